@@ -1,0 +1,152 @@
+package dev.ladle.connection;
+
+import dev.ladle.connection.file.FileStore;
+import dev.ladle.connection.file.LocalFiles;
+import dev.ladle.core.Failure;
+import dev.ladle.core.Secrets;
+import dev.ladle.core.Spelling;
+import dev.ladle.yaml.Binder;
+import dev.ladle.yaml.Expansion;
+import dev.ladle.yaml.Node;
+import dev.ladle.yaml.Option;
+import dev.ladle.yaml.Problems;
+import dev.ladle.yaml.Shape;
+import dev.ladle.yaml.Shapes;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One run's named connections. Each is read, and its environment variables looked up, on first use.
+ */
+public final class Connections implements AutoCloseable {
+  private static final Pattern ENVIRONMENT = Pattern.compile("\\$\\{env:([^}]*)}");
+
+  private final Map<String, Node.Mapping> written;
+  private final Map<String, Class<? extends ConnectionType>> types;
+  private final Expansion expansion;
+  private final LocalFiles files;
+  private final Secrets secrets;
+  private final Map<String, Client> opened = new HashMap<>();
+
+  /**
+   * @param expansion {@link #environment} on the command line, and {@link Expansion#NONE} in the
+   *     console
+   */
+  public Connections(
+      Map<String, Node.Mapping> written,
+      Map<String, Class<? extends ConnectionType>> types,
+      Expansion expansion,
+      LocalFiles files,
+      Secrets secrets) {
+    this.written = written;
+    this.types = types;
+    this.expansion = expansion;
+    this.files = files;
+    this.secrets = secrets;
+  }
+
+  /** Expands {@code ${env:NAME}}. */
+  public static Expansion environment(Map<String, String> variables) {
+    return text ->
+        ENVIRONMENT
+            .matcher(text)
+            .replaceAll(
+                use -> {
+                  String value = variables.get(use.group(1));
+                  if (value == null) {
+                    throw new Failure("the environment variable " + use.group(1) + " is not set");
+                  }
+                  return Matcher.quoteReplacement(value);
+                });
+  }
+
+  /** Checks one connection's keys and values, leaving those from the environment for later. */
+  public static @Nullable ConnectionType draft(
+      Node.Mapping settings,
+      Map<String, Class<? extends ConnectionType>> types,
+      Problems problems) {
+    return bind(settings, types, text -> ENVIRONMENT.matcher(text).find() ? null : text, problems);
+  }
+
+  private static @Nullable ConnectionType bind(
+      Node.Mapping settings,
+      Map<String, Class<? extends ConnectionType>> types,
+      Expansion expansion,
+      Problems problems) {
+    Class<? extends ConnectionType> type = Binder.typeOf(settings, "connection", types, problems);
+    return type == null ? null : new Binder(expansion, problems).bind(settings, type);
+  }
+
+  /** Why the named connection cannot be used where this kind of client is needed, if it cannot. */
+  public Optional<String> misfit(String name, Class<?> kind) {
+    Node.Mapping settings = written.get(name);
+    if (settings == null) {
+      return Optional.of(
+          Spelling.unknown("connection", name, written.keySet())
+              + (written.isEmpty() ? "; none is defined" : ""));
+    }
+    Class<? extends ConnectionType> type = types.get(String.valueOf(settings.text("type")));
+    if (type == null || kind.isAssignableFrom(ConnectionType.clientOf(type))) {
+      return Optional.empty();
+    }
+    List<String> fitting =
+        types.entrySet().stream()
+            .filter(each -> kind.isAssignableFrom(ConnectionType.clientOf(each.getValue())))
+            .map(Map.Entry::getKey)
+            .toList();
+    return Optional.of(
+        "the connection '%s' is of type %s; here it must be %s"
+            .formatted(name, settings.text("type"), String.join(" or ", fitting)));
+  }
+
+  /** The run's one client for a connection. Its secrets are masked from here on. */
+  public synchronized <T extends Client> T open(String name, Class<T> kind) {
+    Optional<String> misfit = misfit(name, kind);
+    if (misfit.isPresent()) {
+      throw new Failure(misfit.get());
+    }
+    return kind.cast(opened.computeIfAbsent(name, this::connect));
+  }
+
+  private Client connect(String name) {
+    Node.Mapping settings = Objects.requireNonNull(written.get(name));
+    Problems problems = new Problems();
+    ConnectionType type = bind(settings, types, expansion, problems);
+    problems.throwIfAny();
+    conceal(settings, Shapes.of(Objects.requireNonNull(type).getClass()));
+    return type.open(new Site(name, files, secrets));
+  }
+
+  private void conceal(Node.Mapping settings, Shape.Fields shape) {
+    for (Shape.Field field : shape.fields()) {
+      Node value = settings.get(field.key());
+      if (value != null && field.option().role() == Option.Role.SECRET) {
+        value
+            .scalars()
+            .forEach(
+                scalar ->
+                    secrets.add(scalar.text() == null ? null : expansion.expand(scalar.text())));
+      } else if (value instanceof Node.Mapping nested
+          && field.shape() instanceof Shape.Fields fields) {
+        conceal(nested, fields);
+      }
+    }
+  }
+
+  /** The files of the named connection, or the local ones if none is named. */
+  public FileStore files(@Nullable String name, LocalFiles local) {
+    return name == null ? local : open(name, FileStore.class);
+  }
+
+  @Override
+  public synchronized void close() {
+    opened.values().forEach(Client::close);
+    opened.clear();
+  }
+}

@@ -1,0 +1,36 @@
+package dev.ladle.connection.database;
+
+import dev.ladle.connection.Client;
+import dev.ladle.core.Cancellation;
+import dev.ladle.data.RowCursor;
+import dev.ladle.variable.SqlSyntax;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** A system that answers SQL. */
+public interface Database extends Client {
+  SqlSyntax syntax();
+
+  /** Streams a query's rows, with exact values. */
+  RowCursor query(String sql, Cancellation cancellation);
+
+  /** As {@link #query}, but the database refuses any change. For previews. */
+  RowCursor queryReadOnly(String sql, Cancellation cancellation);
+
+  /**
+   * Runs several statements, in one transaction where the database allows.
+   *
+   * @param commitKey if given, it is recorded in that transaction, so that {@link #committed} knows
+   *     it
+   */
+  void execute(String script, @Nullable String commitKey, Cancellation cancellation);
+
+  /** Whether the transaction with this key committed; empty where that cannot be known. */
+  Optional<Boolean> committed(String commitKey);
+
+  boolean tableExists(String table);
+
+  /** The names of its tables and views, in order. */
+  List<String> tables();
+}

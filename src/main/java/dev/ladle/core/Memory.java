@@ -1,0 +1,45 @@
+package dev.ladle.core;
+
+import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** How {@code LADLE_MEMORY}, the cap on the whole process, is shared out. */
+public final class Memory {
+  public static final long LEAST = 256L << 20;
+
+  /**
+   * The JVM's code and stacks, DuckDB's library, and what DuckDB holds outside its own accounts.
+   */
+  private static final long OVERHEAD = 170L << 20;
+
+  private Memory() {}
+
+  /** The cap in bytes; by default half the machine's or container's memory. */
+  public static long cap() {
+    String setting = System.getenv("LADLE_MEMORY");
+    // The launcher gives the heap a quarter of the cap, or an eighth of the machine.
+    return setting == null || setting.isBlank()
+        ? 4 * Runtime.getRuntime().maxMemory()
+        : parse(setting);
+  }
+
+  public static long parse(String size) {
+    Matcher parts =
+        Pattern.compile("(\\d{1,7}) ?([mg])i?b?").matcher(size.strip().toLowerCase(Locale.ROOT));
+    long bytes =
+        parts.matches()
+            ? Long.parseLong(parts.group(1)) << (parts.group(2).equals("m") ? 20 : 30)
+            : 0;
+    if (bytes < LEAST) {
+      throw new Failure(
+          "LADLE_MEMORY is '" + size + "'; it must be a size of at least 256m, such as 512m or 4g");
+    }
+    return bytes;
+  }
+
+  /** What DuckDB may use in a process with this cap, whose heap is a quarter of it. */
+  public static long forSql(long cap) {
+    return Math.max(64L << 20, (cap - cap / 4 - OVERHEAD) * 9 / 10);
+  }
+}

@@ -1,0 +1,33 @@
+package dev.ladle.core;
+
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+
+/** Daemon threads for blocking work, shared so that a short iteration starts none of its own. */
+public final class Threads {
+  private static final ExecutorService POOL = Executors.newCachedThreadPool(Threads::daemon);
+  private static final java.util.concurrent.ScheduledThreadPoolExecutor TIMER =
+      new java.util.concurrent.ScheduledThreadPoolExecutor(1, Threads::daemon);
+
+  static {
+    TIMER.setRemoveOnCancelPolicy(true);
+  }
+
+  private Threads() {}
+
+  public static ExecutorService pool() {
+    return POOL;
+  }
+
+  /** One thread for ticks and time limits; what runs on it must not block. */
+  public static ScheduledExecutorService timer() {
+    return TIMER;
+  }
+
+  private static Thread daemon(Runnable work) {
+    Thread thread = new Thread(work, "ladle");
+    thread.setDaemon(true);
+    return thread;
+  }
+}

@@ -1,0 +1,19 @@
+package dev.ladle.pipeline;
+
+import dev.ladle.run.CommitKey;
+import dev.ladle.variable.Scope;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * One try at a pipeline, as a value that can be sent as JSON to wherever it runs.
+ *
+ * @param caches the run's caches as they stand; one that is absent is empty
+ * @param resultRows the Parquet files of the rows that the task before passed on
+ */
+public record Attempt(
+    CommitKey key,
+    Pipeline pipeline,
+    Scope scope,
+    Map<String, Cache> caches,
+    List<String> resultRows) {}

@@ -1,0 +1,34 @@
+package dev.ladle.pipeline;
+
+import dev.ladle.data.Columns;
+import dev.ladle.pipeline.sql.Relation;
+import java.io.IOException;
+import java.nio.file.Path;
+
+/** How one step runs. */
+public sealed interface Plan {
+  /** The body of a Java step, run on its own thread. */
+  interface Work {
+    void run(Flow flow) throws IOException;
+  }
+
+  /**
+   * A step that takes and gives rows in Java.
+   *
+   * @param errorColumns the columns of the rows that it rejects: its input's, or for a file its own
+   *     as text
+   */
+  record Java(Columns columns, Columns errorColumns, Work work) implements Plan {}
+
+  /** A step that SQL expresses, which the planner fuses with its neighbours. */
+  record Sql(Relation relation) implements Plan {}
+
+  /**
+   * An output that DuckDB writes itself, as the end of a fused statement. Its readers get its
+   * input.
+   *
+   * @param select the list of expressions to write
+   * @param options those of COPY
+   */
+  record Copy(String select, Path file, String options) implements Plan {}
+}

@@ -1,0 +1,72 @@
+package dev.ladle.pipeline;
+
+import java.io.IOException;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A step's options and behaviour: a record with a {@link dev.ladle.yaml.Kind}, listed in the
+ * catalog.
+ */
+public interface Step {
+  /**
+   * What a step makes of the steps in {@code from}. Those named by an option with the role STEP
+   * follow them as separate inputs.
+   */
+  enum Inputs {
+    NONE,
+    /** One input: all of them, appended by column name. */
+    APPENDED,
+    /** Exactly two inputs. */
+    PAIR,
+    SEPARATE
+  }
+
+  /** What running a step does beyond its rows. */
+  enum Effect {
+    /** It could run again unseen. */
+    NONE,
+    /**
+     * It changes a target when the pipeline commits. It reads all its input, and a preview passes
+     * over it.
+     */
+    WRITES,
+    /** It does what cannot be taken back, such as a log line or an HTTP call. */
+    VISIBLE
+  }
+
+  /**
+   * What an output replaces. Two iterations with equal ones would lose the first's rows.
+   *
+   * @param target such as "the file out/a.csv" or "the table ads of warehouse"
+   * @param rows the condition that picks the replaced rows, with its values; null for all
+   */
+  record Replacement(String target, @Nullable String rows) {}
+
+  /**
+   * Says how the step runs and what its columns are. It may look at files and tables, and changes
+   * nothing.
+   */
+  Plan plan(StepContext context) throws IOException;
+
+  default Inputs inputs() {
+    return Inputs.APPENDED;
+  }
+
+  default Effect effect() {
+    return Effect.NONE;
+  }
+
+  /**
+   * The names by which rows leave besides the main way and {@code errors}. They have the main way's
+   * columns.
+   */
+  default List<String> outlets() {
+    return List.of();
+  }
+
+  default Optional<Replacement> replaces() {
+    return Optional.empty();
+  }
+}

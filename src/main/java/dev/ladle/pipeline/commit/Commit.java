@@ -1,0 +1,273 @@
+package dev.ladle.pipeline.commit;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.ladle.core.Cancellation;
+import dev.ladle.core.Digest;
+import dev.ladle.core.Disk;
+import dev.ladle.core.Failure;
+import dev.ladle.core.Json;
+import dev.ladle.pipeline.CacheChange;
+import dev.ladle.pipeline.Handover;
+import dev.ladle.pipeline.Host;
+import dev.ladle.pipeline.Outcome;
+import dev.ladle.run.BadRow;
+import dev.ladle.run.CommitKey;
+import dev.ladle.run.Status;
+import dev.ladle.run.StepCount;
+import dev.ladle.variable.Value;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.UUID;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * All that one attempt changes. Steps add to it; the runner has every target prepare, records what
+ * is about to happen, and then has each commit.
+ */
+public final class Commit implements AutoCloseable {
+  /** Told each point of the protocol as it is passed, so that tests can crash there. */
+  public interface Probe {
+    Probe NONE = point -> {};
+
+    void passed(String point);
+  }
+
+  private final Host host;
+  private final String digest;
+  private final Path recordFile;
+  private final Probe probe;
+  private final Map<String, Target> targets = new TreeMap<>();
+  private final List<String> landed = new ArrayList<>();
+  private final Map<String, String> earlierMarks = new HashMap<>();
+  private final Map<String, String> marks = new HashMap<>();
+  private final List<CacheChange> caches = new ArrayList<>();
+  private final Map<String, Value> variables = new LinkedHashMap<>();
+  private @Nullable List<String> resultRows;
+
+  public Commit(Host host, CommitKey key, Probe probe) {
+    this.host = host;
+    this.digest = key.digest();
+    this.recordFile = host.data().resolve("commits").resolve(digest + ".json");
+    this.probe = probe;
+  }
+
+  /**
+   * The attempt's one target of this name, such as "the connection warehouse". Names are the same
+   * in every attempt.
+   */
+  public synchronized <T extends Target> T target(String name, Class<T> type, Supplier<T> make) {
+    return type.cast(targets.computeIfAbsent(name, absent -> make.get()));
+  }
+
+  /**
+   * Whether an earlier attempt committed the target. Its steps then write nothing, and only pass
+   * their rows on.
+   */
+  public synchronized boolean hasLanded(String target) {
+    return landed.contains(target);
+  }
+
+  /** 32 hex digits that name the target in every attempt at this work. */
+  public String keyOf(String target) {
+    return Digest.of(digest + target);
+  }
+
+  /** Whether a transaction must record its key, so that it can be found after a crash. */
+  public boolean isDurable() {
+    return host.durable();
+  }
+
+  /** What the last successful run left under an incremental read's key. */
+  public Optional<String> mark(String key) throws IOException {
+    Path file = markFile(Digest.of(key));
+    return Files.exists(file) ? Optional.of(Files.readString(file)) : Optional.empty();
+  }
+
+  /**
+   * How far an earlier attempt read, if some of its targets landed. This one must stop there too.
+   */
+  public synchronized Optional<String> markOfLanded(String key) {
+    return Optional.ofNullable(earlierMarks.get(Digest.of(key)));
+  }
+
+  /** Sets a mark, once every target has committed. */
+  public synchronized void moveMark(String key, String mark) {
+    marks.put(Digest.of(key), mark);
+  }
+
+  private Path markFile(String keyDigest) {
+    return host.marks().resolve(keyDigest);
+  }
+
+  /** A new file in the run's folder, for a cache or result rows. */
+  public Path newRowsFile() throws IOException {
+    return Files.createDirectories(host.data().resolve("rows"))
+        .resolve(UUID.randomUUID() + ".parquet");
+  }
+
+  public synchronized void change(CacheChange change) {
+    // Clearing comes first, so that a pipeline can read a cache and fill it anew.
+    caches.add(change.file() == null ? 0 : caches.size(), change);
+  }
+
+  public synchronized void passOn(Path rows) {
+    resultRows =
+        Stream.concat(
+                resultRows == null ? Stream.empty() : resultRows.stream(),
+                Stream.of(rows.toString()))
+            .toList();
+  }
+
+  public synchronized void setVariables(Map<String, Value> values) {
+    variables.putAll(values);
+  }
+
+  public synchronized List<String> landed() {
+    return List.copyOf(landed);
+  }
+
+  /** Settles what an earlier attempt with this key began. Present if that leaves nothing to do. */
+  public Optional<Outcome> recover() throws IOException {
+    if (!Files.exists(recordFile)) {
+      return Optional.empty();
+    }
+    CommitRecord record = Json.read(Files.readString(recordFile), CommitRecord.class);
+    landed.addAll(record.landed());
+    boolean complete = record.complete();
+    try {
+      for (Map.Entry<String, Intent> pending : record.pending().entrySet()) {
+        // Once one change is lost, so are those after it: the pipeline runs again for them.
+        complete = complete && pending.getValue().settle(host.connections());
+        if (complete) {
+          landed.add(pending.getKey());
+          probe.passed("settled " + pending.getKey());
+        }
+      }
+    } catch (UnknownOutcome unknown) {
+      write(record.settled(landed(), false));
+      throw unknown;
+    }
+    write(record.settled(landed(), complete));
+    if (!complete) {
+      earlierMarks.putAll(landed.isEmpty() ? Map.of() : record.marks());
+      return Optional.empty();
+    }
+    return Optional.of(conclude(record));
+  }
+
+  /** Prepares and commits. A cancel is heeded until the first commit. */
+  public Outcome finish(
+      Supplier<List<StepCount>> steps, Supplier<List<BadRow>> badRows, Cancellation cancellation)
+      throws IOException {
+    Map<String, Intent> prepared = new HashMap<>();
+    for (Map.Entry<String, Target> target : targets.entrySet()) {
+      prepared.put(target.getKey(), target.getValue().prepare());
+      probe.passed("prepared " + target.getKey());
+    }
+    // Transactions go first: they alone cannot be finished after a crash.
+    Map<String, Intent> intents = new LinkedHashMap<>();
+    targets.keySet().stream()
+        .sorted(Comparator.comparing(name -> !(prepared.get(name) instanceof Intent.Transaction)))
+        .forEach(name -> intents.put(name, Objects.requireNonNull(prepared.get(name))));
+    CommitRecord record =
+        new CommitRecord(
+            intents,
+            landed(),
+            true,
+            marks,
+            steps.get(),
+            badRows.get(),
+            new Handover(resultRows, caches, variables));
+    cancellation.check();
+    if (host.durable()) {
+      syncRows(record.handover());
+      if (!intents.isEmpty() || !marks.isEmpty()) {
+        write(record);
+        probe.passed("recorded");
+      }
+    }
+    for (Map.Entry<String, Intent> intent : intents.entrySet()) {
+      commit(intent.getKey(), intent.getValue(), record);
+      probe.passed("committed " + intent.getKey());
+    }
+    return conclude(record);
+  }
+
+  private void commit(String name, Intent intent, CommitRecord record) throws IOException {
+    try {
+      Objects.requireNonNull(targets.get(name)).commit();
+      landed.add(name);
+    } catch (IOException | RuntimeException refused) {
+      // Staged files are about to be deleted, which the record would take for their having landed.
+      if (host.durable() || !landed.isEmpty()) {
+        write(afterRefusal(name, intent, record));
+      }
+      String others =
+          landed.isEmpty()
+              ? ""
+              : ". Already committed: "
+                  + String.join(", ", landed)
+                  + "; a retry does only the rest";
+      throw new Failure(
+          name + " could not be committed: " + Failure.explain(refused) + others, refused);
+    }
+  }
+
+  /**
+   * A transaction whose answer was lost may have committed all the same, so it stays to be settled.
+   */
+  private CommitRecord afterRefusal(String name, Intent intent, CommitRecord record) {
+    Map<String, Intent> inDoubt =
+        host.durable() && intent instanceof Intent.Transaction ? Map.of(name, intent) : Map.of();
+    boolean last =
+        !inDoubt.isEmpty() && landed.size() + 1 == record.landed().size() + record.pending().size();
+    return new CommitRecord(
+        inDoubt,
+        landed(),
+        last,
+        record.marks(),
+        record.steps(),
+        record.badRows(),
+        record.handover());
+  }
+
+  private static void syncRows(Handover handover) throws IOException {
+    List<String> files =
+        new ArrayList<>(Objects.requireNonNullElse(handover.resultRows(), List.of()));
+    handover.caches().stream().map(CacheChange::file).filter(Objects::nonNull).forEach(files::add);
+    for (String file : files) {
+      Disk.sync(Path.of(file));
+    }
+  }
+
+  private Outcome conclude(CommitRecord record) throws IOException {
+    for (Map.Entry<String, String> mark : record.marks().entrySet()) {
+      Disk.replace(markFile(mark.getKey()), mark.getValue().getBytes(UTF_8));
+      probe.passed("marked");
+    }
+    return new Outcome(
+        Status.SUCCEEDED, null, record.steps(), record.badRows(), List.of(), record.handover());
+  }
+
+  private void write(CommitRecord record) throws IOException {
+    Disk.replace(recordFile, Json.write(record).getBytes(UTF_8));
+  }
+
+  @Override
+  public void close() {
+    targets.values().forEach(Target::close);
+  }
+}

@@ -1,0 +1,68 @@
+package dev.ladle.pipeline.commit;
+
+import com.fasterxml.jackson.annotation.JsonSubTypes;
+import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import dev.ladle.connection.Connections;
+import dev.ladle.connection.database.Database;
+import dev.ladle.core.Cancellation;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+
+/** A prepared change, recorded before any is committed. */
+@JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "type")
+@JsonSubTypes({
+  @JsonSubTypes.Type(value = Intent.Transaction.class, name = "transaction"),
+  @JsonSubTypes.Type(value = Intent.Rename.class, name = "rename"),
+  @JsonSubTypes.Type(value = Intent.Append.class, name = "append")
+})
+public sealed interface Intent {
+  /** After a crash: finishes the change if that can be done, and says whether it is now made. */
+  boolean settle(Connections connections) throws IOException;
+
+  /**
+   * An open transaction that holds {@code key} in the table of commits. It dies with its process.
+   */
+  record Transaction(String connection, String key) implements Intent {
+    @Override
+    public boolean settle(Connections connections) {
+      return connections
+          .open(connection, Database.class)
+          .committed(key)
+          .orElseThrow(() -> new UnknownOutcome(connection));
+    }
+  }
+
+  /**
+   * A hidden file that takes another's place.
+   *
+   * @param merged whether it holds a copy of the target's rows, which may since have changed
+   */
+  record Rename(String staged, String target, boolean merged) implements Intent {
+    @Override
+    public boolean settle(Connections connections) throws IOException {
+      if (!Files.exists(Path.of(staged))) {
+        return true;
+      }
+      if (!merged) {
+        try (FileChange change = FileChange.lock(Path.of(target), new Cancellation())) {
+          change.replace(Path.of(staged));
+        }
+      }
+      return !merged;
+    }
+  }
+
+  /** A hidden file whose bytes after its first {@code header} go on the end of another. */
+  record Append(String staged, String target, long header) implements Intent {
+    @Override
+    public boolean settle(Connections connections) throws IOException {
+      try (FileChange change = FileChange.lock(Path.of(target), new Cancellation())) {
+        if (Files.exists(Path.of(staged))) {
+          change.append(Path.of(staged), header);
+        }
+      }
+      return true;
+    }
+  }
+}

@@ -1,0 +1,6 @@
+package dev.ladle.pipeline.sql;
+
+import dev.ladle.data.Columns;
+
+/** A step as SQL. */
+public record Relation(Columns columns) {}

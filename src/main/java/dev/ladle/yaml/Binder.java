@@ -1,0 +1,310 @@
+package dev.ladle.yaml;
+
+import dev.ladle.core.Failure;
+import dev.ladle.core.Spelling;
+import java.lang.reflect.Constructor;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.RecordComponent;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Turns YAML into records, reporting every problem with its line.
+ *
+ * <p>While variables have no values the result is a draft: text keeps its {@code ${…}}, any other
+ * option that holds one gets a stand-in (null for a parsed type), and {@link Checked} rules wait.
+ */
+public final class Binder {
+  private static final ClassValue<Constructor<?>> CONSTRUCTORS =
+      new ClassValue<>() {
+        @Override
+        protected Constructor<?> computeValue(Class<?> type) {
+          try {
+            Constructor<?> canonical =
+                type.getDeclaredConstructor(
+                    Stream.of(type.getRecordComponents())
+                        .map(RecordComponent::getType)
+                        .toArray(Class<?>[]::new));
+            canonical.setAccessible(true);
+            return canonical;
+          } catch (NoSuchMethodException impossible) {
+            throw new LinkageError(type.getName(), impossible);
+          }
+        }
+      };
+
+  private final Expansion expansion;
+  private final Problems problems;
+  private int standIns;
+
+  public Binder(Expansion expansion, Problems problems) {
+    this.expansion = expansion;
+    this.problems = problems;
+  }
+
+  /** A record or sealed interface; null if there was a problem. */
+  public <T> @Nullable T bind(Node node, Class<T> type) {
+    return bind(node, type, List.of());
+  }
+
+  /** As above, where {@code others} are keys of the same mapping that another record reads. */
+  public <T> @Nullable T bind(Node node, Class<T> type, Collection<String> others) {
+    int before = problems.count();
+    Shape shape = Shapes.ofType(type);
+    Object bound;
+    if (shape instanceof Shape.Variants variants) {
+      bound = variant(node, variants, "this", others);
+    } else {
+      bound = record(node, (Shape.Fields) shape, "this", others);
+    }
+    return problems.count() == before ? type.cast(bound) : null;
+  }
+
+  /** The record that the mapping's key "type" names; null if there was a problem. */
+  public static <T> @Nullable Class<? extends T> typeOf(
+      Node.Mapping mapping, String what, Map<String, Class<? extends T>> types, Problems problems) {
+    String name = mapping.text("type");
+    if (name == null) {
+      problems.add(
+          mapping.position(),
+          "this " + what + " needs a type" + Spelling.hint("type", types.keySet()));
+    } else if (!types.containsKey(name)) {
+      problems.add(
+          mapping.positionOf("type"), Spelling.unknown(what + " type", name, types.keySet()));
+    }
+    return name == null ? null : types.get(name);
+  }
+
+  private @Nullable Object variant(
+      Node node, Shape.Variants variants, String label, Collection<String> others) {
+    if (!(node instanceof Node.Mapping mapping)) {
+      return wrong(node, label + " takes keys with values, among them type");
+    }
+    String what = label.equals("this") ? "entry" : label;
+    Class<?> type = typeOf(mapping, what, Shapes.<Object>byName(variants.types()), problems);
+    return type == null ? null : record(mapping, Shapes.of(type), label, others);
+  }
+
+  private @Nullable Object record(
+      Node node, Shape.Fields shape, String label, Collection<String> others) {
+    Node.Mapping mapping = asMapping(node, shape);
+    if (mapping == null) {
+      return wrong(node, label + " takes keys with values: " + String.join(", ", shape.keys()));
+    }
+    int problemsBefore = problems.count();
+    int standInsBefore = standIns;
+    Set<String> misspelt = unknownKeys(mapping, shape, others);
+    @Nullable Object[] values = new Object[shape.fields().size()];
+    for (int index = 0; index < values.length; index++) {
+      Shape.Field field = shape.fields().get(index);
+      if (!misspelt.contains(field.key()) || mapping.get(field.key()) != null) {
+        values[index] = field(mapping, field, shape.kind() == null ? label : shape.kind().name());
+      }
+    }
+    if (problems.count() > problemsBefore) {
+      return null;
+    }
+    Object record = attempt(node, "", () -> CONSTRUCTORS.get(shape.type()).newInstance(values));
+    if (record instanceof Checked checked && standIns == standInsBefore) {
+      checked.check((key, message) -> problems.add(mapping.positionOf(key), message));
+    }
+    return record;
+  }
+
+  private static Node.@Nullable Mapping asMapping(Node node, Shape.Fields shape) {
+    if (node instanceof Node.Mapping mapping) {
+      return mapping;
+    }
+    for (Shape.Field field : shape.fields()) {
+      if (field.option().shorthand()) {
+        return new Node.Mapping(
+            node.position(), List.of(new Node.Entry(node.position(), field.key(), node)));
+      }
+    }
+    return isBlank(node) ? new Node.Mapping(node.position(), List.of()) : null;
+  }
+
+  /** Reports unknown keys, and returns the keys that they were probably meant to be. */
+  private Set<String> unknownKeys(
+      Node.Mapping mapping, Shape.Fields shape, Collection<String> others) {
+    List<String> known = new ArrayList<>(shape.keys());
+    known.addAll(others);
+    Set<String> meant = new HashSet<>();
+    for (Node.Entry entry : mapping.entries()) {
+      if (!known.contains(entry.key()) && !(shape.kind() != null && entry.key().equals("type"))) {
+        problems.add(entry.position(), Spelling.unknown("key", entry.key(), known));
+        Spelling.nearest(entry.key(), known).ifPresent(meant::add);
+      }
+    }
+    return meant;
+  }
+
+  private @Nullable Object field(Node.Mapping mapping, Shape.Field field, String owner) {
+    Node node = mapping.get(field.key());
+    boolean isText = field.shape() instanceof Shape.Text;
+    boolean absent = node == null || (isText ? isNull(node) : isBlank(node));
+    if (field.required() && (absent || isEmpty(node, field.shape()))) {
+      return wrong(mapping, owner + " needs '" + field.key() + "': " + field.option().value());
+    }
+    if (node != null && !absent) {
+      return value(node, field.shape(), field);
+    }
+    if (!field.option().byDefault().isEmpty()) {
+      return value(
+          new Node.Scalar(mapping.position(), field.option().byDefault(), true),
+          field.shape(),
+          field);
+    }
+    return field.nullable() ? null : standIn(field.shape());
+  }
+
+  private static boolean isEmpty(@Nullable Node node, Shape shape) {
+    return (shape instanceof Shape.ListOf
+            && node instanceof Node.Sequence list
+            && list.items().isEmpty())
+        || (shape instanceof Shape.MapOf
+            && node instanceof Node.Mapping map
+            && map.entries().isEmpty());
+  }
+
+  private static @Nullable Object standIn(Shape shape) {
+    if (shape instanceof Shape.Whole whole) {
+      return whole.wide() ? (Object) 1L : (Object) 1;
+    } else if (shape instanceof Shape.Choice choice) {
+      return choice.constants().get(0);
+    } else if (shape instanceof Shape.Flag) {
+      return false;
+    }
+    return shape instanceof Shape.ListOf
+        ? List.of()
+        : shape instanceof Shape.MapOf ? Map.of() : null;
+  }
+
+  private @Nullable Object value(Node node, Shape shape, Shape.Field field) {
+    if (shape instanceof Shape.Any any) {
+      return Node.class.isAssignableFrom(any.type())
+          ? node
+          : attempt(node, "", () -> expansion.defer(any.type(), node));
+    } else if (shape instanceof Shape.Fields fields) {
+      return record(node, fields, field.key(), List.of());
+    } else if (shape instanceof Shape.Variants variants) {
+      return variant(node, variants, field.key(), List.of());
+    } else if (shape instanceof Shape.ListOf list) {
+      List<@Nullable Object> items = new ArrayList<>();
+      node.asList()
+          .forEach(
+              item ->
+                  items.add(
+                      list.nullItems() && isNull(item) ? null : value(item, list.item(), field)));
+      return Collections.unmodifiableList(items);
+    } else if (shape instanceof Shape.MapOf map) {
+      if (!(node instanceof Node.Mapping mapping)) {
+        return wrong(node, field.key() + " takes names with values, as in {name: value}");
+      }
+      Map<String, @Nullable Object> values = new LinkedHashMap<>();
+      for (Node.Entry entry : mapping.entries()) {
+        values.put(
+            entry.key(),
+            map.nullValues() && isNull(entry.value())
+                ? null
+                : value(entry.value(), map.value(), field));
+      }
+      return Collections.unmodifiableMap(values);
+    } else if (!(node instanceof Node.Scalar scalar)) {
+      return wrong(
+          node,
+          field.key() + " takes one value here; put quotes around text that starts with [ or {");
+    } else if (scalar.text() == null) {
+      return wrong(node, field.key() + " cannot be null here; for that word, write \"null\"");
+    } else {
+      String typed = scalar.text();
+      return attempt(node, field.key() + ": ", () -> scalar(node, typed, shape, field));
+    }
+  }
+
+  private @Nullable Object scalar(Node node, String typed, Shape shape, Shape.Field field)
+      throws ReflectiveOperationException {
+    if (shape instanceof Shape.Text text && text.type() != String.class) {
+      return expansion.defer(text.type(), node);
+    }
+    boolean takesVariables = field.option().role().takesVariables();
+    if (!takesVariables && typed.contains("${")) {
+      throw new Failure("variables do not work here");
+    }
+    String text = takesVariables ? expansion.expand(typed) : typed;
+    if (shape instanceof Shape.Text) {
+      return text == null ? typed : text;
+    } else if (text == null) {
+      standIns++;
+      return standIn(shape);
+    } else if (shape instanceof Shape.Parsed parsed) {
+      return parsed.parser().invoke(null, text);
+    } else if (shape instanceof Shape.Whole whole) {
+      return whole(text, whole.wide());
+    }
+    List<String> names =
+        shape instanceof Shape.Choice choice ? choice.names() : List.of("true", "false");
+    int index = names.indexOf(text.strip().toLowerCase(Locale.ROOT));
+    if (index < 0) {
+      throw new Failure(Spelling.unknown("value", text, names));
+    }
+    return shape instanceof Shape.Choice choice
+        ? choice.constants().get(index)
+        : (Object) (index == 0);
+  }
+
+  private static Object whole(String text, boolean wide) {
+    try {
+      long number = Long.parseLong(text.strip().replace("_", ""));
+      if (number >= 0) {
+        return wide ? (Object) number : (Object) Math.toIntExact(number);
+      }
+    } catch (NumberFormatException | ArithmeticException other) {
+      throw new Failure("'" + text + "' is not a whole number, or is too large", other);
+    }
+    throw new Failure("'" + text + "' is below 0");
+  }
+
+  private interface Attempt {
+    @Nullable Object get() throws ReflectiveOperationException;
+  }
+
+  /** Turns a {@link Failure} into a problem at the node. */
+  private @Nullable Object attempt(Node node, String prefix, Attempt attempt) {
+    try {
+      return attempt.get();
+    } catch (Failure failure) {
+      return wrong(node, prefix + failure.getMessage());
+    } catch (InvocationTargetException thrown) {
+      if (thrown.getCause() instanceof Failure failure) {
+        return wrong(node, prefix + failure.getMessage());
+      }
+      throw new IllegalStateException(thrown.getCause());
+    } catch (ReflectiveOperationException broken) {
+      throw new LinkageError(node.position().toString(), broken);
+    }
+  }
+
+  private static boolean isNull(Node node) {
+    return node instanceof Node.Scalar scalar && scalar.text() == null;
+  }
+
+  private static boolean isBlank(Node node) {
+    return node instanceof Node.Scalar scalar
+        && (scalar.text() == null || (scalar.plain() && scalar.text().isEmpty()));
+  }
+
+  private @Nullable Object wrong(Node node, String message) {
+    problems.add(node.position(), message);
+    return null;
+  }
+}
