@@ -1,0 +1,70 @@
+package dev.ladle.console.page;
+
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.ResourceBundle;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A language of the console, and its text. The key {@code list_title} is in {@code
+ * messages/list.properties}, and in its {@code _ja} and {@code _zh} siblings.
+ */
+public enum Language {
+  ENGLISH("en", Locale.ROOT),
+  JAPANESE("ja", Locale.JAPANESE),
+  CHINESE("zh", Locale.CHINESE);
+
+  private static final Pattern ARGUMENT = Pattern.compile("\\{(\\d)}");
+
+  private final String tag;
+  private final Locale bundle;
+
+  Language(String tag, Locale bundle) {
+    this.tag = tag;
+    this.bundle = bundle;
+  }
+
+  /** The first of a browser's languages that the console speaks, else English. */
+  public static Language choose(List<String> tags) {
+    return tags.stream()
+        .flatMap(wanted -> Stream.of(values()).filter(each -> each.tag.equalsIgnoreCase(wanted)))
+        .findFirst()
+        .orElse(ENGLISH);
+  }
+
+  public String tag() {
+    return tag;
+  }
+
+  /**
+   * A message with its arguments in place of {0}, {1} and so on. If the first is the number 1 and
+   * there is a key that ends in {@code _one}, that is used.
+   */
+  public String text(String key, @Nullable Object... arguments) {
+    ResourceBundle messages =
+        ResourceBundle.getBundle(
+            "messages." + key.substring(0, key.indexOf('_')),
+            bundle,
+            ResourceBundle.Control.getNoFallbackControl(ResourceBundle.Control.FORMAT_PROPERTIES));
+    boolean one =
+        this == ENGLISH
+            && arguments.length > 0
+            && arguments[0] instanceof Number count
+            && count.longValue() == 1
+            && messages.containsKey(key + "_one");
+    return ARGUMENT
+        .matcher(messages.getString(one ? key + "_one" : key))
+        .replaceAll(
+            place -> Matcher.quoteReplacement(show(arguments[Integer.parseInt(place.group(1))])));
+  }
+
+  private static String show(@Nullable Object argument) {
+    return argument instanceof Long || argument instanceof Integer
+        ? Formats.grouped((Number) argument)
+        : Objects.toString(argument, "");
+  }
+}

@@ -1,0 +1,74 @@
+// What every page does: local times, menus, dialogs, confirmations and failed requests.
+
+const language = document.documentElement.lang;
+
+/** @type {Record<string, Intl.DateTimeFormatOptions>} */
+const TIME_FORMATS = {
+  minute: { dateStyle: "medium", timeStyle: "short", hourCycle: "h23" },
+  second: { dateStyle: "medium", timeStyle: "medium", hourCycle: "h23" },
+  clock: { timeStyle: "medium", hourCycle: "h23" },
+  full: { dateStyle: "full", timeStyle: "long", hourCycle: "h23" },
+};
+const formats = new Map(
+  Object.entries(TIME_FORMATS).map(([name, format]) => [name, new Intl.DateTimeFormat(language, format)]),
+);
+
+function showTimes() {
+  for (const time of document.querySelectorAll("time[data-show]")) {
+    const moment = new Date(time.dateTime.replace(/\[.*/, ""));
+    if (!Number.isNaN(moment.getTime())) {
+      time.textContent = formats.get(time.dataset.show).format(moment);
+      time.title = formats.get("full").format(moment);
+    }
+    delete time.dataset.show;
+  }
+}
+
+let toastTimer = 0;
+
+/** Shows a short message for a few seconds. @param {string} text */
+export function toast(text) {
+  const element = document.getElementById("toast");
+  element.textContent = text;
+  clearTimeout(toastTimer);
+  toastTimer = setTimeout(() => element.replaceChildren(), 5000);
+}
+
+/** Says that a request got no answer, or one that cannot be shown. @param {number} status */
+export function toastFailure(status) {
+  const { offline, refused, broken } = document.getElementById("toast").dataset;
+  toast(status === 0 ? offline : status === 401 || status === 403 ? refused : broken);
+}
+
+showTimes();
+new MutationObserver(showTimes).observe(document.body, { childList: true, subtree: true });
+
+document.addEventListener("click", ({ target }) => {
+  for (const menu of document.querySelectorAll("details.menu[open]")) {
+    if (!menu.querySelector("summary").contains(target)) menu.open = false;
+  }
+  const opener = target.closest("[data-opens]");
+  if (opener) document.getElementById(opener.dataset.opens).showModal();
+  target.closest("[data-closes]")?.closest("dialog").close();
+});
+
+document.addEventListener("submit", (event) => {
+  const question = event.submitter?.dataset.confirm ?? event.target.dataset.confirm;
+  if (question && !confirm(question)) {
+    event.preventDefault();
+    event.stopPropagation();
+  }
+}, true);
+
+document.addEventListener("keydown", (event) => {
+  const search = document.querySelector("input[type=search]");
+  if (event.key === "Escape") {
+    document.querySelector("details.menu[open]")?.removeAttribute("open");
+  } else if (event.key === "/" && search && !event.target.closest("input, textarea, select")) {
+    event.preventDefault();
+    search.focus();
+  }
+});
+
+document.addEventListener("htmx:sendError", () => toastFailure(0));
+document.addEventListener("htmx:responseError", (event) => toastFailure(event.detail.xhr.status));
