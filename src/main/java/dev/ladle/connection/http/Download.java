@@ -1,0 +1,103 @@
+package dev.ladle.connection.http;
+
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.net.http.HttpResponse;
+import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.Flow.Subscription;
+import org.jspecify.annotations.Nullable;
+
+/** Takes an answer's body to its {@link Destination}, and stops reading at the limit. */
+final class Download implements HttpResponse.BodySubscriber<byte[]> {
+  private final Destination destination;
+  private final CompletableFuture<byte[]> result = new CompletableFuture<>();
+  private final ByteArrayOutputStream memory = new ByteArrayOutputStream();
+  private OutputStream out = memory;
+  private @Nullable Subscription subscription;
+  private long size;
+
+  Download(Destination destination) {
+    this.destination = destination;
+  }
+
+  @Override
+  public CompletionStage<byte[]> getBody() {
+    return result;
+  }
+
+  @Override
+  public synchronized void onSubscribe(Subscription opened) {
+    subscription = opened;
+    try {
+      if (destination.file() != null) {
+        out = Files.newOutputStream(destination.file());
+      }
+      opened.request(1);
+    } catch (IOException unwritable) {
+      end(unwritable);
+    }
+  }
+
+  @Override
+  public synchronized void onNext(List<ByteBuffer> buffers) {
+    try {
+      for (ByteBuffer buffer : buffers) {
+        byte[] bytes = new byte[buffer.remaining()];
+        buffer.get(bytes);
+        out.write(bytes);
+        size += bytes.length;
+      }
+    } catch (IOException unwritable) {
+      end(unwritable);
+      return;
+    }
+    if (size <= destination.limit()) {
+      Objects.requireNonNull(subscription).request(1);
+    } else if (destination.whole()) {
+      end(
+          new IOException(
+              "the answer is larger than "
+                  + (destination.limit() >> 20)
+                  + " MB; ask for less at a time"));
+    } else {
+      end(null);
+    }
+  }
+
+  @Override
+  public void onError(Throwable broken) {
+    end(broken);
+  }
+
+  @Override
+  public synchronized void onComplete() {
+    subscription = null;
+    end(null);
+  }
+
+  /** Lets go of the file and of any part that was not read. Only the first call counts. */
+  synchronized void end(@Nullable Throwable error) {
+    if (result.isDone()) {
+      return;
+    }
+    try {
+      out.close();
+      if (error == null) {
+        result.complete(memory.toByteArray());
+      } else {
+        result.completeExceptionally(error);
+      }
+    } catch (IOException unwritable) {
+      result.completeExceptionally(unwritable);
+    }
+    if (subscription != null) {
+      subscription.cancel();
+    }
+  }
+}

@@ -1,0 +1,134 @@
+package dev.ladle.connection.http;
+
+import dev.ladle.core.Cancellation;
+import dev.ladle.core.Cancelled;
+import dev.ladle.core.Failure;
+import dev.ladle.core.Threads;
+import dev.ladle.data.BadValue;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.net.ConnectException;
+import java.net.http.HttpClient;
+import java.net.http.HttpConnectTimeoutException;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.nio.channels.UnresolvedAddressException;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import javax.net.ssl.SSLException;
+
+/** One request and its answer, within a time limit that covers the body too. */
+final class Exchange {
+  private static final HttpClient CLIENT = newClient();
+
+  private Exchange() {}
+
+  private static HttpClient newClient() {
+    // Java 17 keeps idle connections for 20 minutes, long after routers have forgotten them.
+    System.getProperties().putIfAbsent("jdk.httpclient.keepalive.timeout", "30");
+    // Its HTTP/2 fails the requests in flight whenever a server retires a connection.
+    return HttpClient.newBuilder()
+        .version(HttpClient.Version.HTTP_1_1)
+        .connectTimeout(Duration.ofSeconds(20))
+        .executor(Threads.pool())
+        .build();
+  }
+
+  static Answer run(
+      Request request,
+      Map<String, String> credentials,
+      Destination destination,
+      Duration limit,
+      Cancellation cancellation)
+      throws IOException {
+    cancellation.check();
+    Download success = new Download(destination);
+    CompletableFuture<HttpResponse<byte[]>> call =
+        CLIENT.sendAsync(
+            build(request, credentials),
+            head -> head.statusCode() / 100 == 2 ? success : new Download(Destination.START));
+    try (var unused = cancellation.onCancel(() -> call.cancel(true))) {
+      HttpResponse<byte[]> response = call.get(limit.toMillis(), TimeUnit.MILLISECONDS);
+      return new Answer(request.uri(), response.statusCode(), response.headers(), response.body());
+    } catch (TimeoutException late) {
+      throw new IOException(
+          "no complete answer came within %s seconds; if it needs longer, raise the connection's timeout"
+              .formatted(
+                  BigDecimal.valueOf(limit.toMillis(), 3).stripTrailingZeros().toPlainString()),
+          late);
+    } catch (ExecutionException broken) {
+      cancellation.check();
+      throw new IOException(explain(Objects.requireNonNull(broken.getCause())), broken);
+    } catch (CancellationException stopped) {
+      throw new Cancelled();
+    } catch (InterruptedException interrupted) {
+      Thread.currentThread().interrupt();
+      throw new Cancelled();
+    } finally {
+      call.cancel(true);
+      success.end(new Cancelled());
+    }
+  }
+
+  private static HttpRequest build(Request request, Map<String, String> credentials) {
+    Request.Body body = request.body();
+    HttpRequest.Builder builder =
+        HttpRequest.newBuilder(request.uri())
+            .setHeader("User-Agent", "Ladle")
+            .setHeader("Accept", "application/json, */*;q=0.8");
+    if (body != null) {
+      builder.setHeader("Content-Type", body.type());
+    }
+    if (body != null || request.method() != Method.GET) {
+      builder.method(
+          request.method().name(),
+          HttpRequest.BodyPublishers.ofString(body == null ? "" : body.text()));
+    }
+    credentials.forEach((name, value) -> header(builder, name, value));
+    request.headers().forEach((name, value) -> header(builder, name, value));
+    return builder.build();
+  }
+
+  private static void header(HttpRequest.Builder builder, String name, String value) {
+    if (!value
+        .strip()
+        .chars()
+        .allMatch(letter -> letter == '\t' || (letter >= ' ' && letter <= '~'))) {
+      throw new BadValue(
+          "the header "
+              + name
+              + " holds a line break or a character outside ASCII, which a header cannot carry");
+    }
+    try {
+      builder.setHeader(name, value.strip());
+    } catch (IllegalArgumentException refused) {
+      throw new Failure("'" + name + "' is not a header that a request can set");
+    }
+  }
+
+  private static String explain(Throwable thrown) {
+    Throwable root = thrown;
+    while (root.getCause() != null) {
+      root = root.getCause();
+    }
+    String detail = Objects.requireNonNullElse(root.getMessage(), root.getClass().getSimpleName());
+    if (root instanceof UnresolvedAddressException) {
+      return "the host is unknown";
+    } else if (thrown instanceof HttpConnectTimeoutException) {
+      return "connecting timed out";
+    } else if (thrown instanceof ConnectException) {
+      return "nothing accepts connections there";
+    } else if (thrown instanceof SSLException) {
+      return "no secure connection could be made: " + detail;
+    }
+    return root instanceof java.io.EOFException
+        ? "the server hung up before it had answered in full"
+        : detail;
+  }
+}

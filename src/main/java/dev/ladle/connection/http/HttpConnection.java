@@ -1,0 +1,56 @@
+package dev.ladle.connection.http;
+
+import dev.ladle.connection.ConnectionType;
+import dev.ladle.connection.Site;
+import dev.ladle.variable.Span;
+import dev.ladle.yaml.Checked;
+import dev.ladle.yaml.Kind;
+import dev.ladle.yaml.Option;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The settings of a web API. */
+@Kind(name = "http", help = "A web API, with its sign-in and rate limit.", group = "Services")
+public record HttpConnection(
+    @Option(
+            value = "The address that paths are put after, such as https://ads.example.com/v2.",
+            role = Option.Role.ADDRESS)
+        String url,
+    @Option(value = "Sent as a bearer token.", role = Option.Role.SECRET) @Nullable String token,
+    @Option("The user, for basic sign-in.") @Nullable String user,
+    @Option(value = "The password, for basic sign-in.", role = Option.Role.SECRET)
+        @Nullable String password,
+    @Option(value = "Headers for every request, such as an API key.", role = Option.Role.SECRET)
+        Map<String, String> headers,
+    @Option("Signs in with OAuth2, and renews the token when it expires or is refused.")
+        @Nullable OAuth2 oauth2,
+    @Option("The most requests that a run sends, such as 10 per second.")
+        @Nullable RateLimit rateLimit,
+    @Option(
+            value = "The longest that one request and its whole answer may take.",
+            byDefault = "2 minutes")
+        Span timeout,
+    @Option(value = "How often a request that got a 429 or 503 is tried again.", byDefault = "8")
+        int retries,
+    @Option("A path that Test reads to prove the sign-in, such as /me.") @Nullable String testPath)
+    implements ConnectionType, Checked {
+
+  @Override
+  public void check(Objections objections) {
+    Urls.check("url", url, objections);
+    if (Stream.of(token, user, oauth2).filter(Objects::nonNull).count() > 1) {
+      objections.add(
+          token == null ? "user" : "token", "choose one way to sign in: token, user or oauth2");
+    }
+    if (password != null && user == null) {
+      objections.add("password", "a password needs a user");
+    }
+  }
+
+  @Override
+  public WebApi open(Site site) {
+    return new WebApi(this, site);
+  }
+}

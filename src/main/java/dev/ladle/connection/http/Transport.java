@@ -1,0 +1,208 @@
+package dev.ladle.connection.http;
+
+import dev.ladle.connection.Site;
+import dev.ladle.core.Cancellation;
+import dev.ladle.core.Failure;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.net.InetAddress;
+import java.net.URI;
+import java.net.UnknownHostException;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.ZonedDateTime;
+import java.time.format.DateTimeFormatter;
+import java.time.format.DateTimeParseException;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Sends requests to one origin: signed in, paced, tried again when the server asks for that, and
+ * following redirects. Credentials and a request's own headers go to no other origin.
+ */
+public final class Transport {
+  /**
+   * @param timeout for each request, from connecting to the last byte
+   * @param retries how often a 429 or 503 is tried again
+   */
+  public record Limits(Duration timeout, int retries, @Nullable RateLimit rate) {
+    public static final Limits USUAL = new Limits(Duration.ofMinutes(1), 8, null);
+
+    /** For a connection's test, which somebody is waiting for. */
+    public static final Limits BRIEF = new Limits(Duration.ofSeconds(20), 0, null);
+  }
+
+  private static final Set<Integer> REDIRECTS = Set.of(301, 302, 303, 307, 308);
+  private static final int MOST_REDIRECTS = 10;
+  private static final int MOST_RENEWALS = 2;
+  private static final Duration FIRST_PAUSE = Duration.ofMillis(250);
+  private static final Duration LONGEST_WAIT = Duration.ofHours(1);
+
+  private final Site site;
+  private final String origin;
+  private final Limits limits;
+  private final Credentials credentials;
+  private final @Nullable Pacer pacer;
+
+  public Transport(Site site, URI base, Limits limits, Credentials credentials) {
+    this.site = site;
+    this.origin = Urls.origin(base);
+    this.limits = limits;
+    this.credentials = credentials;
+    this.pacer = limits.rate() == null ? null : new Pacer(limits.rate());
+  }
+
+  public Answer send(Request request, Cancellation cancellation) {
+    return send(request, Destination.MEMORY, cancellation, note -> {});
+  }
+
+  /**
+   * The last answer, whatever its status.
+   *
+   * @param notes takes a line for the run's log before each wait
+   */
+  public Answer send(
+      Request first, Destination destination, Cancellation cancellation, Consumer<String> notes) {
+    if (!isHome(first.uri())) {
+      throw failure(
+          "its credentials are for "
+              + origin
+              + ", so it does not call "
+              + Urls.origin(first.uri()));
+    }
+    Request request = first;
+    boolean home = true;
+    int retries = 0;
+    int renewals = 0;
+    int redirects = 0;
+    while (true) {
+      Map<String, String> signed = home ? credentials.headers(cancellation) : Map.of();
+      Answer answer = exchange(request, signed, destination, cancellation);
+      int status = answer.status();
+      if ((status == 429 || status == 503) && retries < limits.retries()) {
+        Duration pause = pause(answer, retries++);
+        notes.accept(
+            "'%s' answered %d; trying again in %s seconds"
+                .formatted(site.name(), status, pause.toMillis() / 1000.0));
+        cancellation.sleep(pause);
+      } else if (REDIRECTS.contains(status) && !answer.header("Location").isEmpty()) {
+        if (++redirects > MOST_REDIRECTS) {
+          throw failure("the request was redirected more than " + MOST_REDIRECTS + " times");
+        }
+        request = redirect(request, answer);
+        home = home && isHome(request.uri());
+      } else if (status != 401
+          || !home
+          || renewals++ == MOST_RENEWALS
+          || !credentials.renew(signed)) {
+        return answer;
+      }
+    }
+  }
+
+  private boolean isHome(URI uri) {
+    return Urls.origin(uri).equals(origin);
+  }
+
+  private Answer exchange(
+      Request request,
+      Map<String, String> signed,
+      Destination destination,
+      Cancellation cancellation) {
+    Supplier<Answer> exchange =
+        () -> {
+          try {
+            guard(request.uri());
+            return Exchange.run(request, signed, destination, limits.timeout(), cancellation);
+          } catch (IOException broken) {
+            throw failure(
+                "the call to " + Urls.origin(request.uri()) + " failed: " + broken.getMessage());
+          }
+        };
+    return pacer == null ? exchange.get() : pacer.pace(exchange, cancellation);
+  }
+
+  /** In the console, a private address is reached only if an administrator named it. */
+  private void guard(URI uri) {
+    if (!site.files().confined()) {
+      return;
+    }
+    try {
+      for (InetAddress address : InetAddress.getAllByName(uri.getHost())) {
+        boolean uniqueLocal =
+            address.getAddress().length == 16 && (address.getAddress()[0] & 0xfe) == 0xfc;
+        boolean inward =
+            address.isLoopbackAddress()
+                || address.isAnyLocalAddress()
+                || address.isSiteLocalAddress()
+                || uniqueLocal;
+        if (address.isLinkLocalAddress() || (inward && !isHome(uri))) {
+          throw failure(
+              Urls.origin(uri) + " is a private address, which the console does not call");
+        }
+      }
+    } catch (UnknownHostException unknown) {
+      // A proxy may know the name; if not, the call itself says so.
+    }
+  }
+
+  private Request redirect(Request request, Answer answer) {
+    URI target = Urls.follow(request.uri(), answer.header("Location"));
+    boolean home = isHome(target);
+    boolean reads =
+        request.body() == null
+            && (request.method() == Method.GET || request.method() == Method.HEAD);
+    if (origin.startsWith("https:") && !Urls.origin(target).startsWith("https:")) {
+      throw failure(
+          "the request was redirected to " + Urls.origin(target) + ", which is not secure");
+    } else if (reads || answer.status() == 303) {
+      return new Request(
+          reads ? request.method() : Method.GET, target, home ? request.headers() : Map.of(), null);
+    } else if (home && answer.status() >= 307) {
+      return request.to(target);
+    }
+    // Browsers go on with a GET, which would look like success with the data left behind.
+    throw failure(
+        "the %s was redirected (%d) to %s%s and not sent again; correct the url or path"
+            .formatted(
+                request.method(), answer.status(), Urls.origin(target), target.getRawPath()));
+  }
+
+  private Duration pause(Answer answer, int retries) {
+    Duration asked = retryAfter(answer.header("Retry-After").strip());
+    if (asked == null) {
+      return FIRST_PAUSE.multipliedBy(1L << Math.min(retries, 8));
+    } else if (asked.compareTo(LONGEST_WAIT) > 0) {
+      throw failure(
+          "the service asks for a wait of %d minutes, which is over an hour; it answered %s"
+              .formatted(asked.toMinutes(), answer.reason(site.secrets())));
+    }
+    return asked.isNegative() ? FIRST_PAUSE : asked;
+  }
+
+  private static @Nullable Duration retryAfter(String header) {
+    if (header.matches("\\d{1,12}(\\.\\d+)?")) {
+      return Duration.ofMillis(new BigDecimal(header).movePointRight(3).longValue());
+    }
+    try {
+      return Duration.between(
+          Instant.now(),
+          ZonedDateTime.parse(header, DateTimeFormatter.RFC_1123_DATE_TIME).toInstant());
+    } catch (DateTimeParseException absent) {
+      return null;
+    }
+  }
+
+  /** A failure that names the connection and holds none of the run's secrets. */
+  public Failure failure(String message) {
+    return new Failure("connection '" + site.name() + "': " + site.secrets().mask(message));
+  }
+
+  /** The failure for an answer that was not a success. */
+  public Failure refusal(Object what, Answer answer) {
+    return failure(what + " was answered with " + answer.reason(site.secrets()));
+  }
+}

@@ -1,0 +1,113 @@
+package dev.ladle.connection.http;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.ladle.connection.Client;
+import dev.ladle.connection.Site;
+import dev.ladle.core.Cancellation;
+import dev.ladle.core.Secrets;
+import java.net.URI;
+import java.util.Base64;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.regex.Pattern;
+
+/** An opened {@link HttpConnection}. */
+public final class WebApi implements Client {
+  /** Masking the values of these would blot out ordinary dates, numbers and words. */
+  private static final Pattern PUBLIC_HEADER =
+      Pattern.compile(
+          "(?i)accept.*|content-.*|user-agent|prefer|.*(version|revision|region|locale|-id)");
+
+  private final HttpConnection settings;
+  private final Site site;
+  private final URI base;
+  private final Credentials credentials;
+  private final Transport transport;
+
+  WebApi(HttpConnection settings, Site site) {
+    this.settings = settings;
+    this.site = site;
+    this.base = Urls.parse(settings.url());
+    var limits =
+        new Transport.Limits(
+            settings.timeout().duration(), settings.retries(), settings.rateLimit());
+    this.credentials = credentials(settings, site, limits);
+    this.transport = new Transport(site, base, limits, credentials);
+  }
+
+  private static Credentials credentials(
+      HttpConnection settings, Site site, Transport.Limits limits) {
+    Map<String, String> headers = new LinkedHashMap<>(settings.headers());
+    headers.forEach(
+        (name, value) -> {
+          if (!PUBLIC_HEADER.matcher(name).matches() && value.length() > 5) {
+            // A service that repeats a key leaves out any scheme before it.
+            site.secrets().add(value.strip().replaceFirst("^\\p{Alpha}+ +(?=\\S{6})", ""));
+          }
+        });
+    if (settings.oauth2() != null) {
+      TokenIssuer issuer = new TokenIssuer(settings.oauth2(), site, limits);
+      return new ExpiringCredentials(cancellation -> issuer.issue(headers, cancellation));
+    } else if (settings.token() != null) {
+      String token = settings.token().strip().replaceFirst("^Bearer ", "");
+      site.secrets().add(token);
+      headers.put("Authorization", "Bearer " + token);
+    } else if (settings.user() != null) {
+      headers.put(
+          "Authorization",
+          basic(
+              settings.user(),
+              Objects.requireNonNullElse(settings.password(), ""),
+              site.secrets()));
+    }
+    return cancellation -> headers;
+  }
+
+  static String basic(String user, String password, Secrets secrets) {
+    String encoded = Base64.getEncoder().encodeToString((user + ":" + password).getBytes(UTF_8));
+    secrets.add(encoded);
+    return "Basic " + encoded;
+  }
+
+  public URI base() {
+    return base;
+  }
+
+  public Transport transport() {
+    return transport;
+  }
+
+  /** Sends a request, and fails unless its answer is a success. */
+  public Answer call(
+      Request request, Destination destination, Cancellation cancellation, Consumer<String> notes) {
+    Answer answer = transport.send(request, destination, cancellation, notes);
+    if (!answer.succeeded()) {
+      throw transport.refusal(request, answer);
+    }
+    return answer;
+  }
+
+  @Override
+  public String test() {
+    Request request =
+        Request.get(Urls.below(base, Objects.requireNonNullElse(settings.testPath(), "")));
+    Answer answer =
+        new Transport(site, base, Transport.Limits.BRIEF, credentials)
+            .send(request, Destination.START, new Cancellation(), note -> {});
+    String heard = base.getHost() + " answered " + answer.status();
+    if (answer.succeeded()) {
+      return heard;
+    } else if (settings.testPath() == null && Set.of(400, 404, 405).contains(answer.status())) {
+      // Most APIs have nothing at their root.
+      return heard + " at its root; give a test-path to prove the sign-in";
+    }
+    throw transport.refusal(request, answer);
+  }
+
+  @Override
+  public void close() {}
+}
