@@ -9,7 +9,8 @@ import java.util.stream.Stream;
 /** Every type of step, in the order of the palette and the reference. */
 public final class StepTypes {
   public static final Map<String, Class<? extends Step>> ALL =
-      Shapes.byName(Stream.of(CoreSteps.ALL, TableSteps.ALL).flatMap(List::stream).toList());
+      Shapes.byName(
+          Stream.of(CoreSteps.ALL, TableSteps.ALL, WebSteps.ALL).flatMap(List::stream).toList());
 
   private StepTypes() {}
 }
