@@ -1,0 +1,23 @@
+package dev.ladle.cli;
+
+import picocli.CommandLine.Option;
+
+/** The flag that names a console's home folder. */
+final class HomeOption {
+  @Option(
+      names = "--home",
+      paramLabel = "DIR",
+      description = "The console's folder (LADLE_HOME, or else ~/.ladle/console).")
+  private @Nullable Path folder;
+
+  Home get() {
+    if (folder != null) {
+      return new Home(folder);
+    }
+    String set = System.getenv("LADLE_HOME");
+    return new Home(
+        set == null || set.isBlank()
+            ? Path.of(System.getProperty("user.home"), ".ladle", "console")
+            : Path.of(set));
+  }
+}

@@ -1,0 +1,80 @@
+package dev.ladle.console;
+
+import io.quarkus.runtime.Quarkus;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+
+/** Starts Quarkus, once everything that a user can get wrong has been checked. */
+public final class ConsoleServer {
+  private ConsoleServer() {}
+
+  /** Serves until the process is told to stop. */
+  public static void serve(Settings settings) {
+    Map<String, String> properties = properties(settings);
+    Credentials.checkSettings(settings);
+    checkPort(settings);
+    StoredFormat.upgrade(settings.home(), settings.store());
+    new Keys(settings).currentPrefix();
+    settings.makeCurrent();
+    // Quarkus would read "${" in a value as an expression.
+    properties.forEach((name, value) -> System.setProperty(name, value.replace("${", "\\${")));
+    Quarkus.run();
+  }
+
+  private static Map<String, String> properties(Settings settings) {
+    Map<String, String> properties = new HashMap<>();
+    properties.put("quarkus.http.host", settings.host());
+    properties.put("quarkus.http.port", String.valueOf(settings.port()));
+    properties.put("quarkus.http.limits.max-body-size", String.valueOf(settings.uploadBytes()));
+    properties.put(
+        "quarkus.http.body.uploads-directory",
+        settings.home().temporary().resolve("uploads").toString());
+    properties.put("quarkus.rest-csrf.cookie-force-secure", String.valueOf(settings.secure()));
+    settings
+        .text("LADLE_TRUSTED_PROXIES")
+        .ifPresent(
+            proxies -> {
+              properties.put("quarkus.http.proxy.proxy-address-forwarding", "true");
+              properties.put("quarkus.http.proxy.allow-x-forwarded", "true");
+              properties.put("quarkus.http.proxy.trusted-proxies", proxies);
+            });
+    settings
+        .text("LADLE_OIDC_URL")
+        .ifPresent(
+            url -> {
+              properties.put("quarkus.oidc.tenant-enabled", "true");
+              properties.put("quarkus.oidc.auth-server-url", url);
+              properties.put("quarkus.oidc.client-id", forOidc(settings, "LADLE_OIDC_CLIENT_ID"));
+              properties.put(
+                  "quarkus.oidc.credentials.secret", forOidc(settings, "LADLE_OIDC_CLIENT_SECRET"));
+              properties.put(
+                  "quarkus.oidc.authentication.force-redirect-https-scheme",
+                  String.valueOf(settings.secure()));
+            });
+    // Read now, so that a wrong one is refused before anything starts.
+    settings.requestRate();
+    settings.logBytes();
+    settings.runSlots();
+    return properties;
+  }
+
+  private static String forOidc(Settings settings, String name) {
+    return settings
+        .text(name)
+        .orElseThrow(() -> new Failure("LADLE_OIDC_URL is set, so " + name + " must be set too"));
+  }
+
+  private static void checkPort(Settings settings) {
+    if (settings.port() < 1 || settings.port() > 65_535) {
+      throw new Failure("--port must be from 1 to 65535");
+    }
+    try {
+      new ServerSocket(settings.port(), 1, InetAddress.getByName(settings.host())).close();
+    } catch (IOException taken) {
+      throw new Failure(
+          "cannot listen on %s:%d (%s); choose another --port or --host"
+              .formatted(settings.host(), settings.port(), taken.getMessage()),
+          taken);
+    }
+  }
+}

@@ -1,0 +1,19 @@
+package dev.ladle.console.access;
+
+import io.quarkus.hibernate.orm.panache.PanacheEntityBase;
+import jakarta.persistence.Entity;
+import jakarta.persistence.Id;
+import jakarta.persistence.Table;
+
+/** A row of {@code account}. */
+@Entity
+@Table(name = "account")
+public class AccountEntity extends PanacheEntityBase {
+  @Id String name;
+  @Nullable String passwordHash;
+
+  /** A digest of the issuer and subject that first signed in under this name. */
+  @Nullable String oidcSubject;
+
+  boolean administrator;
+}

@@ -1,0 +1,69 @@
+package dev.ladle.console.access;
+
+import jakarta.ws.rs.container.ContainerRequestContext;
+import jakarta.ws.rs.container.ContainerResponseContext;
+import jakarta.ws.rs.container.ResourceInfo;
+import jakarta.ws.rs.Priorities;
+import java.lang.reflect.AnnotatedElement;
+import java.lang.reflect.Method;
+import org.jboss.resteasy.reactive.server.ServerRequestFilter;
+import org.jboss.resteasy.reactive.server.ServerResponseFilter;
+
+/** Holds each request to its route's {@link Needs} or {@link OpenTo}. */
+class Gate {
+  private final Visit visit;
+  private final Workspaces workspaces;
+  private final Store store;
+
+  Gate(Visit visit, Workspaces workspaces, Store store) {
+    this.visit = visit;
+    this.workspaces = workspaces;
+    this.store = store;
+  }
+
+  /** The method if it states a rule, or else its class. */
+  static AnnotatedElement ruled(Method route) {
+    return route.isAnnotationPresent(Needs.class) || route.isAnnotationPresent(OpenTo.class)
+        ? route
+        : route.getDeclaringClass();
+  }
+
+  @ServerRequestFilter(priority = Priorities.AUTHORIZATION)
+  void admit(ContainerRequestContext request, ResourceInfo resource) {
+    AnnotatedElement rule = ruled(resource.getResourceMethod());
+    Needs needs = rule.getAnnotation(Needs.class);
+    OpenTo open = rule.getAnnotation(OpenTo.class);
+    if (open != null && open.value() == Audience.ANYONE) {
+      return;
+    }
+    if (!visit.signedIn()) {
+      throw new Refusal(401, "sign in first");
+    }
+    if (!request.getUriInfo().getPath().startsWith("/api/")) {
+      visit.offer(workspaces.reachableBy(visit.caller()));
+    }
+    String workspace = request.getUriInfo().getPathParameters().getFirst("workspace");
+    if (needs != null && workspace != null) {
+      Actor actor = workspaces.enter(visit.caller(), workspace);
+      visit.enter(actor);
+      if (!actor.role().includes(needs.value())) {
+        throw Refusal.forbidden(
+            "this needs the role %s, and yours is %s".formatted(needs.value(), actor.role()));
+      }
+    } else if (open == null) {
+      throw Refusal.forbidden("this route has no access rule");
+    } else if (open.value() == Audience.ADMINISTRATORS && !visit.caller().administers()) {
+      throw Refusal.forbidden("only the installation's administrator can do this");
+    }
+  }
+
+  /** A change is on the disk before it is acknowledged. */
+  @ServerResponseFilter
+  void acknowledge(ContainerRequestContext request, ContainerResponseContext response) {
+    if (!Door.isSafe(request.getMethod())
+        && response.getStatus() < 400
+        && !io.vertx.core.Context.isOnEventLoopThread()) {
+      store.sync();
+    }
+  }
+}

@@ -1,0 +1,74 @@
+package dev.ladle.console.access;
+
+import jakarta.inject.Singleton;
+import jakarta.transaction.Transactional;
+
+/** Who belongs to a workspace, and in which role. */
+@Singleton
+@Transactional
+public class Members {
+  /**
+   * @param setUpLink only when adding the member made their account: where they choose a password
+   */
+  public record Member(String account, Role role, @Nullable String setUpLink) {}
+
+  private final Settings settings;
+  private final Accounts accounts;
+  private final Credentials credentials;
+  private final Audit audit;
+  private final Clock clock;
+
+  Members(Settings settings, Accounts accounts, Credentials credentials, Audit audit, Clock clock) {
+    this.settings = settings;
+    this.accounts = accounts;
+    this.credentials = credentials;
+    this.audit = audit;
+    this.clock = clock;
+  }
+
+  public List<Member> list(Workspace workspace) {
+    return MemberEntity.<MemberEntity>list("workspace = ?1 order by account", workspace.name())
+        .stream()
+        .map(each -> new Member(each.account, each.role, null))
+        .toList();
+  }
+
+  /** Adds a member or changes their role. A name that has no account gets one. */
+  public Member put(Actor actor, String typedName, Role role) {
+    String name = Accounts.normal(typedName);
+    refuseSelf(actor, name);
+    String link = null;
+    if (AccountEntity.findById(name) == null) {
+      accounts.insert(name);
+      // With OIDC, a password would let the inviter be this person in other workspaces too.
+      link = settings.text("LADLE_OIDC_URL").isPresent() ? null : credentials.setUpLink(name);
+    }
+    MemberEntity member = MemberEntity.of(actor.workspace().name(), name).orElse(null);
+    if (member == null) {
+      member = new MemberEntity();
+      member.id = Ids.next(clock.instant());
+      member.workspace = actor.workspace().name();
+      member.account = name;
+    }
+    member.role = role;
+    member.persist();
+    audit.add(actor, "member.set", name + " (" + role + ")");
+    return new Member(name, role, link);
+  }
+
+  public void remove(Actor actor, String typedName) {
+    String name = Accounts.normal(typedName);
+    refuseSelf(actor, name);
+    MemberEntity.of(actor.workspace().name(), name)
+        .orElseThrow(() -> Refusal.missing("member '" + name + "'"))
+        .delete();
+    CredentialEntity.delete("account = ?1 and workspace = ?2", name, actor.workspace().name());
+    audit.add(actor, "member.removed", name);
+  }
+
+  private static void refuseSelf(Actor actor, String name) {
+    if (name.equals(actor.name())) {
+      throw Refusal.conflict("you cannot change your own membership; ask another admin");
+    }
+  }
+}

@@ -1,0 +1,38 @@
+package dev.ladle.console.access;
+
+import com.github.benmanes.caffeine.cache.Caffeine;
+
+/** Lets each key through in a burst, and after that once an interval. */
+final class Throttle {
+  private final Duration interval;
+  private final Duration credit;
+  private final Clock clock;
+
+  /** For each key, when all that it has taken will have been paid off. */
+  private final Map<String, Instant> paidOff =
+      Caffeine.newBuilder().maximumSize(100_000).<String, Instant>build().asMap();
+
+  Throttle(int burst, Duration interval, Clock clock) {
+    this.interval = interval;
+    this.credit = interval.multipliedBy(burst);
+    this.clock = clock;
+  }
+
+  /** Zero if the key may pass; else how long it has to wait. */
+  synchronized Duration take(String key) {
+    Instant now = clock.instant();
+    Instant owed = paidOff.getOrDefault(key, now);
+    Instant then = (owed.isAfter(now) ? owed : now).plus(interval);
+    Duration excess = Duration.between(now.plus(credit), then);
+    if (excess.compareTo(Duration.ZERO) > 0) {
+      return excess;
+    }
+    paidOff.put(key, then);
+    return Duration.ZERO;
+  }
+
+  /** Returns one {@link #take}. */
+  synchronized void giveBack(String key) {
+    paidOff.computeIfPresent(key, (ignored, owed) -> owed.minus(interval));
+  }
+}

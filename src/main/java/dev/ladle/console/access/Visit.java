@@ -1,0 +1,72 @@
+package dev.ladle.console.access;
+
+import io.vertx.ext.web.RoutingContext;
+import jakarta.enterprise.context.RequestScoped;
+import jakarta.inject.Named;
+
+/** Who is asking, and in which workspace. Templates read it as {@code inject:visit}. */
+@RequestScoped
+@Named
+public class Visit {
+  private final RoutingContext request;
+  private @Nullable Actor actor;
+  private List<Workspace> workspaces = List.of();
+
+  Visit(RoutingContext request) {
+    this.request = request;
+  }
+
+  void enter(Actor entered) {
+    actor = entered;
+  }
+
+  void offer(List<Workspace> reachable) {
+    workspaces = reachable;
+  }
+
+  public boolean signedIn() {
+    return Door.callerOf(request) != null;
+  }
+
+  public Caller caller() {
+    return Objects.requireNonNull(Door.callerOf(request), "this route is open to anyone");
+  }
+
+  public boolean inWorkspace() {
+    return actor != null;
+  }
+
+  public Actor actor() {
+    return Objects.requireNonNull(actor, "this route has no workspace");
+  }
+
+  public Workspace workspace() {
+    return actor().workspace();
+  }
+
+  /** The workspaces that a page may offer to switch to. */
+  public List<Workspace> workspaces() {
+    return workspaces;
+  }
+
+  /** Where the workspace's pages start, such as "/w/default". */
+  public String base() {
+    return "/w/" + workspace().name();
+  }
+
+  public boolean mayOperate() {
+    return has(Role.OPERATOR);
+  }
+
+  public boolean mayEdit() {
+    return has(Role.EDITOR);
+  }
+
+  public boolean mayManage() {
+    return has(Role.ADMIN);
+  }
+
+  private boolean has(Role role) {
+    return actor != null && actor.role().includes(role);
+  }
+}

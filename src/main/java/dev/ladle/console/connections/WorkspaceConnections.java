@@ -1,0 +1,158 @@
+package dev.ladle.console.connections;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import jakarta.inject.Singleton;
+import jakarta.transaction.Transactional;
+
+/** A workspace's connections. Secrets go in, and come out only inside an open connection. */
+@Singleton
+public class WorkspaceConnections {
+  /**
+   * @param settings the keys of {@code connections.yaml}, with {@link Secrets#MASK} for each secret
+   */
+  public record Saved(String name, String type, ObjectNode settings, Instant saved, String author) {}
+
+  private final Home home;
+  private final Keys keys;
+  private final Audit audit;
+  private final Clock clock;
+
+  WorkspaceConnections(Home home, Keys keys, Audit audit, Clock clock) {
+    this.home = home;
+    this.keys = keys;
+    this.audit = audit;
+    this.clock = clock;
+  }
+
+  @Transactional
+  public List<Saved> list(Workspace workspace) {
+    return rows(workspace).stream().map(WorkspaceConnections::view).toList();
+  }
+
+  @Transactional
+  public Saved get(Workspace workspace, String name) {
+    return view(row(workspace, name));
+  }
+
+  /**
+   * Checks and stores a connection, and says whether it is new. A problem's file is the path of its
+   * key, such as "warehouse.port".
+   */
+  @Transactional
+  public boolean save(Actor actor, String name, ObjectNode given) {
+    ConnectionEntity row = ConnectionEntity.named(actor.workspace().name(), name).orElse(null);
+    ConnectionSettings settings = complete(actor, name, given, row);
+    boolean created = row == null;
+    if (row == null) {
+      row = new ConnectionEntity();
+      row.id = Ids.next(clock.instant());
+      row.workspace = actor.workspace().name();
+      row.name = name;
+    }
+    row.settings = Json.write(settings.masked().json());
+    row.secrets = keys.seal(Json.write(settings.json()), row.id);
+    row.saved = clock.instant();
+    row.author = actor.name();
+    row.persist();
+    audit.add(actor, "connection.saved", name);
+    return created;
+  }
+
+  @Transactional
+  public void delete(Actor actor, String name) {
+    row(actor.workspace(), name).delete();
+    audit.add(actor, "connection.deleted", name);
+  }
+
+  /** Tries settings without saving them, and says what answered. Throws a {@link Failure}. */
+  public String test(Actor actor, String name, ObjectNode given) {
+    Secrets secrets = new Secrets();
+    Map<String, Node.Mapping> written = Map.of(name, draft(actor, name, given).toYaml(name));
+    try (Connections connections = open(actor.workspace(), written, secrets)) {
+      return secrets.mask(connections.open(name, Client.class).test());
+    } catch (Failure failure) {
+      throw new Failure(secrets.mask(failure.getMessage()));
+    }
+  }
+
+  @Transactional
+  ConnectionSettings draft(Actor actor, String name, ObjectNode given) {
+    return complete(
+        actor, name, given, ConnectionEntity.named(actor.workspace().name(), name).orElse(null));
+  }
+
+  /** Every connection, each opened on first use. Mask whatever is shown with {@code secrets}. */
+  public Connections open(Workspace workspace, Secrets secrets) {
+    return open(workspace, written(workspace), secrets);
+  }
+
+  private Connections open(
+      Workspace workspace, Map<String, Node.Mapping> written, Secrets secrets) {
+    return new Connections(
+        written, ConnectionTypes.ALL, Expansion.NONE, home.files(workspace.name()), secrets);
+  }
+
+  /** Every connection with its secrets. One whose key is lost has none, and fails when used. */
+  @Transactional
+  public Map<String, Node.Mapping> written(Workspace workspace) {
+    Map<String, Node.Mapping> written = new LinkedHashMap<>();
+    rows(workspace).forEach(row -> written.put(row.name, unseal(row).toYaml(row.name)));
+    return written;
+  }
+
+  /** Encrypts again what an earlier key sealed. */
+  @Transactional
+  public void reseal() {
+    for (ConnectionEntity row : ConnectionEntity.<ConnectionEntity>listAll()) {
+      if (!row.secrets.startsWith(keys.currentPrefix())) {
+        ConnectionEntity.update(
+            "secrets = ?1 where id = ?2 and secrets = ?3",
+            keys.seal(Json.write(unseal(row).json()), row.id),
+            row.id,
+            row.secrets);
+      }
+    }
+  }
+
+  private ConnectionSettings unseal(ConnectionEntity row) {
+    return keys.canOpen(row.secrets)
+        ? ConnectionSettings.read(keys.open(row.secrets, row.id))
+        : ConnectionSettings.read(row.settings).after(null);
+  }
+
+  private ConnectionSettings complete(
+      Actor actor, String name, ObjectNode given, @Nullable ConnectionEntity row) {
+    if (!name.matches("[\\p{L}\\p{N}_][\\p{L}\\p{N}_ .-]{0,99}(?<! )")) {
+      throw new Failure("a connection's name has up to 100 letters, digits, spaces and . _ -");
+    }
+    ConnectionSettings settings =
+        new ConnectionSettings(given).after(row == null ? null : unseal(row));
+    if (settings.type().equals("jdbc") && !actor.caller().administers()) {
+      throw Refusal.forbidden(
+          "a jdbc connection can reach the console's own machine, so only the installation's"
+              + " administrator can add or change one");
+    }
+    Problems problems = new Problems();
+    Connections.draft(settings.toYaml(name), ConnectionTypes.ALL, problems);
+    if (Json.write(settings.json()).contains("${env:")) {
+      problems.add(new Position(name, 1), "${env:…} works only on the command line; type the value");
+    }
+    problems.throwIfAny();
+    settings.targets().forEach(LinkLocal::refuseWritten);
+    return settings;
+  }
+
+  private static List<ConnectionEntity> rows(Workspace workspace) {
+    return ConnectionEntity.list("workspace = ?1 order by name", workspace.name());
+  }
+
+  private static ConnectionEntity row(Workspace workspace, String name) {
+    return ConnectionEntity.named(workspace.name(), name)
+        .orElseThrow(() -> Refusal.missing("connection '" + name + "'"));
+  }
+
+  private static Saved view(ConnectionEntity row) {
+    ConnectionSettings settings = ConnectionSettings.read(row.settings);
+    return new Saved(row.name, settings.type(), settings.json(), row.saved, row.author);
+  }
+}

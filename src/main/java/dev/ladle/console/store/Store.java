@@ -1,0 +1,50 @@
+package dev.ladle.console.store;
+
+import jakarta.inject.Singleton;
+import java.sql.Connection;
+import java.sql.SQLIntegrityConstraintViolationException;
+import java.sql.Statement;
+import javax.sql.DataSource;
+
+/** What the console needs of its database beyond entities. */
+@Singleton
+public class Store {
+  private final DataSource source;
+  private final StoreLocation location;
+
+  Store(DataSource source, Settings settings) {
+    this.source = source;
+    this.location = settings.store();
+  }
+
+  /** Puts what is committed on the disk. H2 by itself leaves that to the operating system. */
+  public void sync() {
+    if (location.embedded()) {
+      try (Connection connection = source.getConnection();
+          Statement statement = connection.createStatement()) {
+        statement.execute("checkpoint sync");
+      } catch (SQLException unwritable) {
+        throw location.explain(unwritable);
+      }
+    }
+  }
+
+  /** Whether a write failed because another had taken its unique key first. */
+  public static boolean isDuplicate(Throwable thrown) {
+    for (Throwable cause = thrown; cause != null; cause = cause.getCause()) {
+      if (cause instanceof SQLIntegrityConstraintViolationException) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** The text, cut short if a column of this width cannot hold it. */
+  public static String fit(String text, int width) {
+    if (text.length() <= width) {
+      return text;
+    }
+    int end = Character.isHighSurrogate(text.charAt(width - 2)) ? width - 2 : width - 1;
+    return text.substring(0, end) + "…";
+  }
+}

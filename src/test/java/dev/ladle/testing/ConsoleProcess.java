@@ -1,0 +1,201 @@
+package dev.ladle.testing;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.restassured.RestAssured;
+import io.restassured.specification.RequestSpecification;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import org.awaitility.Awaitility;
+
+/** The packaged console in a process of its own. Tests that use it are tagged "packaged". */
+public final class ConsoleProcess implements AutoCloseable {
+  public static final String TOKEN = "test-token-0123456789abcdef0123456789";
+  public static final String PASSWORD = "test-Password-42";
+  public static final Duration PATIENCE = Duration.ofMinutes(3);
+
+  private static final Path JAR = Path.of("target/quarkus-app/quarkus-run.jar").toAbsolutePath();
+  private static final HttpClient HTTP =
+      HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+  private static final AtomicInteger WORKSPACES = new AtomicInteger();
+  private static ConsoleProcess shared;
+
+  private final Path folder;
+  private final Map<String, String> environment = new HashMap<>();
+  private final int port;
+  private Process process;
+
+  /** Keeps its home and its output in the folder. An empty value unsets a setting. */
+  public ConsoleProcess(Path folder, Map<String, String> settings) {
+    this.folder = folder;
+    environment.putAll(
+        Map.of("LADLE_ADMIN_TOKEN", TOKEN, "LADLE_ADMIN_PASSWORD", PASSWORD, "TZ", "UTC"));
+    environment.putAll(settings);
+    try {
+      port = Prerequisite.freePort();
+    } catch (IOException noPort) {
+      throw new UncheckedIOException(noPort);
+    }
+    start();
+  }
+
+  /** One console for all the tests that do not stop it. Each should take a {@link #newWorkspace}. */
+  public static synchronized ConsoleProcess shared() {
+    if (shared == null) {
+      try {
+        Path folder = Files.createTempDirectory(Path.of("target"), "console-").toAbsolutePath();
+        shared = new ConsoleProcess(folder, Map.of());
+      } catch (IOException unwritable) {
+        throw new UncheckedIOException(unwritable);
+      }
+      Runtime.getRuntime().addShutdownHook(new Thread(shared::kill));
+    }
+    return shared;
+  }
+
+  /** The packaged command line, with none of this process's settings. */
+  public static ProcessBuilder command(Map<String, String> environment, String... arguments) {
+    List<String> command = new ArrayList<>();
+    command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+    command.addAll(List.of("-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-Xmx384m"));
+    command.addAll(List.of("-Dfile.encoding=UTF-8", "-jar", JAR.toString()));
+    command.addAll(List.of(arguments));
+    ProcessBuilder builder = new ProcessBuilder(command).redirectErrorStream(true);
+    builder.environment().keySet().removeIf(name -> name.startsWith("LADLE_"));
+    builder.environment().putAll(environment);
+    return builder;
+  }
+
+  /** Starts it, again after a {@link #kill} or {@link #stop}, and waits until it is ready. */
+  public void start() {
+    try {
+      Files.createDirectories(folder);
+      process =
+          command(environment, "serve", "--home", home().toString(), "--port", "" + port)
+              .redirectOutput(ProcessBuilder.Redirect.appendTo(folder.resolve("serve.log").toFile()))
+              .start();
+    } catch (IOException unstarted) {
+      throw new UncheckedIOException(unstarted);
+    }
+    Awaitility.await().atMost(PATIENCE).until(this::isReady);
+  }
+
+  private boolean isReady() throws InterruptedException {
+    assertThat(process.isAlive()).withFailMessage(this::output).isTrue();
+    try {
+      HttpRequest request = HttpRequest.newBuilder(URI.create(url() + "/q/health/ready")).build();
+      return HTTP.send(request, HttpResponse.BodyHandlers.discarding()).statusCode() == 200;
+    } catch (IOException notListening) {
+      return false;
+    }
+  }
+
+  /** Ends it and its children without warning. */
+  public void kill() {
+    List<ProcessHandle> children = process.descendants().toList();
+    process.destroyForcibly().onExit().join();
+    children.forEach(ProcessHandle::destroyForcibly);
+  }
+
+  /** Sends SIGTERM, and waits for it to end. */
+  public void stop() {
+    process.destroy();
+    Awaitility.await().atMost(PATIENCE).until(() -> !process.isAlive());
+  }
+
+  public String url() {
+    return "http://127.0.0.1:" + port;
+  }
+
+  public Path home() {
+    return folder.resolve("home");
+  }
+
+  /** All that it has printed. */
+  public String output() {
+    try {
+      return Files.readString(folder.resolve("serve.log"));
+    } catch (IOException unreadable) {
+      throw new UncheckedIOException(unreadable);
+    }
+  }
+
+  /** A request with no credentials, which follows no redirect. */
+  public RequestSpecification anonymous() {
+    return RestAssured.given().baseUri(url()).redirects().follow(false);
+  }
+
+  /** A request by the installation's administrator. */
+  public RequestSpecification administrator() {
+    return anonymous().header("Authorization", "Bearer " + TOKEN);
+  }
+
+  public Api workspace(String name) {
+    return new Api(this, name, TOKEN);
+  }
+
+  public Api newWorkspace() {
+    String name = "team-" + WORKSPACES.incrementAndGet();
+    administrator().put("/api/admin/workspaces/" + name).then().statusCode(201);
+    return workspace(name);
+  }
+
+  @Override
+  public void close() {
+    kill();
+  }
+
+  /** The API of one workspace. */
+  public record Api(ConsoleProcess console, String workspace, String token) {
+    public RequestSpecification request() {
+      return console
+          .anonymous()
+          .basePath("/api/v1/" + workspace)
+          .header("Authorization", "Bearer " + token);
+    }
+
+    /** The address of one of its pages, such as "/runs". */
+    public String page(String path) {
+      return console.url() + "/w/" + workspace + path;
+    }
+
+    /** Sends a request that must succeed, and gives the answer's text. */
+    public String send(String method, String path, String body) {
+      var answer = request().body(body.getBytes(UTF_8)).request(method, path);
+      String text = new String(answer.asByteArray(), UTF_8);
+      assertThat(answer.statusCode()).as(text).isBetween(200, 299);
+      return text;
+    }
+
+    public JsonNode get(String path) {
+      return Json.read(send("GET", path, ""), JsonNode.class);
+    }
+
+    public void define(String name, String yaml) {
+      send("PUT", "definitions/" + name, yaml);
+    }
+
+    public void upload(String path, String content) {
+      send("PUT", "files/" + path, content);
+    }
+
+    public void connect(String name, String json) {
+      send("PUT", "connections/" + name, json);
+    }
+
+    /** Launches a definition, and gives the run's id. */
+    public String launch(String name, String json) {
+      String answer = send("POST", "definitions/" + name + "/runs", json);
+      return Json.read(answer, JsonNode.class).get("id").asText();
+    }
+
+    /** Waits for a run to end, and gives its report. */
+    public JsonNode finish(String run) {
+      return Awaitility.await()
+          .atMost(PATIENCE)
+          .until(
+              () -> get("runs/" + run),
+              report -> !Set.of("queued", "running").contains(report.get("status").asText()));
+    }
+  }
+}
