@@ -1,5 +1,8 @@
 package dev.ladle.cli;
 
+import dev.ladle.console.store.Home;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** The flag that names a console's home folder. */

@@ -1,5 +1,8 @@
 package dev.ladle.cli;
 
+import dev.ladle.console.ConsoleServer;
+import dev.ladle.console.Settings;
+import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;

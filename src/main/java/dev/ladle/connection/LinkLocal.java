@@ -1,7 +1,11 @@
 package dev.ladle.connection;
 
+import dev.ladle.core.Failure;
 import java.net.InetAddress;
 import java.net.UnknownHostException;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Keeps the console's connections from link-local addresses, where clouds hand out credentials. */
 public final class LinkLocal {
@@ -10,7 +14,8 @@ public final class LinkLocal {
       Pattern.compile("(?:^(?!.*://)|://)(?:[^/?#]*@)?(\\[[^\\]]*]|[^/:?#;\\s]+)");
 
   private static final Pattern IPV4 = Pattern.compile("\\d{1,10}(\\.\\d{1,8}){0,3}");
-  private static final Pattern IPV6 = Pattern.compile("\\[?[0-9a-fA-F.]*:[0-9a-fA-F.]*:[0-9a-fA-F.:]*]?");
+  private static final Pattern IPV6 =
+      Pattern.compile("\\[?[0-9a-fA-F.]*:[0-9a-fA-F.]*:[0-9a-fA-F.:]*]?");
 
   /** Amazon's metadata service over IPv6, which lies outside the link-local range. */
   private static final String METADATA = "fd00:ec2:0:0:0:0:0:254";

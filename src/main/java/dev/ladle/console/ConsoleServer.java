@@ -1,8 +1,15 @@
 package dev.ladle.console;
 
+import dev.ladle.console.access.Credentials;
+import dev.ladle.console.store.Keys;
+import dev.ladle.console.store.StoredFormat;
+import dev.ladle.core.Failure;
 import io.quarkus.runtime.Quarkus;
+import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
+import java.util.HashMap;
+import java.util.Map;
 
 /** Starts Quarkus, once everything that a user can get wrong has been checked. */
 public final class ConsoleServer {

@@ -1,11 +1,16 @@
 package dev.ladle.console;
 
+import dev.ladle.console.store.Store;
+import dev.ladle.core.Failure;
+import dev.ladle.core.Json;
+import dev.ladle.yaml.InvalidDefinition;
 import io.quarkus.qute.Location;
 import io.quarkus.qute.Template;
 import io.vertx.core.http.HttpServerRequest;
 import jakarta.ws.rs.WebApplicationException;
 import jakarta.ws.rs.core.MediaType;
 import jakarta.ws.rs.core.Response;
+import java.util.List;
 import org.jboss.logging.Logger;
 import org.jboss.resteasy.reactive.server.ServerExceptionMapper;
 

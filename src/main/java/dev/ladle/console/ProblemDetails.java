@@ -1,6 +1,9 @@
 package dev.ladle.console;
 
+import dev.ladle.yaml.Problem;
 import jakarta.ws.rs.core.Response;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** An error, as RFC 9457 has it. {@code problems} lists what is wrong with a definition. */
 public record ProblemDetails(
@@ -14,7 +17,8 @@ public record ProblemDetails(
     Response.Status known = Response.Status.fromStatusCode(status);
     List<Located> located =
         problems.stream()
-            .map(each -> new Located(each.position().file(), each.position().line(), each.message()))
+            .map(
+                each -> new Located(each.position().file(), each.position().line(), each.message()))
             .toList();
     return new ProblemDetails(
         known == null ? "Unprocessable Content" : known.getReasonPhrase(),

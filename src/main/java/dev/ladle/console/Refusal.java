@@ -1,5 +1,7 @@
 package dev.ladle.console;
 
+import dev.ladle.core.Failure;
+
 /** A request that the console turns down, with the HTTP status that says why. */
 public final class Refusal extends Failure {
   private final int status;

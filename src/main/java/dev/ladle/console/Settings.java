@@ -1,5 +1,14 @@
 package dev.ladle.console;
 
+import dev.ladle.console.store.Home;
+import dev.ladle.console.store.StoreLocation;
+import dev.ladle.core.Failure;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicReference;
+
 /** How one console was started: the flags of {@code ladle serve}, and its environment. */
 public record Settings(Home home, String host, int port, Map<String, String> environment) {
   private static final AtomicReference<Settings> CURRENT = new AtomicReference<>();

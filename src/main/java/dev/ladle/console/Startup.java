@@ -1,11 +1,16 @@
 package dev.ladle.console;
 
+import dev.ladle.console.access.Accounts;
+import dev.ladle.console.access.Workspaces;
+import dev.ladle.console.store.Home;
 import io.quarkus.runtime.StartupEvent;
 import io.quarkus.vertx.http.HttpServerStart;
 import jakarta.enterprise.event.Observes;
 import jakarta.enterprise.event.ObservesAsync;
 import jakarta.enterprise.inject.Produces;
 import jakarta.inject.Singleton;
+import java.time.Clock;
+import java.util.Optional;
 
 /** Supplies what services are made from, and takes the console from booted to ready. */
 @Singleton

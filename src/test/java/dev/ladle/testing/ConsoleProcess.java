@@ -1,11 +1,27 @@
 package dev.ladle.testing;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.ladle.core.Json;
 import io.restassured.RestAssured;
 import io.restassured.specification.RequestSpecification;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.awaitility.Awaitility;
 
 /** The packaged console in a process of its own. Tests that use it are tagged "packaged". */
@@ -39,7 +55,9 @@ public final class ConsoleProcess implements AutoCloseable {
     start();
   }
 
-  /** One console for all the tests that do not stop it. Each should take a {@link #newWorkspace}. */
+  /**
+   * One console for all the tests that do not stop it. Each should take a {@link #newWorkspace}.
+   */
   public static synchronized ConsoleProcess shared() {
     if (shared == null) {
       try {
@@ -72,7 +90,8 @@ public final class ConsoleProcess implements AutoCloseable {
       Files.createDirectories(folder);
       process =
           command(environment, "serve", "--home", home().toString(), "--port", "" + port)
-              .redirectOutput(ProcessBuilder.Redirect.appendTo(folder.resolve("serve.log").toFile()))
+              .redirectOutput(
+                  ProcessBuilder.Redirect.appendTo(folder.resolve("serve.log").toFile()))
               .start();
     } catch (IOException unstarted) {
       throw new UncheckedIOException(unstarted);

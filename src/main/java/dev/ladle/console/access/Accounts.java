@@ -1,8 +1,17 @@
 package dev.ladle.console.access;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.ladle.console.Refusal;
+import dev.ladle.console.Settings;
+import dev.ladle.core.Digest;
+import dev.ladle.core.Failure;
 import io.quarkus.elytron.security.common.BcryptUtil;
 import jakarta.inject.Singleton;
 import jakarta.transaction.Transactional;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
 
 /** The people who can sign in, and their passwords. */
 @Singleton
@@ -50,7 +59,9 @@ public class Accounts {
       setPassword(admin, password.get());
     }
     credentials.adoptAdministratorToken(FIRST);
-    return admin.passwordHash == null ? Optional.of(credentials.setUpLink(FIRST)) : Optional.empty();
+    return admin.passwordHash == null
+        ? Optional.of(credentials.setUpLink(FIRST))
+        : Optional.empty();
   }
 
   AccountEntity insert(String name) {

@@ -1,7 +1,14 @@
 package dev.ladle.console.access;
 
+import dev.ladle.console.store.Ids;
+import dev.ladle.console.store.Slice;
+import dev.ladle.console.store.Store;
 import jakarta.inject.Singleton;
 import jakarta.transaction.Transactional;
+import java.time.Clock;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Who did what. An entry is written in the transaction of the change that it tells of. */
 @Singleton

@@ -1,5 +1,7 @@
 package dev.ladle.console.access;
 
+import org.jspecify.annotations.Nullable;
+
 /**
  * Whoever sent a request.
  *

@@ -1,10 +1,26 @@
 package dev.ladle.console.access;
 
+import dev.ladle.console.Refusal;
+import dev.ladle.console.Settings;
+import dev.ladle.console.access.CredentialEntity.Purpose;
+import dev.ladle.console.store.Ids;
+import dev.ladle.core.Digest;
+import dev.ladle.core.Failure;
 import jakarta.inject.Singleton;
 import jakarta.transaction.Transactional;
-import dev.ladle.console.access.CredentialEntity.Purpose;
+import java.security.SecureRandom;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Base64;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** Browser sessions, API tokens and set-up links. Each is shown once, and only its digest is kept. */
+/**
+ * Browser sessions, API tokens and set-up links. Each is shown once, and only its digest is kept.
+ */
 @Singleton
 @Transactional
 public class Credentials {

@@ -1,16 +1,26 @@
 package dev.ladle.console.access;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.ladle.console.ProblemDetails;
+import dev.ladle.console.Settings;
+import dev.ladle.core.Json;
 import io.quarkus.vertx.http.runtime.filters.Filters;
-import io.vertx.core.MultiMap;
 import io.vertx.core.http.Cookie;
 import io.vertx.core.http.HttpServerRequest;
 import io.vertx.ext.web.RoutingContext;
 import jakarta.enterprise.event.Observes;
 import jakarta.inject.Singleton;
+import java.net.URLEncoder;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.List;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
- * What every request meets before its body is read: security headers, the request rate, and
- * sign-in. {@link Gate} then checks the rule of the route that it reaches.
+ * What every request meets before its body is read: the request rate, its size, and sign-in. {@link
+ * Gate} then checks the rule of the route that it reaches.
  */
 @Singleton
 public class Door {
@@ -18,21 +28,9 @@ public class Door {
   private static final String CALLER = Caller.class.getName();
   private static final long MOST_BEFORE_SIGN_IN = 16 << 10;
   private static final long MOST_BESIDES_UPLOADS = 16 << 20;
-  private static final Pattern FREE = Pattern.compile("/(assets|webjars|q/health)(/.*)?");
+  private static final Pattern FREE = Pattern.compile("/(static|webjars|q/health)(/.*)?");
   private static final Pattern OPEN = Pattern.compile("/(sign-in|sign-in/oidc|set-up)");
   private static final Pattern UPLOAD = Pattern.compile("/(api/v1|w)/[^/]+/(files|import)(/.*)?");
-  private static final Map<String, String> HEADERS =
-      Map.of(
-          "Content-Security-Policy",
-          "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:;"
-              + " font-src 'self'; connect-src 'self'; form-action 'self'; base-uri 'none';"
-              + " frame-ancestors 'none'",
-          "X-Content-Type-Options", "nosniff",
-          "X-Frame-Options", "DENY",
-          "Referrer-Policy", "same-origin",
-          "Cross-Origin-Opener-Policy", "same-origin",
-          "Cross-Origin-Resource-Policy", "same-origin",
-          "Permissions-Policy", "camera=(), microphone=(), geolocation=()");
 
   private final Credentials credentials;
   private final Settings settings;
@@ -60,22 +58,19 @@ public class Door {
   }
 
   private void meet(RoutingContext context) {
-    MultiMap headers = context.response().headers().addAll(HEADERS);
     if (origin.startsWith("https:")) {
-      headers.set("Strict-Transport-Security", "max-age=31536000");
+      context.response().putHeader("Strict-Transport-Security", "max-age=31536000");
     }
     String path = context.normalizedPath();
     if (FREE.matcher(path).matches()) {
       context.next();
       return;
     }
-    headers.set("Cache-Control", "no-store");
     String authorization = context.request().getHeader("Authorization");
     Cookie session = context.request().getCookie(SESSION_COOKIE);
     boolean bearer = authorization != null && authorization.regionMatches(true, 0, "Bearer ", 0, 7);
     // A page may link to what the API reads, but only a token writes through it.
-    boolean cookie =
-        session != null && (isSafe(context.request().method().name()) || !isApi(path));
+    boolean cookie = session != null && (isSafe(context.request().method().name()) || !isApi(path));
     if (!bearer && !cookie) {
       admit(context, path, null);
       return;
@@ -138,7 +133,9 @@ public class Door {
       return !site.equals("same-origin") && !site.equals("none");
     }
     String from = request.getHeader("Origin");
-    return from != null && !from.equals(origin) && !from.endsWith("://" + request.getHeader("Host"));
+    return from != null
+        && !from.equals(origin)
+        && !from.endsWith("://" + request.getHeader("Host"));
   }
 
   private static void askToSignIn(RoutingContext context, String path) {

@@ -1,9 +1,11 @@
 package dev.ladle.console.access;
 
+import dev.ladle.console.Refusal;
+import dev.ladle.console.store.Store;
+import jakarta.ws.rs.Priorities;
 import jakarta.ws.rs.container.ContainerRequestContext;
 import jakarta.ws.rs.container.ContainerResponseContext;
 import jakarta.ws.rs.container.ResourceInfo;
-import jakarta.ws.rs.Priorities;
 import java.lang.reflect.AnnotatedElement;
 import java.lang.reflect.Method;
 import org.jboss.resteasy.reactive.server.ServerRequestFilter;

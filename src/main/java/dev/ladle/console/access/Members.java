@@ -1,7 +1,13 @@
 package dev.ladle.console.access;
 
+import dev.ladle.console.Refusal;
+import dev.ladle.console.Settings;
+import dev.ladle.console.store.Ids;
 import jakarta.inject.Singleton;
 import jakarta.transaction.Transactional;
+import java.time.Clock;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Who belongs to a workspace, and in which role. */
 @Singleton

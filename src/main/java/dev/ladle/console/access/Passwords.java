@@ -1,6 +1,9 @@
 package dev.ladle.console.access;
 
+import dev.ladle.core.Digest;
 import jakarta.inject.Singleton;
+import java.time.Clock;
+import java.time.Duration;
 
 /** Checks passwords, no faster than a person could need. */
 @Singleton

@@ -1,6 +1,12 @@
 package dev.ladle.console.access;
 
 import com.fasterxml.jackson.annotation.JsonValue;
+import dev.ladle.core.Failure;
+import dev.ladle.core.Spelling;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** What a member may do in a workspace. Each role includes those before it. */
 public enum Role {

@@ -1,8 +1,11 @@
 package dev.ladle.console.access;
 
+import dev.ladle.console.Settings;
 import jakarta.inject.Singleton;
 import jakarta.ws.rs.core.NewCookie;
 import jakarta.ws.rs.core.Response;
+import java.time.Duration;
+import java.util.regex.Pattern;
 
 /** The answers that give a browser its session's cookie, and take it away. */
 @Singleton
@@ -27,7 +30,8 @@ class Sessions {
 
   Response.ResponseBuilder begin(String account, String address, String next) {
     audit.add(Audit.INSTALLATION, account, "signed-in", address);
-    return redirect(next).cookie(cookie(credentials.startSession(account), Credentials.SESSION_LIFE));
+    return redirect(next)
+        .cookie(cookie(credentials.startSession(account), Credentials.SESSION_LIFE));
   }
 
   Response.ResponseBuilder end(String session) {

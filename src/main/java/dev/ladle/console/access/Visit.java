@@ -3,6 +3,9 @@ package dev.ladle.console.access;
 import io.vertx.ext.web.RoutingContext;
 import jakarta.enterprise.context.RequestScoped;
 import jakarta.inject.Named;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** Who is asking, and in which workspace. Templates read it as {@code inject:visit}. */
 @RequestScoped

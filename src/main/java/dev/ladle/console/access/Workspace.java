@@ -1,5 +1,7 @@
 package dev.ladle.console.access;
 
+import java.time.ZoneId;
+
 /**
  * A team's definitions, files, connections and runs. Its name never changes.
  *

@@ -1,7 +1,15 @@
 package dev.ladle.console.access;
 
+import dev.ladle.console.Refusal;
+import dev.ladle.console.store.Home;
+import dev.ladle.core.Failure;
 import jakarta.inject.Singleton;
 import jakarta.transaction.Transactional;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.time.ZoneId;
+import java.util.List;
+import java.util.Optional;
 
 /** Workspaces, and who may enter them. */
 @Singleton
@@ -74,7 +82,8 @@ public class Workspaces {
         caller.administrator()
             ? WorkspaceEntity.list("order by name")
             : WorkspaceEntity.list(
-                "name in (select m.workspace from MemberEntity m where m.account = ?1) order by name",
+                "name in (select m.workspace from MemberEntity m where m.account = ?1) order by"
+                    + " name",
                 caller.name());
     return found.stream()
         .map(WorkspaceEntity::view)

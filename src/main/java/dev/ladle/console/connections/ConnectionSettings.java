@@ -3,6 +3,21 @@ package dev.ladle.console.connections;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
+import dev.ladle.catalog.ConnectionTypes;
+import dev.ladle.connection.ConnectionType;
+import dev.ladle.core.Json;
+import dev.ladle.core.Secrets;
+import dev.ladle.yaml.Node;
+import dev.ladle.yaml.Option;
+import dev.ladle.yaml.Position;
+import dev.ladle.yaml.Shape;
+import dev.ladle.yaml.Shapes;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** One connection's JSON, read by the roles that its type gives its options. */
 record ConnectionSettings(ObjectNode json) {

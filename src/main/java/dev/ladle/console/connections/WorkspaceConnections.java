@@ -1,8 +1,32 @@
 package dev.ladle.console.connections;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.ladle.catalog.ConnectionTypes;
+import dev.ladle.connection.Client;
+import dev.ladle.connection.Connections;
+import dev.ladle.connection.LinkLocal;
+import dev.ladle.console.Refusal;
+import dev.ladle.console.access.Actor;
+import dev.ladle.console.access.Audit;
+import dev.ladle.console.access.Workspace;
+import dev.ladle.console.store.Home;
+import dev.ladle.console.store.Ids;
+import dev.ladle.console.store.Keys;
+import dev.ladle.core.Failure;
+import dev.ladle.core.Json;
+import dev.ladle.core.Secrets;
+import dev.ladle.yaml.Expansion;
+import dev.ladle.yaml.Node;
+import dev.ladle.yaml.Position;
+import dev.ladle.yaml.Problems;
 import jakarta.inject.Singleton;
 import jakarta.transaction.Transactional;
+import java.time.Clock;
+import java.time.Instant;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** A workspace's connections. Secrets go in, and come out only inside an open connection. */
 @Singleton
@@ -10,7 +34,8 @@ public class WorkspaceConnections {
   /**
    * @param settings the keys of {@code connections.yaml}, with {@link Secrets#MASK} for each secret
    */
-  public record Saved(String name, String type, ObjectNode settings, Instant saved, String author) {}
+  public record Saved(
+      String name, String type, ObjectNode settings, Instant saved, String author) {}
 
   private final Home home;
   private final Keys keys;
@@ -135,7 +160,8 @@ public class WorkspaceConnections {
     Problems problems = new Problems();
     Connections.draft(settings.toYaml(name), ConnectionTypes.ALL, problems);
     if (Json.write(settings.json()).contains("${env:")) {
-      problems.add(new Position(name, 1), "${env:…} works only on the command line; type the value");
+      problems.add(
+          new Position(name, 1), "${env:…} works only on the command line; type the value");
     }
     problems.throwIfAny();
     settings.targets().forEach(LinkLocal::refuseWritten);

@@ -1,8 +1,31 @@
 package dev.ladle.console.files;
 
+import dev.ladle.connection.file.LocalFiles;
+import dev.ladle.console.Refusal;
+import dev.ladle.console.access.Actor;
+import dev.ladle.console.access.Audit;
+import dev.ladle.console.access.Workspace;
+import dev.ladle.console.store.Home;
+import dev.ladle.console.store.Slice;
+import dev.ladle.core.Disk;
+import dev.ladle.core.Failure;
 import jakarta.inject.Singleton;
+import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.DirectoryNotEmptyException;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.BasicFileAttributes;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.TreeSet;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 
 /** The files that a workspace's definitions read and write. Paths use "/" and cannot leave them. */
 @Singleton

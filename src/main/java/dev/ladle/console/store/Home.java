@@ -1,5 +1,10 @@
 package dev.ladle.console.store;
 
+import dev.ladle.connection.file.LocalFiles;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+
 /** The folder that holds all of a console's files. Consoles on one MariaDB share it. */
 public record Home(Path folder) {
   public Home {

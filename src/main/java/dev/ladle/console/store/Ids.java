@@ -1,5 +1,8 @@
 package dev.ladle.console.store;
 
+import java.security.SecureRandom;
+import java.time.Instant;
+
 /** Ids of 20 letters and digits that sort by the time at which they were made. */
 public final class Ids {
   /** Sorts after every id. */

@@ -2,6 +2,8 @@ package dev.ladle.console.store;
 
 import jakarta.persistence.AttributeConverter;
 import jakarta.persistence.Converter;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
 
 /** Times are stored as numbers, which no driver or session zone can shift. */
 @Converter(autoApply = true)

@@ -1,5 +1,9 @@
 package dev.ladle.console.store;
 
+import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Part of a list that is too long to load.
  *

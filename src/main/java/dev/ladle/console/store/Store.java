@@ -1,7 +1,9 @@
 package dev.ladle.console.store;
 
+import dev.ladle.console.Settings;
 import jakarta.inject.Singleton;
 import java.sql.Connection;
+import java.sql.SQLException;
 import java.sql.SQLIntegrityConstraintViolationException;
 import java.sql.Statement;
 import javax.sql.DataSource;

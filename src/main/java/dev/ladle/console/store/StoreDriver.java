@@ -1,9 +1,12 @@
 package dev.ladle.console.store;
 
+import dev.ladle.console.Settings;
 import java.sql.Connection;
 import java.sql.Driver;
 import java.sql.DriverPropertyInfo;
+import java.sql.SQLException;
 import java.sql.SQLFeatureNotSupportedException;
+import java.util.Properties;
 import java.util.logging.Logger;
 
 /** Quarkus fixes its driver when the jar is built. This one leads to H2 or MariaDB at run time. */

@@ -1,6 +1,11 @@
 package dev.ladle.console.store;
 
+import dev.ladle.core.Failure;
+import dev.ladle.core.Secrets;
 import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.Map;
+import java.util.Properties;
 
 /** Where the console's tables are: in H2 inside the home folder, or in a MariaDB. */
 public record StoreLocation(String url, String user, String password) {

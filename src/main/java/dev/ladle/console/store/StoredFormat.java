@@ -1,7 +1,18 @@
 package dev.ladle.console.store;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.ladle.core.Disk;
+import dev.ladle.core.Failure;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
 import org.flywaydb.core.Flyway;
 import org.flywaydb.core.api.FlywayException;
 
