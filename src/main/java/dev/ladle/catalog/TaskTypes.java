@@ -1,0 +1,40 @@
+package dev.ladle.catalog;
+
+import dev.ladle.job.Task;
+import dev.ladle.job.task.ConditionTask;
+import dev.ladle.job.task.DataCheckTask;
+import dev.ladle.job.task.FailTask;
+import dev.ladle.job.task.FileExistsTask;
+import dev.ladle.job.task.JobTask;
+import dev.ladle.job.task.LogTask;
+import dev.ladle.job.task.PipelineTask;
+import dev.ladle.job.task.SetVariablesTask;
+import dev.ladle.job.task.SqlTask;
+import dev.ladle.job.task.TableExistsTask;
+import dev.ladle.job.task.WaitTask;
+import dev.ladle.yaml.Shapes;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** Every type of task, in the order of the palette and the reference. */
+public final class TaskTypes {
+  private static final List<Class<? extends Task>> CORE =
+      List.of(
+          PipelineTask.class,
+          JobTask.class,
+          SqlTask.class,
+          SetVariablesTask.class,
+          LogTask.class,
+          WaitTask.class,
+          FailTask.class,
+          ConditionTask.class,
+          TableExistsTask.class,
+          FileExistsTask.class,
+          DataCheckTask.class);
+
+  public static final Map<String, Class<? extends Task>> ALL =
+      Shapes.byName(Stream.of(CORE, ServiceTasks.ALL).flatMap(List::stream).toList());
+
+  private TaskTypes() {}
+}

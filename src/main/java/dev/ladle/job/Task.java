@@ -1,0 +1,33 @@
+package dev.ladle.job;
+
+import java.io.IOException;
+import java.util.Optional;
+
+/** A task's options and behaviour: a record with a {@link Kind}, listed in the catalog. */
+public interface Task {
+  /** Makes one attempt. It fails by throwing a {@link Failure}, and heeds the cancellation. */
+  Result run(TaskContext context) throws IOException;
+
+  /** Whether it answers true or false, and so may have an on-false hop. */
+  default boolean isCheck() {
+    return false;
+  }
+
+  /** Whether it never waits and changes nothing outside, so that it needs no thread of its own. */
+  default boolean isInstant() {
+    return false;
+  }
+
+  /** Whether an attempt that was cut short may simply be made again. */
+  default boolean isRepeatable() {
+    return isCheck() || isInstant();
+  }
+
+  /**
+   * Whether an attempt that a crash cut short did its work. Empty if nobody can know, which fails
+   * that attempt.
+   */
+  default Optional<Boolean> landed(TaskContext context) {
+    return isRepeatable() ? Optional.of(false) : Optional.empty();
+  }
+}

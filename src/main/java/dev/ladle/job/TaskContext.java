@@ -1,0 +1,53 @@
+package dev.ladle.job;
+
+import dev.ladle.connection.Connections;
+import dev.ladle.connection.file.LocalFiles;
+import dev.ladle.core.Cancellation;
+import dev.ladle.pipeline.Outcome;
+import dev.ladle.pipeline.Pipeline;
+import dev.ladle.run.CommitKey;
+import dev.ladle.variable.Scope;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.List;
+
+/** What one attempt at a task can reach. */
+public interface TaskContext {
+  /** The variables as this attempt sees them, its loop's and its own {@code with} included. */
+  Scope scope();
+
+  /** Cancelled when the run is, and when the task's time is up. */
+  Cancellation cancellation();
+
+  Connections connections();
+
+  /** The files as this task's definition sees them. They are confined in the console. */
+  LocalFiles files();
+
+  /** A folder of the attempt's own, deleted when it ends. */
+  Path scratch();
+
+  /** The same for every attempt at this work, through resumes and retries. */
+  CommitKey key();
+
+  /** Whether an earlier attempt with this key may have been made. */
+  boolean isRepeat();
+
+  /** When this attempt began, which may be before a resume. */
+  Instant started();
+
+  /** Prints bare lines, as the log task does. Secrets are masked here, as in notes and errors. */
+  void output(List<String> lines);
+
+  /** Adds a line to the run's own log. */
+  void note(String message);
+
+  /** The definition that the task is written in. */
+  Definition definition();
+
+  /** What the whole run shares. */
+  RunSetup setup();
+
+  /** Runs a pipeline with this attempt's key, result rows and caches. */
+  Outcome execute(Pipeline pipeline, Scope scope);
+}

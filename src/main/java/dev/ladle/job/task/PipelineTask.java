@@ -1,0 +1,61 @@
+package dev.ladle.job.task;
+
+import dev.ladle.job.BoundStep;
+import dev.ladle.job.Definitions;
+import dev.ladle.job.Piping;
+import dev.ladle.job.Result;
+import dev.ladle.job.TaskContext;
+import dev.ladle.loop.Bound;
+import dev.ladle.pipeline.Step;
+import dev.ladle.yaml.Checked;
+import dev.ladle.yaml.Kind;
+import dev.ladle.yaml.Node;
+import dev.ladle.yaml.Option;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Runs a pipeline. */
+@Kind(
+    name = "pipeline",
+    group = "Run",
+    help = "Runs a pipeline: one that it names, or its own steps.")
+public record PipelineTask(
+    @Option(
+            value = "A pipeline's name, or its path from this job, such as shared/load.",
+            role = Option.Role.DEFINITION)
+        @Nullable String use,
+    @Option("Its own steps, in place of use.") @Nullable Node steps)
+    implements Piping, Checked {
+
+  @Override
+  public void check(Objections objections) {
+    if ((use == null) == (steps == null)) {
+      objections.add("use", "a pipeline task needs either 'use' or its own 'steps'");
+    }
+  }
+
+  @Override
+  public Result run(TaskContext context) {
+    Bound bound = bind(context.definition(), context.setup().definitions(), context.scope());
+    return new Result.Ran(context.execute(bound.pipeline(), bound.scope()));
+  }
+
+  @Override
+  public boolean isRepeatable() {
+    return true;
+  }
+
+  /** Its commit key makes its writes safe to repeat, but not its calls to another system. */
+  @Override
+  public Optional<Boolean> landed(TaskContext context) {
+    Definitions definitions = context.setup().definitions();
+    boolean calls =
+        BoundStep.all(bind(context.definition(), definitions, context.scope()), definitions)
+            .stream()
+            .anyMatch(
+                step ->
+                    step.entry().node().get("connection") != null
+                        && step.entry().step().effect() == Step.Effect.VISIBLE);
+    return calls ? Optional.empty() : Optional.of(false);
+  }
+}

@@ -1,0 +1,59 @@
+package dev.ladle.job.task;
+
+import dev.ladle.connection.database.Database;
+import dev.ladle.job.Result;
+import dev.ladle.job.Task;
+import dev.ladle.job.TaskContext;
+import dev.ladle.variable.Template;
+import dev.ladle.yaml.Checked;
+import dev.ladle.yaml.Kind;
+import dev.ladle.yaml.Option;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Runs SQL statements. */
+@Kind(
+    name = "sql",
+    group = "Run",
+    help = "Runs SQL statements, in one transaction where the database allows.")
+public record SqlTask(
+    @Option(value = "The database.", role = Option.Role.CONNECTION, of = Database.class)
+        String connection,
+    @Option(value = "The statements, split by semicolons.", role = Option.Role.SQL)
+        @Nullable Template sql,
+    @Option(
+            value = "A UTF-8 file of statements, in place of sql. Variables work in it.",
+            role = Option.Role.PATH)
+        @Nullable String file)
+    implements Task, Checked {
+
+  @Override
+  public void check(Objections objections) {
+    if ((sql == null) == (file == null)) {
+      objections.add("sql", "a sql task needs either 'sql' or 'file'");
+    }
+  }
+
+  @Override
+  public Result run(TaskContext context) {
+    Database database = context.connections().open(connection, Database.class);
+    String key = context.setup().host().durable() ? context.key().digest() : null;
+    // An earlier attempt may have committed and lost the answer.
+    if (key == null || !context.isRepeat() || !database.committed(key).orElse(false)) {
+      Template script =
+          sql != null
+              ? sql
+              : Template.of(TextFile.read(context, Objects.requireNonNull(file)), context.scope());
+      database.execute(script.sql(database.syntax()), key, context.cancellation());
+    }
+    return Result.DONE;
+  }
+
+  @Override
+  public Optional<Boolean> landed(TaskContext context) {
+    return context.setup().host().durable()
+        ? context.connections().open(connection, Database.class).committed(context.key().digest())
+        : Optional.empty();
+  }
+}
