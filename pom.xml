@@ -15,6 +15,7 @@
     <aws.version>2.59.7</aws.version>
     <quarkus.version>3.33.2</quarkus.version>
     <quarkus.analytics.disabled>true</quarkus.analytics.disabled>
+    <sshd.version>2.20.1</sshd.version>
     <surefire.version>3.5.4</surefire.version>
   </properties>
 
@@ -26,6 +27,17 @@
         <version>${quarkus.version}</version>
         <type>pom</type>
         <scope>import</scope>
+      </dependency>
+      <!-- Quarkus's list would pair older ones with sshd-sftp. -->
+      <dependency>
+        <groupId>org.apache.sshd</groupId>
+        <artifactId>sshd-core</artifactId>
+        <version>${sshd.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.sshd</groupId>
+        <artifactId>sshd-common</artifactId>
+        <version>${sshd.version}</version>
       </dependency>
     </dependencies>
   </dependencyManagement>
@@ -128,7 +140,7 @@
     <dependency>
       <groupId>org.apache.sshd</groupId>
       <artifactId>sshd-sftp</artifactId>
-      <version>2.20.1</version>
+      <version>${sshd.version}</version>
       <exclusions>
         <exclusion>
           <groupId>org.slf4j</groupId>

@@ -1,0 +1,174 @@
+package dev.ladle.connection.file;
+
+import dev.ladle.connection.Site;
+import dev.ladle.core.Cancellation;
+import dev.ladle.core.Cancelled;
+import dev.ladle.core.Failure;
+import dev.ladle.core.Threads;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
+
+/**
+ * Files on another machine. A file is written in two moves: staged where no reader sees it, and
+ * then published at one stroke.
+ */
+public abstract class RemoteFiles implements FileStore {
+  /** Work that waits on the network. */
+  protected interface Transfer<T> {
+    T run() throws IOException;
+  }
+
+  private static final Duration TIME_TO_TIDY = Duration.ofSeconds(2);
+
+  private final Site site;
+
+  protected RemoteFiles(Site site) {
+    this.site = site;
+  }
+
+  /** The file that a path names, with no wildcards. */
+  public abstract Optional<FileEntry> find(String path);
+
+  /** The files below the glob's folder that may match it, in any order. */
+  protected abstract List<FileEntry> candidates(Glob glob, String pattern);
+
+  protected abstract void download(String path, Path local, Cancellation cancellation)
+      throws IOException;
+
+  /** Uploads a file's next content unseen, and returns the ticket by which it is known. */
+  public abstract String stage(Path content, String path, Cancellation cancellation);
+
+  /** Shows staged content. Doing so again changes nothing. False if the content has been lost. */
+  public abstract boolean publish(String ticket, String path);
+
+  /** Drops staged content, and says whether it was still unpublished. */
+  public abstract boolean discard(String ticket, String path);
+
+  /** One name for every spelling of a path. */
+  public abstract String identity(String path);
+
+  /** Why files here cannot be appended to, if they cannot. */
+  public abstract Optional<String> whyNoAppend();
+
+  /** A file whose name is just the pattern, such as "sales [1].csv", is taken as it is. */
+  @Override
+  public List<FileEntry> list(String pattern) {
+    boolean wild = pattern.contains("*") || pattern.contains("?");
+    Optional<FileEntry> named = wild ? Optional.empty() : find(pattern);
+    Optional<Glob> glob = Glob.of(pattern);
+    if (named.isPresent() || glob.isEmpty()) {
+      return named.stream().toList();
+    }
+    return candidates(glob.get(), pattern).stream()
+        .filter(entry -> glob.get().matches(entry.path()))
+        .sorted(Comparator.comparing(FileEntry::path))
+        .toList();
+  }
+
+  /** The copy has the file's own name, by which readers know its format. */
+  @Override
+  public Path fetch(String path, Path scratch, Cancellation cancellation) {
+    List<String> segments = segments(path);
+    if (segments.isEmpty()) {
+      throw failure("cannot read " + path, "that is a folder");
+    }
+    return transfer(
+        "cannot read " + path,
+        () -> {
+          Path local =
+              Files.createTempDirectory(scratch, "fetched")
+                  .resolve(segments.get(segments.size() - 1).replace('\\', '_'));
+          download(path, local, cancellation);
+          return local;
+        },
+        cancellation);
+  }
+
+  /**
+   * The names in a path. None may climb, so that a connection's folder holds all that it reaches.
+   */
+  protected List<String> segments(String path) {
+    List<String> segments =
+        Stream.of(path.split("/")).filter(each -> !each.isEmpty() && !each.equals(".")).toList();
+    if (List.of(path.split("[/\\\\]")).contains("..")) {
+      throw failure("cannot reach " + path, "a remote path cannot hold ..");
+    }
+    return segments;
+  }
+
+  /** Runs on another thread, so that a cancel need not wait for a stalled server. */
+  protected <T> T transfer(String doing, Transfer<T> work, Cancellation cancellation) {
+    cancellation.check();
+    CountDownLatch ended = new CountDownLatch(1);
+    Future<T> running =
+        Threads.pool()
+            .submit(
+                () -> {
+                  try {
+                    return work.run();
+                  } finally {
+                    ended.countDown();
+                  }
+                });
+    try {
+      try (var unused = cancellation.onCancel(() -> running.cancel(false))) {
+        return running.get();
+      } catch (java.util.concurrent.CancellationException cancelled) {
+        var unused = ended.await(TIME_TO_TIDY.toMillis(), TimeUnit.MILLISECONDS);
+        throw new Cancelled();
+      }
+    } catch (InterruptedException interrupted) {
+      Thread.currentThread().interrupt();
+      throw new Cancelled();
+    } catch (ExecutionException failed) {
+      cancellation.check();
+      Throwable cause = Objects.requireNonNull(failed.getCause());
+      throw cause instanceof Failure failure ? failure : failure(doing, reason(cause));
+    }
+  }
+
+  protected <T> T transfer(String doing, Transfer<T> work) {
+    return transfer(doing, work, new Cancellation());
+  }
+
+  /** What the store's library threw, in words for users. */
+  protected abstract String reason(Throwable thrown);
+
+  protected Failure failure(String doing, String reason) {
+    return new Failure(
+        site.secrets().mask("connection '" + site.name() + "': " + doing + ": " + reason));
+  }
+
+  protected static void copy(InputStream from, OutputStream to, Cancellation cancellation)
+      throws IOException {
+    byte[] buffer = new byte[256 << 10];
+    for (int count = from.read(buffer); count >= 0; count = from.read(buffer)) {
+      cancellation.check();
+      to.write(buffer, 0, count);
+    }
+  }
+
+  /** Deletes a file, if it is there. */
+  public abstract void delete(String path);
+
+  /** Makes a folder and those above it, where the store has folders. */
+  public abstract void makeFolder(String path);
+
+  /**
+   * Gives a file another path at one stroke. False if the store cannot, so that it must be copied.
+   */
+  public abstract boolean rename(String from, String to);
+}

@@ -1,0 +1,215 @@
+package dev.ladle.connection.mail;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.ladle.connection.Client;
+import dev.ladle.connection.Site;
+import dev.ladle.core.Cancellation;
+import dev.ladle.core.Failure;
+import dev.ladle.core.Threads;
+import jakarta.mail.MessagingException;
+import jakarta.mail.Session;
+import jakarta.mail.URLName;
+import jakarta.mail.internet.InternetAddress;
+import jakarta.mail.internet.MimeMessage;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.Socket;
+import java.security.GeneralSecurityException;
+import java.security.KeyStore;
+import java.security.cert.Certificate;
+import java.security.cert.CertificateFactory;
+import java.util.List;
+import java.util.Objects;
+import java.util.Properties;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import javax.net.ssl.SSLContext;
+import javax.net.ssl.SSLParameters;
+import javax.net.ssl.SSLSocket;
+import javax.net.ssl.SSLSocketFactory;
+import javax.net.ssl.TrustManagerFactory;
+import org.eclipse.angus.mail.smtp.SMTPTransport;
+import org.jspecify.annotations.Nullable;
+
+/** An opened {@link SmtpConnection}. Each mail has a connection of its own. */
+public final class Mailer implements Client {
+  private static final int CONNECT_MILLIS = 20_000;
+
+  private interface Talk {
+    void run(SMTPTransport server) throws MessagingException;
+  }
+
+  private final SmtpConnection settings;
+  private final Site site;
+  private final InternetAddress from;
+  private final SSLSocketFactory tls;
+  private final Session session;
+
+  Mailer(SmtpConnection settings, Site site) {
+    this.settings = settings;
+    this.site = site;
+    InternetAddress[] senders = Mail.addresses(List.of(settings.from()));
+    if (senders.length != 1) {
+      throw new Failure("connection '" + site.name() + "': from is one mail address");
+    }
+    this.from = senders[0];
+    this.tls = trusting(settings.certificate(), site);
+    String starts =
+        String.valueOf(
+            settings.security() != SmtpConnection.Security.NONE && !settings.startsEncrypted());
+    Properties properties = new Properties();
+    properties.setProperty("mail.smtp.starttls.enable", starts);
+    properties.setProperty("mail.smtp.starttls.required", starts);
+    properties.setProperty("mail.smtp.ssl.checkserveridentity", "true");
+    properties.put("mail.smtp.ssl.socketFactory", tls);
+    properties.setProperty("mail.smtp.auth", String.valueOf(settings.user() != null));
+    properties.setProperty("mail.smtp.quitwait", "false");
+    // Left alone, the library looks up this machine's name and puts it in every mail.
+    properties.setProperty("mail.from", from.getAddress());
+    properties.setProperty("mail.smtp.localhost", from.getAddress().replaceFirst(".*@", ""));
+    this.session = Session.getInstance(properties);
+  }
+
+  private static SSLSocketFactory trusting(@Nullable String pem, Site site) {
+    if (pem == null) {
+      return (SSLSocketFactory) SSLSocketFactory.getDefault();
+    }
+    try {
+      KeyStore trusted = KeyStore.getInstance(KeyStore.getDefaultType());
+      trusted.load(null, null);
+      for (Certificate each :
+          CertificateFactory.getInstance("X.509")
+              .generateCertificates(new ByteArrayInputStream(pem.getBytes(UTF_8)))) {
+        trusted.setCertificateEntry("trusted" + trusted.size(), each);
+      }
+      TrustManagerFactory trust =
+          TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
+      trust.init(trusted);
+      SSLContext context = SSLContext.getInstance("TLS");
+      context.init(null, trust.getTrustManagers(), null);
+      return context.getSocketFactory();
+    } catch (GeneralSecurityException | IOException wrong) {
+      throw new Failure(
+          "connection '"
+              + site.name()
+              + "': the certificate is not PEM text: "
+              + wrong.getMessage(),
+          wrong);
+    }
+  }
+
+  /** Sends it to every recipient or, if the server refuses one, to none. */
+  public void send(Mail mail, Cancellation cancellation) {
+    try {
+      MimeMessage message = mail.compose(session, from);
+      talk(server -> server.sendMessage(message, message.getAllRecipients()), cancellation);
+    } catch (MessagingException | IOException unwritable) {
+      throw new Failure("cannot write the mail: " + reasons(unwritable), unwritable);
+    }
+  }
+
+  @Override
+  public String test() {
+    talk(server -> {}, new Cancellation());
+    return settings.host()
+        + (settings.user() == null ? " answered" : " accepted " + settings.user())
+        + "; nothing was sent";
+  }
+
+  /** The socket is opened here, because closing it is the one way to stop a stalled exchange. */
+  private void talk(Talk talk, Cancellation cancellation) {
+    Socket socket = new Socket();
+    AtomicBoolean late = new AtomicBoolean();
+    Future<?> limit =
+        Threads.timer()
+            .schedule(
+                () -> {
+                  late.set(true);
+                  hangUp(socket);
+                },
+                settings.timeout().duration().toMillis(),
+                TimeUnit.MILLISECONDS);
+    URLName account =
+        new URLName(
+            "smtp",
+            settings.host(),
+            settings.chosenPort(),
+            null,
+            settings.user(),
+            settings.password());
+    SMTPTransport server = new SMTPTransport(session, account);
+    try (var unused = cancellation.onCancel(() -> hangUp(socket))) {
+      server.connect(connect(socket));
+      talk.run(server);
+      quit(server);
+    } catch (MessagingException | IOException refused) {
+      cancellation.check();
+      String reason =
+          late.get() ? "it did not finish within the connection's timeout" : reasons(refused);
+      throw new Failure(
+          site.secrets()
+              .mask(
+                  "connection '%s': %s:%d: %s"
+                      .formatted(site.name(), settings.host(), settings.chosenPort(), reason)));
+    } finally {
+      limit.cancel(false);
+      hangUp(socket);
+    }
+  }
+
+  private Socket connect(Socket socket) throws IOException {
+    // The library checks the certificate against the name that the address carries.
+    InetAddress named =
+        InetAddress.getByAddress(
+            settings.host(), InetAddress.getAllByName(settings.host())[0].getAddress());
+    socket.connect(new InetSocketAddress(named, settings.chosenPort()), CONNECT_MILLIS);
+    if (!settings.startsEncrypted()) {
+      return socket;
+    }
+    SSLSocket secure =
+        (SSLSocket) tls.createSocket(socket, settings.host(), settings.chosenPort(), true);
+    SSLParameters parameters = secure.getSSLParameters();
+    parameters.setEndpointIdentificationAlgorithm("HTTPS");
+    secure.setSSLParameters(parameters);
+    secure.startHandshake();
+    return secure;
+  }
+
+  private static void quit(SMTPTransport server) {
+    try {
+      server.close();
+    } catch (MessagingException gone) {
+      // The server has the mail; calling this a failure would have it sent twice.
+    }
+  }
+
+  private static void hangUp(Socket socket) {
+    try {
+      socket.close();
+    } catch (IOException closed) {
+      // It is of no more use either way.
+    }
+  }
+
+  /** The server's own words are in the causes. */
+  private static String reasons(Throwable thrown) {
+    if (thrown instanceof java.net.UnknownHostException) {
+      return "the host is unknown";
+    }
+    StringBuilder reasons = new StringBuilder();
+    for (Throwable each = thrown; each != null; each = each.getCause()) {
+      String message = Objects.requireNonNullElse(each.getMessage(), "").strip();
+      if (reasons.indexOf(message) < 0) {
+        reasons.append(reasons.isEmpty() ? "" : ": ").append(message);
+      }
+    }
+    return reasons.toString();
+  }
+
+  @Override
+  public void close() {}
+}

@@ -1,0 +1,76 @@
+package dev.ladle.connection.mail;
+
+import dev.ladle.connection.ConnectionType;
+import dev.ladle.connection.Site;
+import dev.ladle.variable.Span;
+import dev.ladle.yaml.Checked;
+import dev.ladle.yaml.Kind;
+import dev.ladle.yaml.Option;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** The settings of a mail server. */
+@Kind(
+    name = "smtp",
+    help = "A mail server, for the mail task and notifications.",
+    group = "Services")
+public record SmtpConnection(
+    @Option(value = "The server's name.", role = Option.Role.ADDRESS) String host,
+    @Option(
+            value = "Its port; by default 587 for starttls, 465 for tls and 25 for none.",
+            role = Option.Role.ADDRESS)
+        @Nullable Integer port,
+    @Option(
+            value =
+                "How the connection is encrypted. With starttls, a server that does not offer it is"
+                    + " refused.",
+            role = Option.Role.ADDRESS)
+        Security security,
+    @Option(
+            value = "A PEM certificate to trust, for a server that a private authority signed.",
+            role = Option.Role.LINES)
+        @Nullable String certificate,
+    @Option("The user, if the server wants a sign-in.") @Nullable String user,
+    @Option(value = "The user's password.", role = Option.Role.SECRET) @Nullable String password,
+    @Option("The sender, such as Ladle <etl@example.com>.") String from,
+    @Option(value = "The longest that sending one mail may take.", byDefault = "2 minutes")
+        Span timeout)
+    implements ConnectionType, Checked {
+
+  /** How the connection is encrypted. */
+  public enum Security {
+    STARTTLS,
+    TLS,
+    NONE
+  }
+
+  @Override
+  public void check(Objections objections) {
+    if ((user == null) != (password == null)) {
+      objections.add(user == null ? "password" : "user", "signing in needs both user and password");
+    }
+    if (port != null && port > 0xffff) {
+      objections.add("port", "a port is at most 65535");
+    }
+  }
+
+  int chosenPort() {
+    return Objects.requireNonNullElse(
+        port,
+        switch (security) {
+          case STARTTLS -> 587;
+          case TLS -> 465;
+          case NONE -> 25;
+        });
+  }
+
+  /** Port 465 speaks nothing but TLS, and would never greet a client that waits to ask for it. */
+  boolean startsEncrypted() {
+    return security == Security.TLS || (security == Security.STARTTLS && chosenPort() == 465);
+  }
+
+  @Override
+  public Mailer open(Site site) {
+    return new Mailer(this, site);
+  }
+}

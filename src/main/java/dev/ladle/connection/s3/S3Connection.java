@@ -1,0 +1,46 @@
+package dev.ladle.connection.s3;
+
+import dev.ladle.connection.ConnectionType;
+import dev.ladle.connection.Site;
+import dev.ladle.connection.http.Urls;
+import dev.ladle.yaml.Checked;
+import dev.ladle.yaml.Kind;
+import dev.ladle.yaml.Option;
+import org.jspecify.annotations.Nullable;
+
+/** The settings of one bucket. */
+@Kind(
+    name = "s3",
+    help = "A bucket on Amazon S3 or a compatible store, for any file step, task or loop.",
+    group = "Files")
+public record S3Connection(
+    @Option("The bucket's name.") String bucket,
+    @Option("The folder in it that paths start from, and cannot leave.") @Nullable String folder,
+    @Option(value = "The bucket's region.", byDefault = "us-east-1") String region,
+    @Option(
+            value = "The address of a compatible store; Amazon's if left out.",
+            role = Option.Role.ADDRESS)
+        @Nullable String endpoint,
+    @Option("The access key's id.") String accessKey,
+    @Option(value = "The secret access key.", role = Option.Role.SECRET) String secretKey,
+    @Option(value = "The session token of temporary keys.", role = Option.Role.SECRET)
+        @Nullable String sessionToken)
+    implements ConnectionType, Checked {
+
+  @Override
+  public void check(Objections objections) {
+    Urls.check("endpoint", endpoint, objections);
+    // Both become part of a host's name.
+    if (!bucket.matches("[\\w.-]+") && !bucket.contains("${")) {
+      objections.add("bucket", "bucket is a name alone, with no s3:// and no folder");
+    }
+    if (!region.matches("[\\w-]+") && !region.contains("${")) {
+      objections.add("region", "region is a name such as ap-northeast-1");
+    }
+  }
+
+  @Override
+  public S3Files open(Site site) {
+    return new S3Files(this, site);
+  }
+}
