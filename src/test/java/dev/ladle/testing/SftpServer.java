@@ -62,7 +62,7 @@ public final class SftpServer implements AutoCloseable {
 
   /** Makes it a server that cannot rename one file over another. */
   public void dropExtensions() {
-    SftpModuleProperties.OPENSSH_EXTENSIONS.set(server, "");
+    SftpModuleProperties.OPENSSH_EXTENSIONS.set(server, "fsync@openssh.com=1");
   }
 
   public void hangUp() {

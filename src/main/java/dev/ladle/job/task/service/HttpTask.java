@@ -1,0 +1,39 @@
+package dev.ladle.job.task.service;
+
+import dev.ladle.connection.http.Destination;
+import dev.ladle.connection.http.Method;
+import dev.ladle.connection.http.RequestOptions;
+import dev.ladle.connection.http.WebApi;
+import dev.ladle.job.Result;
+import dev.ladle.job.Task;
+import dev.ladle.job.TaskContext;
+import dev.ladle.variable.JsonTemplate;
+import dev.ladle.variable.Template;
+import dev.ladle.yaml.Kind;
+import dev.ladle.yaml.Option;
+import java.io.IOException;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Calls a web API once. */
+@Kind(
+    name = "http",
+    group = "Services",
+    help = "Calls a web API. A status outside 2xx fails the task.")
+public record HttpTask(
+    @Option(value = "The web API.", role = Option.Role.CONNECTION, of = WebApi.class)
+        String connection,
+    @Option(METHOD) @Nullable Method method,
+    @Option(PATH) @Nullable Template path,
+    @Option(HEADERS) Map<String, Template> headers,
+    @Option(JSON) @Nullable JsonTemplate json,
+    @Option(FORM) Map<String, Template> form)
+    implements Task, RequestOptions {
+
+  @Override
+  public Result run(TaskContext context) throws IOException {
+    WebApi api = context.connections().open(connection, WebApi.class);
+    api.call(request(api.base()), Destination.START, context.cancellation(), context::note);
+    return Result.DONE;
+  }
+}

@@ -1,0 +1,63 @@
+package dev.ladle.job.task.service;
+
+import dev.ladle.connection.file.FileEntry;
+import dev.ladle.connection.file.FileStore;
+import dev.ladle.connection.mail.Mail;
+import dev.ladle.connection.mail.Mailer;
+import dev.ladle.core.Failure;
+import dev.ladle.job.Result;
+import dev.ladle.job.Task;
+import dev.ladle.job.TaskContext;
+import dev.ladle.yaml.Kind;
+import dev.ladle.yaml.Option;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Sends a mail. */
+@Kind(
+    name = "mail",
+    group = "Services",
+    help = "Sends a mail in plain text, perhaps with files attached.")
+public record MailTask(
+    @Option(value = "The mail server.", role = Option.Role.CONNECTION, of = Mailer.class)
+        String connection,
+    @Option(value = "The recipients.", required = true) List<String> to,
+    @Option("Who gets a copy.") List<String> cc,
+    @Option("Who gets a copy unseen.") List<String> bcc,
+    @Option("The subject.") String subject,
+    @Option(value = "The text.", role = Option.Role.LINES) @Nullable String message,
+    @Option(
+            value = "Files or globs to attach; one that matches nothing fails the task.",
+            role = Option.Role.PATH)
+        List<String> attachments,
+    @Option(
+            value = "Where those files are, if not here.",
+            role = Option.Role.CONNECTION,
+            of = FileStore.class)
+        @Nullable String attachmentsFrom)
+    implements Task {
+
+  @Override
+  public Result run(TaskContext context) {
+    FileStore store = context.connections().files(attachmentsFrom, context.files());
+    List<Path> files = new ArrayList<>();
+    for (String pattern : attachments) {
+      List<FileEntry> found = store.list(pattern);
+      if (found.isEmpty()) {
+        throw new Failure("no file matches the attachment '" + pattern + "'");
+      }
+      found.forEach(
+          file -> files.add(store.fetch(file.path(), context.scratch(), context.cancellation())));
+    }
+    context
+        .connections()
+        .open(connection, Mailer.class)
+        .send(
+            new Mail(to, cc, bcc, subject, Objects.requireNonNullElse(message, ""), files),
+            context.cancellation());
+    return Result.DONE;
+  }
+}
