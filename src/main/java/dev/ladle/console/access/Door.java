@@ -104,7 +104,7 @@ public class Door {
       }
       if (isApi(path)) {
         // Each API route takes one format. "curl -d" calls any body a form, which would be parsed.
-        request.headers().remove("Content-Type");
+        request.headers().set("Content-Type", "application/octet-stream");
       }
       context.next();
     }

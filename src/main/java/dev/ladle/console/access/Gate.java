@@ -41,16 +41,15 @@ class Gate {
     if (!visit.signedIn()) {
       throw new Refusal(401, "sign in first");
     }
-    if (!request.getUriInfo().getPath().startsWith("/api/")) {
-      visit.offer(workspaces.reachableBy(visit.caller()));
-    }
     String workspace = request.getUriInfo().getPathParameters().getFirst("workspace");
-    if (needs != null && workspace != null) {
-      Actor actor = workspaces.enter(visit.caller(), workspace);
-      visit.enter(actor);
-      if (!actor.role().includes(needs.value())) {
+    if (workspace != null) {
+      visit.enter(workspaces.enter(visit.caller(), workspace));
+    }
+    if (needs != null) {
+      Role role = visit.actor().role();
+      if (!role.includes(needs.value())) {
         throw Refusal.forbidden(
-            "this needs the role %s, and yours is %s".formatted(needs.value(), actor.role()));
+            "this needs the role %s, and yours is %s".formatted(needs.value(), role));
       }
     } else if (open == null) {
       throw Refusal.forbidden("this route has no access rule");

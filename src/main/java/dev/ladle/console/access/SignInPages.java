@@ -25,9 +25,9 @@ public class SignInPages {
   static final class Templates {
     private Templates() {}
 
-    static native TemplateInstance signIn(String name, String next, boolean oidc, String error);
+    static native TemplateInstance signIn(String typed, String next, boolean oidc, String refusal);
 
-    static native TemplateInstance setUp(String key, @Nullable String account, String error);
+    static native TemplateInstance setUp(String key, @Nullable String account, String refusal);
   }
 
   private final Settings settings;

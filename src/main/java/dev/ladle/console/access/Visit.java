@@ -3,7 +3,6 @@ package dev.ladle.console.access;
 import io.vertx.ext.web.RoutingContext;
 import jakarta.enterprise.context.RequestScoped;
 import jakarta.inject.Named;
-import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -13,7 +12,6 @@ import org.jspecify.annotations.Nullable;
 public class Visit {
   private final RoutingContext request;
   private @Nullable Actor actor;
-  private List<Workspace> workspaces = List.of();
 
   Visit(RoutingContext request) {
     this.request = request;
@@ -21,10 +19,6 @@ public class Visit {
 
   void enter(Actor entered) {
     actor = entered;
-  }
-
-  void offer(List<Workspace> reachable) {
-    workspaces = reachable;
   }
 
   public boolean signedIn() {
@@ -35,21 +29,12 @@ public class Visit {
     return Objects.requireNonNull(Door.callerOf(request), "this route is open to anyone");
   }
 
-  public boolean inWorkspace() {
-    return actor != null;
-  }
-
   public Actor actor() {
     return Objects.requireNonNull(actor, "this route has no workspace");
   }
 
   public Workspace workspace() {
     return actor().workspace();
-  }
-
-  /** The workspaces that a page may offer to switch to. */
-  public List<Workspace> workspaces() {
-    return workspaces;
   }
 
   /** Where the workspace's pages start, such as "/w/default". */

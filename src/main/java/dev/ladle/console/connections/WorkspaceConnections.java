@@ -8,6 +8,7 @@ import dev.ladle.connection.LinkLocal;
 import dev.ladle.console.Refusal;
 import dev.ladle.console.access.Actor;
 import dev.ladle.console.access.Audit;
+import dev.ladle.console.access.Installation;
 import dev.ladle.console.access.Workspace;
 import dev.ladle.console.store.Home;
 import dev.ladle.console.store.Ids;
@@ -19,6 +20,7 @@ import dev.ladle.yaml.Expansion;
 import dev.ladle.yaml.Node;
 import dev.ladle.yaml.Position;
 import dev.ladle.yaml.Problems;
+import jakarta.enterprise.event.Observes;
 import jakarta.inject.Singleton;
 import jakarta.transaction.Transactional;
 import java.time.Clock;
@@ -127,7 +129,7 @@ public class WorkspaceConnections {
 
   /** Encrypts again what an earlier key sealed. */
   @Transactional
-  public void reseal() {
+  void reseal(@Observes Installation.KeyAdded event) {
     for (ConnectionEntity row : ConnectionEntity.<ConnectionEntity>listAll()) {
       if (!row.secrets.startsWith(keys.currentPrefix())) {
         ConnectionEntity.update(

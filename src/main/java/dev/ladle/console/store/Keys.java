@@ -79,9 +79,9 @@ public class Keys {
     write(Stream.concat(Stream.of(fresh()), read().stream()).toList());
   }
 
-  /** Forgets every key but the one that seals. */
-  public synchronized void retireOthers() {
-    write(read().subList(0, 1));
+  /** Keeps the newest key and the one before it, which a write on its way may still have used. */
+  public synchronized void retireOld() {
+    write(read().stream().limit(2).toList());
   }
 
   private static byte[] apply(int mode, String key, byte[] nonce, String owner, byte[] input) {

@@ -1,0 +1,99 @@
+package dev.ladle.console.access;
+
+import dev.ladle.console.store.Slice;
+import io.quarkus.qute.CheckedTemplate;
+import io.quarkus.qute.TemplateInstance;
+import jakarta.ws.rs.DefaultValue;
+import jakarta.ws.rs.GET;
+import jakarta.ws.rs.POST;
+import jakarta.ws.rs.Path;
+import jakarta.ws.rs.Produces;
+import jakarta.ws.rs.core.MediaType;
+import jakarta.ws.rs.core.Response;
+import java.util.List;
+import org.jboss.resteasy.reactive.RestForm;
+import org.jboss.resteasy.reactive.RestQuery;
+import org.jspecify.annotations.Nullable;
+
+/** The tab of Settings that holds what all workspaces share. */
+@Path("/w/{workspace}/settings/installation")
+@Produces(MediaType.TEXT_HTML)
+@OpenTo(Audience.ADMINISTRATORS)
+public class InstallationPages {
+  @CheckedTemplate(basePath = "access")
+  static final class Templates {
+    private Templates() {}
+
+    static native TemplateInstance installation(
+        List<Accounts.Account> accounts,
+        boolean shell,
+        Slice<Audit.Entry> entries,
+        boolean saved,
+        @Nullable String link);
+  }
+
+  private final Visit visit;
+  private final Accounts accounts;
+  private final Installation installation;
+  private final Audit audit;
+
+  InstallationPages(Visit visit, Accounts accounts, Installation installation, Audit audit) {
+    this.visit = visit;
+    this.accounts = accounts;
+    this.installation = installation;
+    this.audit = audit;
+  }
+
+  @GET
+  public TemplateInstance show(@RestQuery @Nullable String cursor, @RestQuery boolean saved) {
+    return page(cursor, saved, null);
+  }
+
+  @POST
+  @Path("shell")
+  public Response allowShell(@RestForm boolean allowed) {
+    installation.allowShell(visit.caller(), allowed);
+    return back();
+  }
+
+  @POST
+  @Path("key")
+  public Response rotateKey() {
+    installation.rotateKey(visit.caller());
+    return back();
+  }
+
+  @POST
+  @Path("appoint")
+  public Response appoint(
+      @RestForm @DefaultValue("") String name, @RestForm boolean administrator) {
+    accounts.appoint(visit.caller(), name, administrator);
+    return back();
+  }
+
+  @POST
+  @Path("reset")
+  public TemplateInstance reset(@RestForm @DefaultValue("") String name) {
+    return page(null, false, accounts.reset(visit.caller(), name));
+  }
+
+  @POST
+  @Path("delete")
+  public Response delete(@RestForm @DefaultValue("") String name) {
+    accounts.delete(visit.caller(), name);
+    return back();
+  }
+
+  private TemplateInstance page(@Nullable String cursor, boolean saved, @Nullable String link) {
+    return Templates.installation(
+        accounts.list(),
+        installation.allowsShell(),
+        audit.list(Audit.INSTALLATION, cursor),
+        saved,
+        link);
+  }
+
+  private Response back() {
+    return Sessions.redirect(visit.base() + "/settings/installation?saved=true").build();
+  }
+}
