@@ -1,7 +1,7 @@
 package dev.ladle.console.api;
 
 import dev.ladle.console.ProblemDetails;
-import io.quarkus.smallrye.openapi.OpenApiFilter;
+import java.util.List;
 import org.eclipse.microprofile.openapi.OASFactory;
 import org.eclipse.microprofile.openapi.OASFilter;
 import org.eclipse.microprofile.openapi.models.OpenAPI;
@@ -10,13 +10,15 @@ import org.eclipse.microprofile.openapi.models.media.Schema;
 import org.eclipse.microprofile.openapi.models.parameters.Parameter;
 import org.eclipse.microprofile.openapi.models.responses.APIResponse;
 
-/** Adds to the OpenAPI document what all routes share: the token, the workspace and errors. */
-@OpenApiFilter(stages = OpenApiFilter.RunStage.BUILD)
+/** Keeps pages out of the OpenAPI document, and adds what all the API's routes share. */
 public class ApiDescription implements OASFilter {
   @Override
   public void filterOpenAPI(OpenAPI api) {
     api.addSecurityRequirement(OASFactory.createSecurityRequirement().addScheme("token"));
     api.getComponents().addResponse("Problem", problem());
+    List.copyOf(api.getPaths().getPathItems().keySet()).stream()
+        .filter(path -> !path.startsWith("/api/"))
+        .forEach(api.getPaths()::removePathItem);
     api.getPaths().getPathItems().forEach(ApiDescription::complete);
   }
 
