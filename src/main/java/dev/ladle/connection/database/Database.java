@@ -6,6 +6,7 @@ import dev.ladle.data.RowCursor;
 import dev.ladle.variable.SqlSyntax;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
 /** A system that answers SQL. */
@@ -33,4 +34,12 @@ public interface Database extends Client {
 
   /** The names of its tables and views, in order. */
   List<String> tables();
+
+  /** The query for all of a table's rows, or a failure that offers the nearest name. */
+  String selectAll(String table, Cancellation cancellation);
+
+  /** The bytes that a query would scan, where those cost money. Asking is free and runs nothing. */
+  default OptionalLong bytesScanned(String sql, Cancellation cancellation) {
+    return OptionalLong.empty();
+  }
 }

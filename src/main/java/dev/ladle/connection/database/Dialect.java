@@ -1,0 +1,333 @@
+package dev.ladle.connection.database;
+
+import dev.ladle.connection.Site;
+import dev.ladle.connection.database.StoredColumn.Storage;
+import dev.ladle.core.Failure;
+import dev.ladle.core.Spelling;
+import dev.ladle.data.ColumnType;
+import dev.ladle.variable.SqlSyntax;
+import java.math.BigDecimal;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
+import java.sql.SQLException;
+import java.sql.Savepoint;
+import java.sql.Statement;
+import java.sql.Types;
+import java.time.DateTimeException;
+import java.time.Duration;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.OffsetDateTime;
+import java.time.ZoneId;
+import java.time.temporal.ChronoField;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** All that differs between databases. What is written here is plain JDBC and standard SQL. */
+abstract class Dialect {
+  /** Reads one cell as the class that its column's type names. */
+  interface Getter {
+    @Nullable Object get(ResultSet result, int column) throws SQLException;
+  }
+
+  private final Site site;
+  private final Duration timeout;
+  private final Duration lockTimeout;
+  private final ZoneId zone;
+
+  Dialect(Site site, Duration timeout, Duration lockTimeout, ZoneId zone) {
+    this.site = site;
+    this.timeout = Duration.ofSeconds(Math.max(1, timeout.toSeconds()));
+    this.lockTimeout =
+        Duration.ofSeconds(
+            Math.min(Math.max(1, lockTimeout.toSeconds()), Integer.MAX_VALUE / 1000));
+    this.zone = zone;
+  }
+
+  final Site site() {
+    return site;
+  }
+
+  /** How long the server may take to answer a new connection. */
+  final Duration timeout() {
+    return timeout;
+  }
+
+  final Duration lockTimeout() {
+    return lockTimeout;
+  }
+
+  /** The zone in which a time with no offset is an instant. */
+  final ZoneId zone() {
+    return zone;
+  }
+
+  abstract SqlSyntax syntax();
+
+  /** Where the database is, for messages. */
+  abstract String address();
+
+  boolean isRemote() {
+    return true;
+  }
+
+  abstract Connection connect(Session session) throws SQLException;
+
+  /** Readies a new or idle connection for its session's use. It fails if the connection is dead. */
+  abstract void configure(Session session) throws SQLException;
+
+  /** Clears all that a session left on its connection, and says whether that could be done. */
+  abstract boolean reset(Session session) throws SQLException;
+
+  /** Called from another thread to end what is running. */
+  abstract void interrupt(Connection connection, @Nullable Statement running) throws SQLException;
+
+  /** Sees every statement before it runs. */
+  void guard(Statement statement) throws SQLException {}
+
+  /** Refuses a statement that a user may not run here. */
+  void permit(Script.Statement statement) {}
+
+  List<Script.Statement> split(String script) {
+    return Script.split(script, syntax());
+  }
+
+  /** Whether rolling back undoes the statement. */
+  abstract boolean isTransactional(Script.Statement statement);
+
+  /** Readies a session for a script with a statement that is not transactional. */
+  void beginLoosely(Session session) throws SQLException {}
+
+  /** Commits a transaction that such a script left open. */
+  void endLoosely(Session session) throws SQLException {
+    session.run("COMMIT");
+  }
+
+  long run(Session session, String sql) throws SQLException {
+    try (Statement statement = session.statement()) {
+      statement.setFetchSize(ResultRows.FIRST_FETCH * 64);
+      return drain(statement, statement.execute(sql));
+    }
+  }
+
+  /** Reads every result, since an error may come with the last row. */
+  private static long drain(Statement statement, boolean startsWithRows) throws SQLException {
+    long changed = 0;
+    for (boolean rows = startsWithRows;
+        rows || statement.getUpdateCount() >= 0;
+        rows = statement.getMoreResults()) {
+      if (rows) {
+        skip(statement.getResultSet());
+      } else {
+        changed += statement.getUpdateCount();
+      }
+    }
+    return changed;
+  }
+
+  static void skip(ResultSet result) throws SQLException {
+    try (result) {
+      while (result.next()) {}
+    }
+  }
+
+  /** Starts a query whose rows stream. Closing the result's statement ends it. */
+  ResultSet query(Session session, String sql) throws SQLException {
+    Statement statement = session.statement();
+    statement.setFetchSize(ResultRows.FIRST_FETCH);
+    return statement.executeQuery(sql);
+  }
+
+  /** Sets how many rows to fetch at a time from now on. */
+  void fetch(ResultSet result, int rows) throws SQLException {
+    result.setFetchSize(rows);
+  }
+
+  void begin(Session session) throws SQLException {
+    session.connection().setAutoCommit(false);
+  }
+
+  void end(Session session, boolean commit) throws SQLException {
+    Connection connection = session.connection();
+    if (commit) {
+      connection.commit();
+    } else {
+      connection.rollback();
+    }
+    connection.setAutoCommit(true);
+  }
+
+  @Nullable Savepoint savepoint(Session session) throws SQLException {
+    session.run("SAVEPOINT ladle");
+    return null;
+  }
+
+  void endSavepoint(Session session, @Nullable Savepoint savepoint, boolean keep)
+      throws SQLException {
+    if (!keep) {
+      session.run("ROLLBACK TO SAVEPOINT ladle");
+    }
+    session.run("RELEASE SAVEPOINT ladle");
+  }
+
+  boolean isConnectionError(SQLException error) {
+    return String.valueOf(error.getSQLState()).startsWith("08");
+  }
+
+  /** The database's own words, on one line. */
+  String reason(SQLException error) {
+    SQLException first =
+        error instanceof java.sql.BatchUpdateException && error.getNextException() != null
+            ? error.getNextException()
+            : error;
+    return String.valueOf(first.getMessage()).strip().replaceAll("\\s*\\R\\s*", "; ");
+  }
+
+  /** What to do about a refused connection, as the end of a sentence. */
+  String advice(SQLException error) {
+    return "";
+  }
+
+  /** The table or view that a definition means, if it exists. */
+  abstract Optional<TableName> find(Session session, TableName table) throws SQLException;
+
+  abstract List<String> tables(Session session) throws SQLException;
+
+  /** The table that a definition means, or a failure that offers the nearest name. */
+  final TableName existing(Session session, String table) throws SQLException {
+    Optional<TableName> found = find(session, TableName.parse(table));
+    if (found.isEmpty()) {
+      String hint =
+          Spelling.nearest(table, tables(session))
+              .map(name -> "; did you mean '" + name + "'?")
+              .orElse("");
+      throw new Failure("the database '" + site.name() + "' has no table '" + table + "'" + hint);
+    }
+    return found.get();
+  }
+
+  /**
+   * Creates a table outside any transaction, where others may be creating it too. Says if it did.
+   */
+  final boolean createUnlessFound(Session session, TableName table, String create)
+      throws SQLException {
+    if (find(session, table).isPresent()) {
+      return false;
+    }
+    try {
+      session.run(create);
+      return true;
+    } catch (SQLException refused) {
+      if (find(session, table).isEmpty()) {
+        throw refused;
+      }
+      return false;
+    }
+  }
+
+  /** What follows the columns in CREATE TABLE. */
+  String tableOptions() {
+    return "";
+  }
+
+  /** Whether the user lacks the right, or the database is read-only. */
+  boolean isForbidden(SQLException error) {
+    return Stream.of("42", "25006", "3F").anyMatch(String.valueOf(error.getSQLState())::startsWith);
+  }
+
+  /** Whether an insert into a table whose only rule is its key broke that rule. */
+  boolean isDuplicate(SQLException error) {
+    return String.valueOf(error.getSQLState()).startsWith("23");
+  }
+
+  final List<StoredColumn> columns(ResultSet result) throws SQLException {
+    List<StoredColumn> columns = new ArrayList<>();
+    for (int index = 1; index <= result.getMetaData().getColumnCount(); index++) {
+      columns.add(column(result, index));
+    }
+    return columns;
+  }
+
+  StoredColumn column(ResultSet result, int index) throws SQLException {
+    ResultSetMetaData about = result.getMetaData();
+    int size = Math.max(0, about.getPrecision(index));
+    int scale = about.getScale(index);
+    StoredColumn column =
+        new StoredColumn(
+            about.getColumnLabel(index),
+            about.getColumnTypeName(index).toLowerCase(Locale.ROOT),
+            Storage.TEXT,
+            0,
+            -1);
+    return switch (about.getColumnType(index)) {
+      case Types.CHAR, Types.VARCHAR, Types.NCHAR, Types.NVARCHAR ->
+          column.as(Storage.TEXT, size, -1);
+      case Types.TINYINT, Types.SMALLINT, Types.INTEGER, Types.BIGINT -> column.as(Storage.INTEGER);
+      case Types.DECIMAL, Types.NUMERIC ->
+          size > 0 && scale >= 0 && scale <= size
+              ? column.as(Storage.DECIMAL, size, scale)
+              : column.as(Storage.NUMBER);
+      case Types.REAL -> column.as(Storage.FLOAT);
+      case Types.FLOAT, Types.DOUBLE -> column.as(Storage.DOUBLE);
+      case Types.BOOLEAN, Types.BIT -> column.as(size > 1 ? Storage.TEXT : Storage.BOOLEAN);
+      case Types.DATE -> column.as(Storage.DATE);
+      case Types.TIME -> column.as(Storage.TIME, 0, scale);
+      case Types.TIMESTAMP -> column.as(Storage.TIMESTAMP, 0, scale);
+      case Types.TIMESTAMP_WITH_TIMEZONE -> column.as(Storage.TIMESTAMPTZ, 0, scale);
+      case Types.BINARY, Types.VARBINARY, Types.LONGVARBINARY, Types.BLOB ->
+          column.as(Storage.BINARY);
+      default -> column;
+    };
+  }
+
+  Getter getter(StoredColumn column) {
+    return switch (column.storage()) {
+      case TEXT, JSON, ANY -> ResultSet::getString;
+      case INTEGER, BITS -> (result, at) -> unlessNull(result, result.getLong(at));
+      case DECIMAL, NUMBER ->
+          column.size() > ColumnType.MOST_DIGITS || column.storage() == Storage.NUMBER
+              ? converting(BigDecimal.class, BigDecimal::toPlainString)
+              : converting(BigDecimal.class, number -> number.setScale(column.scale()));
+      case FLOAT -> (result, at) -> unlessNull(result, ColumnFit.widen(result.getFloat(at)));
+      case DOUBLE -> (result, at) -> unlessNull(result, result.getDouble(at));
+      case BOOLEAN -> (result, at) -> unlessNull(result, result.getBoolean(at));
+      case DATE -> converting(LocalDate.class, date -> checked(date, date.getYear(), 0));
+      case TIME -> converting(LocalTime.class, time -> checked(time, 1, time.toNanoOfDay()));
+      case TIMESTAMP ->
+          converting(
+              LocalDateTime.class,
+              time -> checked(time, time.getYear(), time.get(ChronoField.NANO_OF_SECOND)));
+      case TIMESTAMPTZ ->
+          converting(
+              OffsetDateTime.class,
+              time -> checked(time.toInstant(), time.getYear(), time.getNano()));
+      case BINARY -> ResultSet::getBytes;
+    };
+  }
+
+  static <T> Getter converting(Class<T> type, Function<T, Object> convert) {
+    return (result, at) -> {
+      T value = result.getObject(at, type);
+      return value == null ? null : convert.apply(value);
+    };
+  }
+
+  private static @Nullable Object unlessNull(ResultSet result, Object value) throws SQLException {
+    return result.wasNull() ? null : value;
+  }
+
+  /** Drivers give infinity as the last year there is, and 24:00 as the day's last nanosecond. */
+  private static Object checked(Object value, int year, long nanos) {
+    if (Math.abs(year) > 200_000 || nanos % 1000 != 0) {
+      throw new DateTimeException("out of range");
+    }
+    return value;
+  }
+}

@@ -1,0 +1,118 @@
+package dev.ladle.connection.database;
+
+import dev.ladle.connection.database.Session.Use;
+import dev.ladle.core.Cancellation;
+import dev.ladle.data.RowCursor;
+import dev.ladle.variable.SqlSyntax;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** A database that is reached through JDBC. */
+final class JdbcDatabase implements Database {
+  private final Dialect dialect;
+  private final Pool pool;
+  private final CommitTable commits;
+
+  JdbcDatabase(Dialect dialect) {
+    this.dialect = dialect;
+    pool = new Pool(dialect);
+    commits = new CommitTable(dialect, pool);
+  }
+
+  @Override
+  public SqlSyntax syntax() {
+    return dialect.syntax();
+  }
+
+  @Override
+  public RowCursor query(String sql, Cancellation cancellation) {
+    return query(Script.single(sql, syntax()), Use.QUERY, cancellation);
+  }
+
+  @Override
+  public RowCursor queryReadOnly(String sql, Cancellation cancellation) {
+    return query(Script.single(sql, syntax()).reading(), Use.READ, cancellation);
+  }
+
+  private RowCursor query(Script.Statement query, Use use, Cancellation cancellation) {
+    dialect.permit(query);
+    Session session = pool.lease(use, cancellation);
+    RowCursor rows = null;
+    try {
+      session.begin();
+      rows =
+          ResultRows.of(
+              session,
+              dialect.query(session, query.sql()),
+              complete -> {
+                try (session) {
+                  if (!complete) {
+                    session.discardResult();
+                  } else if (use == Use.QUERY) {
+                    session.commit();
+                  }
+                }
+              });
+      return rows;
+    } catch (SQLException refused) {
+      throw session.failure(refused);
+    } finally {
+      if (rows == null) {
+        session.discardResult();
+        session.close();
+      }
+    }
+  }
+
+  @Override
+  public void execute(String script, @Nullable String commitKey, Cancellation cancellation) {
+    new ScriptRun(dialect, pool, commits, dialect.split(script)).execute(commitKey, cancellation);
+  }
+
+  @Override
+  public Optional<Boolean> committed(String commitKey) {
+    return commits.committed(commitKey);
+  }
+
+  @Override
+  public boolean tableExists(String table) {
+    return pool.call(
+        Use.READ,
+        new Cancellation(),
+        session -> dialect.find(session, TableName.parse(table)).isPresent());
+  }
+
+  @Override
+  public List<String> tables() {
+    return pool.call(Use.READ, new Cancellation(), dialect::tables).stream()
+        .filter(name -> !name.equalsIgnoreCase(CommitTable.NAME))
+        .sorted()
+        .toList();
+  }
+
+  @Override
+  public String selectAll(String table, Cancellation cancellation) {
+    return "SELECT * FROM "
+        + pool.call(Use.READ, cancellation, session -> dialect.existing(session, table))
+            .sql(syntax());
+  }
+
+  @Override
+  public String test() {
+    return pool.call(
+        Use.READ,
+        new Cancellation(),
+        session -> {
+          dialect.tables(session);
+          java.sql.DatabaseMetaData about = session.connection().getMetaData();
+          return about.getDatabaseProductName() + " " + about.getDatabaseProductVersion();
+        });
+  }
+
+  @Override
+  public void close() {
+    pool.close();
+  }
+}
