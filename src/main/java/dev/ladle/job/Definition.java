@@ -6,6 +6,9 @@ import dev.ladle.pipeline.Pipeline;
 import dev.ladle.variable.Declarations;
 import dev.ladle.yaml.Node;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -30,6 +33,13 @@ public record Definition(
 
   public Declarations declarations() {
     return new Declarations(header.variables(), header.zone());
+  }
+
+  public Set<String> secretNames() {
+    return header.variables().entrySet().stream()
+        .filter(each -> each.getValue().secret())
+        .map(Map.Entry::getKey)
+        .collect(Collectors.toSet());
   }
 
   /** What its paths are relative to. */

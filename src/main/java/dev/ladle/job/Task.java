@@ -1,6 +1,9 @@
 package dev.ladle.job;
 
+import dev.ladle.variable.Value;
 import java.io.IOException;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /** A task's options and behaviour: a record with a {@link Kind}, listed in the catalog. */
@@ -15,6 +18,21 @@ public interface Task {
 
   /** Whether it never waits and changes nothing outside, so that it needs no thread of its own. */
   default boolean isInstant() {
+    return false;
+  }
+
+  /** The variables that it sets for later tasks; empty if a query or a file decides them. */
+  default Optional<List<String>> sets() {
+    return Optional.of(List.of());
+  }
+
+  /** Those of its values that a preview can know without running it. */
+  default Map<String, Value> foreseen() {
+    return Map.of();
+  }
+
+  /** Whether it may use variables that its options do not show, as in a file that it reads. */
+  default boolean hidesUses() {
     return false;
   }
 

@@ -65,16 +65,19 @@ public record DatesLoop(
     long size = steps + 1;
     Strftime format =
         every.unit().isTimeBased() ? Strftime.parse("%Y-%m-%dT%H:%M:%S%:z") : Strftime.DATE;
-    return LoopTable.computed(
+    java.util.function.IntFunction<ZonedDateTime> times =
+        index -> nth(first, local, order == Order.OLDEST_FIRST ? index : size - 1 - index);
+    return new LoopTable(
         named(),
-        size,
+        LoopTable.limited(size),
         index -> {
-          ZonedDateTime time =
-              nth(first, local, order == Order.OLDEST_FIRST ? index : size - 1 - index);
+          ZonedDateTime time = times.apply(index);
           return variables.values().stream()
               .map(rule -> Value.ofText(rule.write(time, format)))
               .toList();
-        });
+        },
+        index -> times.apply(index).toLocalDate(),
+        () -> {});
   }
 
   /** Calendar steps start from the time as written, which a clock change may have skipped. */

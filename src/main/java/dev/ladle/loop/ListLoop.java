@@ -40,7 +40,7 @@ public record ListLoop(
         add(row.asList().stream().map(cell -> cell(cell, scope)).toList(), rows);
       }
     }
-    return LoopTable.computed(variables, rows.size(), rows::get);
+    return new LoopTable(variables, LoopTable.limited(rows.size()), rows::get, null, () -> {});
   }
 
   private void add(List<Value> row, List<List<Value>> rows) {

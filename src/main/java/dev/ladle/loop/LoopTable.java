@@ -2,25 +2,28 @@ package dev.ladle.loop;
 
 import dev.ladle.core.Failure;
 import dev.ladle.variable.Value;
+import java.time.LocalDate;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A loop's iterations, each made when it is asked for.
  *
  * @param rows the values by name, for an index from 0
+ * @param days for a loop over dates, each row's date before any offset or format
  * @param release frees what holds the rows
  */
 public record LoopTable(
-    List<String> names, int size, IntFunction<List<Value>> rows, Runnable release)
+    List<String> names,
+    int size,
+    IntFunction<List<Value>> rows,
+    @Nullable IntFunction<LocalDate> days,
+    Runnable release)
     implements AutoCloseable {
   public static final int MOST_ROWS = 1_000_000;
-
-  static LoopTable computed(List<String> names, long size, IntFunction<List<Value>> rows) {
-    return new LoopTable(names, limited(size), rows, () -> {});
-  }
 
   static int limited(long size) {
     if (size > MOST_ROWS) {

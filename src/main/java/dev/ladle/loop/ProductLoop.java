@@ -5,11 +5,14 @@ import dev.ladle.variable.Scope;
 import dev.ladle.variable.Value;
 import dev.ladle.yaml.Kind;
 import dev.ladle.yaml.Option;
+import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
 
 /** A loop over every combination of other loops' rows. */
 @Kind(
@@ -36,11 +39,29 @@ public record ProductLoop(@Option(value = "The loops to combine.", required = tr
         }
       }
       return new LoopTable(
-          List.copyOf(names), LoopTable.limited(size), index -> row(tables, index), release);
+          List.copyOf(names),
+          LoopTable.limited(size),
+          index -> row(tables, index),
+          days(tables),
+          release);
     } catch (RuntimeException failed) {
       release.run();
       throw failed;
     }
+  }
+
+  /** The dates of the first loop that has any. */
+  private static @Nullable IntFunction<LocalDate> days(List<LoopTable> tables) {
+    for (int at = 0; at < tables.size(); at++) {
+      IntFunction<LocalDate> days = tables.get(at).days();
+      if (days != null) {
+        int size = tables.get(at).size();
+        int repeats =
+            tables.stream().skip(at + 1L).mapToInt(LoopTable::size).reduce(1, (a, b) -> a * b);
+        return index -> days.apply(index / repeats % size);
+      }
+    }
+    return null;
   }
 
   private static List<Value> row(List<LoopTable> tables, int index) {

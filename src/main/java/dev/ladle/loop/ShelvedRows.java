@@ -64,7 +64,7 @@ public final class ShelvedRows implements AutoCloseable {
 
   /** The rows so far. Closing the table closes this. */
   public LoopTable table() {
-    return new LoopTable(names, size, this::row, this::close);
+    return new LoopTable(names, size, this::row, null, this::close);
   }
 
   private List<Value> row(int index) {

@@ -35,7 +35,7 @@ public sealed interface Event {
    * @param firstRun the run that this one retries, at any remove; else its own id
    * @param at the base time
    * @param zone that of a definition which names none
-   * @param given the launch's values, less the secret ones
+   * @param given the variables' values, less the secret ones
    * @param secrets the names of the secret values that were given
    * @param variables every declared variable's value, to be shown
    * @param tasks the ids of the job's tasks, as written; empty for a pipeline
@@ -50,7 +50,7 @@ public sealed interface Event {
       String definition,
       Instant at,
       String zone,
-      Map<String, String> given,
+      Map<String, Stored> given,
       List<String> secrets,
       Map<String, @Nullable String> variables,
       List<String> tasks,
@@ -86,8 +86,15 @@ public sealed interface Event {
    * between, they begin again at 1 and replace the earlier ones.
    *
    * @param first the number of the first of these iterations, from 1
+   * @param days for a loop over dates, each row's ISO date before any offset or format
    */
-  record LoopRows(Instant time, int visit, List<String> names, int first, List<List<Stored>> rows)
+  record LoopRows(
+      Instant time,
+      int visit,
+      List<String> names,
+      int first,
+      List<List<Stored>> rows,
+      @Nullable List<String> days)
       implements Event {
 
     /** The values of one of these rows, counted from 0, to be shown. */

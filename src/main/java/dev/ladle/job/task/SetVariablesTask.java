@@ -14,7 +14,9 @@ import dev.ladle.yaml.Kind;
 import dev.ladle.yaml.Option;
 import java.io.IOException;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Properties;
 import java.util.TreeSet;
 import java.util.stream.Stream;
@@ -48,8 +50,7 @@ public record SetVariablesTask(
 
   @Override
   public Result run(TaskContext context) throws IOException {
-    Map<String, Value> set = new LinkedHashMap<>();
-    values.forEach((name, text) -> set.put(name, text == null ? Value.NULL : text.value()));
+    Map<String, Value> set = new LinkedHashMap<>(foreseen());
     if (file != null) {
       Properties properties = new Properties();
       try {
@@ -74,6 +75,18 @@ public record SetVariablesTask(
       }
     }
     return new Result.Done(set);
+  }
+
+  @Override
+  public Optional<List<String>> sets() {
+    return values.isEmpty() ? Optional.empty() : Optional.of(List.copyOf(values.keySet()));
+  }
+
+  @Override
+  public Map<String, Value> foreseen() {
+    Map<String, Value> set = new LinkedHashMap<>();
+    values.forEach((name, text) -> set.put(name, text == null ? Value.NULL : text.value()));
+    return set;
   }
 
   @Override

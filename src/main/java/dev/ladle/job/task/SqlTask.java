@@ -51,6 +51,11 @@ public record SqlTask(
   }
 
   @Override
+  public boolean hidesUses() {
+    return file != null;
+  }
+
+  @Override
   public Optional<Boolean> landed(TaskContext context) {
     return context.setup().host().durable()
         ? context.connections().open(connection, Database.class).committed(context.key().digest())

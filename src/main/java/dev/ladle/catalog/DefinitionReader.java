@@ -1,0 +1,264 @@
+package dev.ladle.catalog;
+
+import dev.ladle.connection.Connections;
+import dev.ladle.core.Spelling;
+import dev.ladle.job.Definition;
+import dev.ladle.job.DefinitionHeader;
+import dev.ladle.job.JobOptions;
+import dev.ladle.job.Task;
+import dev.ladle.job.TaskEntry;
+import dev.ladle.job.TaskHeader;
+import dev.ladle.job.TaskLimits;
+import dev.ladle.job.Uses;
+import dev.ladle.loop.Loop;
+import dev.ladle.loop.LoopPolicy;
+import dev.ladle.pipeline.graph.StepGraph;
+import dev.ladle.variable.Declarations;
+import dev.ladle.variable.Options;
+import dev.ladle.variable.Template;
+import dev.ladle.yaml.Binder;
+import dev.ladle.yaml.Node;
+import dev.ladle.yaml.Option;
+import dev.ladle.yaml.Position;
+import dev.ladle.yaml.Problems;
+import dev.ladle.yaml.Shape;
+import dev.ladle.yaml.Shapes;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Reads one definition, with the checks that need no other. */
+final class DefinitionReader {
+  private static final Pattern ID = Pattern.compile("[\\p{L}\\p{N}_][\\p{L}\\p{N}_ .-]*");
+  private static final List<String> HOPS =
+      List.of("on-success", "on-false", "on-failure", "always");
+  private static final List<String> JOB_KEYS = List.of("tasks", "on-failure");
+
+  private final String name;
+  private final @Nullable Connections connections;
+  private final Problems problems;
+  private final List<Draft.Part> parts = new ArrayList<>();
+  private final Set<String> ids = new LinkedHashSet<>();
+  private boolean whole = true;
+
+  DefinitionReader(String name, @Nullable Connections connections, Problems problems) {
+    this.name = name;
+    this.connections = connections;
+    this.problems = problems;
+  }
+
+  Draft read(Node.Mapping node) {
+    boolean pipeline = node.get("steps") != null;
+    List<String> own =
+        Stream.of(JobOptions.KEYS, JOB_KEYS, List.of("steps")).flatMap(List::stream).toList();
+    DefinitionHeader header = plain(node, DefinitionHeader.class, own);
+    JobOptions options = plain(node.only(JobOptions.KEYS), JobOptions.class, List.of());
+    checkHeader(node, header);
+    if (pipeline) {
+      for (Node.Entry entry : node.only(own).without(List.of("steps")).entries()) {
+        problems.add(
+            entry.position(),
+            "'" + entry.key() + "' belongs to a job, and with steps this is a pipeline");
+      }
+      List<TaskEntry> task = Stream.ofNullable(task(asTask(node))).toList();
+      return new Draft(new Definition(name, node, header, options, task, List.of()), whole, parts);
+    }
+    List<TaskEntry> tasks = tasks(node.get("tasks"));
+    Set<String> targets = new LinkedHashSet<>(ids);
+    if (ids.isEmpty() && problems.isEmpty()) {
+      problems.add(
+          node.positionOf("tasks"),
+          "a definition needs 'steps' (a pipeline) or 'tasks' (a job), with at least one entry");
+    }
+    List<TaskEntry> handlers = tasks(node.get("on-failure"));
+    checkTargets(node.get("start"), targets);
+    tasks.forEach(
+        task ->
+            checkHops(
+                task,
+                node.get("start") == null ? null : targets,
+                "hops need the job's 'start'; without it, tasks run in the order listed"));
+    handlers.forEach(
+        task ->
+            checkHops(
+                task,
+                null,
+                "the tasks under on-failure run in the order listed, and take no hops"));
+    return new Draft(new Definition(name, node, header, options, tasks, handlers), whole, parts);
+  }
+
+  /** Reads keys that take no variables. With a problem among them, they have their defaults. */
+  private <T> T plain(Node.Mapping node, Class<T> type, List<String> others) {
+    T read = Options.draft(node, type, others, problems);
+    if (read == null) {
+      whole = false;
+      return Objects.requireNonNull(Options.draft(node.only(List.of()), type, others, problems));
+    }
+    return read;
+  }
+
+  private void checkHeader(Node.Mapping node, DefinitionHeader header) {
+    for (Options.Use use : Options.uses(node.only(List.of("zone")))) {
+      problems.add(use.position(), "zone: variables do not work here");
+    }
+    if (node.get("variables") instanceof Node.Mapping variables) {
+      for (Node.Entry entry : variables.entries()) {
+        checkName(entry.key(), entry.position());
+        Node rule =
+            entry.value() instanceof Node.Mapping keys
+                ? keys.without(List.of("description", "default"))
+                : null;
+        if (rule != null && !Options.uses(rule).isEmpty()) {
+          problems.add(entry.position(), "a variable's declaration cannot use other variables");
+        }
+      }
+    }
+    checkConnections(node, Shapes.of(header.getClass()));
+  }
+
+  private void checkName(String variable, Position position) {
+    if (Declarations.BUILT_IN.contains(variable)) {
+      problems.add(position, "'" + variable + "' is built in; choose another name");
+    } else if (!Template.isName(variable)) {
+      problems.add(
+          position,
+          "'"
+              + variable
+              + "' cannot name a variable: start with a letter, and use letters, digits, _, - and"
+              + " .");
+    }
+  }
+
+  private static Node.Mapping asTask(Node.Mapping pipeline) {
+    Position at = pipeline.position();
+    Node kind = new Node.Scalar(at, "pipeline", true);
+    List<Node.Entry> entries = new ArrayList<>(pipeline.only(List.of("steps")).entries());
+    entries.addAll(List.of(new Node.Entry(at, "id", kind), new Node.Entry(at, "type", kind)));
+    return new Node.Mapping(at, entries);
+  }
+
+  private List<TaskEntry> tasks(@Nullable Node list) {
+    List<TaskEntry> tasks = new ArrayList<>();
+    for (Node item : list == null ? List.<Node>of() : list.asList()) {
+      if (!(item instanceof Node.Mapping node)) {
+        problems.add(
+            item.position(),
+            "a task is keys with values, such as {id: say, type: log, message: hello}");
+        continue;
+      }
+      String id = node.text("id");
+      if (id != null && !ids.add(id)) {
+        problems.add(node.positionOf("id"), "two tasks have the id '" + id + "'");
+      } else if (id != null && !ID.matcher(id).matches()) {
+        problems.add(
+            node.positionOf("id"),
+            "the id '" + id + "' may hold only letters, digits, spaces, _, - and .");
+      }
+      Stream.ofNullable(task(node)).forEach(tasks::add);
+    }
+    return tasks;
+  }
+
+  private @Nullable TaskEntry task(Node.Mapping node) {
+    Class<? extends Task> type = Binder.typeOf(node, "task", TaskTypes.ALL, problems);
+    TaskHeader header =
+        type == null
+            ? null
+            : Options.draft(node.only(TaskHeader.KEYS), TaskHeader.class, List.of(), problems);
+    Task draft = type == null ? null : Options.draft(node, type, TaskEntry.COMMON_KEYS, problems);
+    Options.draft(node.only(TaskLimits.KEYS), TaskLimits.class, List.of(), problems);
+    Node written = header == null ? null : header.loop();
+    Loop loop = written == null ? null : loop(written);
+    Node steps = node.get("steps");
+    List<StepGraph.Entry> graph =
+        steps == null ? List.of() : StepGraph.draft(steps, StepTypes.ALL, problems);
+    graph.forEach(step -> checkConnections(step.node(), Shapes.of(step.step().getClass())));
+    if (type != null) {
+      checkConnections(node, Shapes.of(type));
+    }
+    if (header == null || draft == null || (written != null && loop == null)) {
+      whole = false;
+      return null;
+    }
+    header.with().keySet().forEach(each -> checkName(each, node.positionOf("with")));
+    draft.sets().orElse(List.of()).forEach(each -> checkName(each, node.position()));
+    TaskEntry task = new TaskEntry(header, node, draft, loop);
+    parts.add(new Draft.Part(node, draft, task));
+    graph.forEach(step -> parts.add(new Draft.Part(step.node(), step.step(), task)));
+    whole &= graph.size() == Uses.steps(node).size();
+    return task;
+  }
+
+  private @Nullable Loop loop(Node node) {
+    if (!(node instanceof Node.Mapping keys)) {
+      problems.add(
+          node.position(),
+          "a loop is keys with values, such as {type: list, variables: region, values: [jp, us]}");
+      return null;
+    }
+    Options.draft(keys.only(LoopPolicy.KEYS), LoopPolicy.class, List.of(), problems);
+    Loop loop = Options.draft(keys, Loop.class, LoopPolicy.KEYS, problems);
+    checkConnections(keys, Shapes.ofType(Loop.class));
+    Set<String> names = new HashSet<>();
+    for (String variable : loop == null ? List.<String>of() : loop.named()) {
+      checkName(variable, keys.positionOf("variables"));
+      if (!names.add(variable)) {
+        problems.add(keys.positionOf("variables"), "the loop sets '" + variable + "' twice");
+      }
+    }
+    return loop;
+  }
+
+  private void checkHops(TaskEntry task, @Nullable Set<String> targets, String whyNone) {
+    for (Node.Entry hop : task.node().only(HOPS).entries()) {
+      if (targets == null) {
+        problems.add(hop.position(), whyNone);
+      } else if (hop.key().equals("on-false") && !task.draft().isCheck()) {
+        problems.add(hop.position(), "only a check answers false; for a failure, write on-failure");
+      } else {
+        checkTargets(hop.value(), targets);
+      }
+    }
+  }
+
+  private void checkTargets(@Nullable Node hop, Set<String> targets) {
+    for (Node.Scalar target : hop == null ? List.<Node.Scalar>of() : hop.scalars().toList()) {
+      String id = target.text();
+      if (id != null && !id.isEmpty() && !targets.contains(id)) {
+        problems.add(target.position(), Spelling.unknown("task", id, targets));
+      }
+    }
+  }
+
+  private void checkConnections(Node node, Shape shape) {
+    if (shape instanceof Shape.ListOf list) {
+      node.asList().forEach(item -> checkConnections(item, list.item()));
+    } else if (shape instanceof Shape.Variants variants && node instanceof Node.Mapping keys) {
+      variants.types().stream()
+          .filter(type -> Shapes.kind(type).name().equals(keys.text("type")))
+          .forEach(type -> checkConnections(keys, Shapes.of(type)));
+    } else if (shape instanceof Shape.Fields record
+        && node instanceof Node.Mapping keys
+        && connections != null) {
+      for (Shape.Field field : record.fields()) {
+        Node value = keys.get(field.key());
+        String text = keys.text(field.key());
+        if (field.option().role() == Option.Role.CONNECTION
+            && text != null
+            && !text.contains("${")) {
+          connections
+              .misfit(text, field.option().of())
+              .ifPresent(why -> problems.add(keys.positionOf(field.key()), why));
+        } else if (value != null) {
+          checkConnections(value, field.shape());
+        }
+      }
+    }
+  }
+}

@@ -1,0 +1,210 @@
+package dev.ladle.catalog;
+
+import dev.ladle.core.Spelling;
+import dev.ladle.job.Calling;
+import dev.ladle.job.Definition;
+import dev.ladle.job.Hops;
+import dev.ladle.job.Setters;
+import dev.ladle.job.TaskEntry;
+import dev.ladle.job.Uses;
+import dev.ladle.loop.Loop;
+import dev.ladle.variable.Declarations;
+import dev.ladle.variable.Options;
+import dev.ladle.variable.Variable;
+import dev.ladle.yaml.Node;
+import dev.ladle.yaml.Option;
+import dev.ladle.yaml.Problems;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Checks that each variable that is used has a source, and that each one that is given is used. */
+final class VariableCheck {
+  private final Draft draft;
+  private final Definition definition;
+  private final Map<String, Draft> reached;
+  private final Problems problems;
+  private final Set<String> everywhere = new LinkedHashSet<>();
+
+  /** The tasks that set variables whose names only a query or a file can tell. */
+  private final List<TaskEntry> openSetters = new ArrayList<>();
+
+  VariableCheck(Draft draft, Map<String, Draft> reached, Problems problems) {
+    this.draft = draft;
+    this.definition = draft.definition();
+    this.reached = reached;
+    this.problems = problems;
+    everywhere.addAll(definition.header().variables().keySet());
+    for (TaskEntry task : definition.isPipeline() ? List.<TaskEntry>of() : definition.allTasks()) {
+      Setters.of(task, this::called)
+          .ifPresentOrElse(everywhere::addAll, () -> openSetters.add(task));
+    }
+    everywhere.addAll(Declarations.BUILT_IN);
+  }
+
+  private @Nullable Definition called(String use) {
+    Draft called = reached.get(Library.resolve(definition.name(), use));
+    return called == null ? null : called.definition();
+  }
+
+  void check() {
+    // What could not be read may have set any name.
+    if (!draft.whole()
+        && definition.node().get("variables") != null
+        && definition.header().variables().isEmpty()) {
+      return;
+    }
+    addUnreadSetters();
+    Hops hops = new Hops(definition);
+    for (TaskEntry task : definition.allTasks()) {
+      boolean open =
+          openSetters.stream()
+              .anyMatch(
+                  setter ->
+                      !draft.whole()
+                          || hops.reaches(setter.id(), task.id())
+                          || definition.handlers().contains(task));
+      Set<String> known = new LinkedHashSet<>(everywhere);
+      known.addAll(task.header().with().keySet());
+      Loop loop = task.loop();
+      if (loop != null) {
+        checkKnown(open ? List.of() : Options.uses(task.loopNode()), known);
+        open |= loop.names().isEmpty();
+        known.addAll(loop.names().orElse(loop.named()));
+        checkUsed(task, loop);
+      }
+      checkKnown(open ? List.of() : Uses.in(task.node()), known);
+      for (Draft.Use use : draft.uses()) {
+        if (use.part().owner().id().equals(task.id())) {
+          checkCall(use, open ? null : known);
+        }
+      }
+    }
+  }
+
+  /** A task with a mistake of its own must not make the names that it sets look unknown. */
+  private void addUnreadSetters() {
+    Node tasks = definition.node().get("tasks");
+    for (Node task : draft.whole() || tasks == null ? List.<Node>of() : tasks.asList()) {
+      if (task instanceof Node.Mapping keys && keys.get("values") instanceof Node.Mapping values) {
+        values.entries().forEach(entry -> everywhere.add(entry.key()));
+      }
+    }
+  }
+
+  private void checkKnown(List<Options.Use> uses, Set<String> known) {
+    for (Options.Use use : uses) {
+      if (!known.contains(use.name())) {
+        String hint =
+            Spelling.nearest(use.name(), known).isPresent()
+                ? Spelling.hint(use.name(), known)
+                : "; declare it under 'variables'";
+        problems.add(use.position(), "unknown variable '" + use.name() + "'" + hint);
+      }
+    }
+  }
+
+  private void checkCall(Draft.Use use, @Nullable Set<String> known) {
+    Draft called = reached.get(use.name());
+    if (called == null || !called.whole()) {
+      return;
+    }
+    Draft.Part part = use.part();
+    Map<String, Variable> declared = called.definition().header().variables();
+    for (String name : part.withNames()) {
+      if (!declared.containsKey(name) && !mentions(part.node(), name)) {
+        problems.add(
+            part.node().positionOf("with"),
+            "'%s' declares no variable '%s'%s"
+                .formatted(use.name(), name, Spelling.hint(name, declared.keySet())));
+      }
+    }
+    declared.forEach(
+        (name, variable) -> {
+          if (variable.required()
+              && known != null
+              && !known.contains(name)
+              && !part.withNames().contains(name)) {
+            problems.add(
+                use.position(),
+                "'%s' requires the variable '%s'; give it in 'with'".formatted(use.name(), name));
+          }
+        });
+    VariableCheck inner = new VariableCheck(called, reached, problems);
+    for (String name : part.record() instanceof Calling call ? call.exports() : List.<String>of()) {
+      if (inner.openSetters.isEmpty() && !inner.everywhere.contains(name)) {
+        problems.add(
+            part.node().positionOf("exports"),
+            "'%s' has no variable '%s' to export%s"
+                .formatted(use.name(), name, Spelling.hint(name, inner.everywhere)));
+      }
+    }
+  }
+
+  private void checkUsed(TaskEntry task, Loop loop) {
+    for (String name : draft.whole() ? loop.named() : List.<String>of()) {
+      if (!isUsed(draft, task, name, new HashSet<>())) {
+        Set<String> used = new TreeSet<>();
+        Uses.in(task.node()).forEach(use -> used.add(use.name()));
+        if (task.draft() instanceof Calling call && call.use() != null) {
+          Stream.ofNullable(called(call.use()))
+              .forEach(each -> used.addAll(each.header().variables().keySet()));
+        }
+        used.removeAll(loop.named());
+        problems.add(
+            task.loopNode().positionOf("variables"),
+            "the loop sets '%s', which its task never uses, so iterations would repeat the same work%s"
+                .formatted(
+                    name,
+                    used.isEmpty()
+                        ? "; use ${" + name + "} or remove it"
+                        : Spelling.hint(name, used)));
+      }
+    }
+  }
+
+  private boolean isUsed(Draft owner, TaskEntry task, String name, Set<String> entered) {
+    if (mentions(task.node(), name) || task.draft().hidesUses()) {
+      return true;
+    }
+    for (Draft.Part part : owner.parts()) {
+      if (!part.owner().id().equals(task.id())) {
+        continue;
+      }
+      boolean passedOn =
+          owner.use(part).isPresent()
+              ? isUsedIn(owner.use(part).orElseThrow().name(), name, entered)
+              : !part.texts(Option.Role.DEFINITION).isEmpty();
+      if (passedOn
+          || part.texts(Option.Role.SCRIPT).stream()
+              .anyMatch(code -> String.valueOf(code.text()).contains(name))) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private boolean isUsedIn(String callee, String name, Set<String> entered) {
+    Draft called = reached.get(callee);
+    if (called == null || !called.whole()) {
+      return true;
+    }
+    return called.definition().header().variables().containsKey(name)
+        && entered.add(callee)
+        && called.definition().allTasks().stream()
+            .anyMatch(
+                task ->
+                    (task.loop() != null && mentions(task.loopNode(), name))
+                        || isUsed(called, task, name, entered));
+  }
+
+  private static boolean mentions(Node.Mapping node, String name) {
+    return Uses.in(node).stream().anyMatch(use -> use.name().equals(name));
+  }
+}

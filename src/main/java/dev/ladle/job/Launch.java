@@ -1,0 +1,56 @@
+package dev.ladle.job;
+
+import dev.ladle.core.Secrets;
+import dev.ladle.variable.Scope;
+import dev.ladle.variable.Value;
+import dev.ladle.yaml.InvalidDefinition;
+import dev.ladle.yaml.Problem;
+import dev.ladle.yaml.Problems;
+import java.time.ZonedDateTime;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a run is started with.
+ *
+ * @param base the base time, in the zone of a definition that names none
+ */
+public record Launch(Map<String, String> variables, ZonedDateTime base) {
+  /** Throws a {@link Failure} if a value or a fixed loop is wrong, so that nothing may run. */
+  public void check(Definition definition, Definitions definitions) {
+    Scope scope = scope(definition);
+    Problems problems = new Problems();
+    new Preflight(definitions, problems).check(definition, scope);
+    Secrets secrets = secrets(definition, scope);
+    if (!problems.isEmpty()) {
+      throw new InvalidDefinition(
+          problems.list().stream()
+              .map(problem -> new Problem(problem.position(), secrets.mask(problem.message())))
+              .toList());
+    }
+  }
+
+  /** Every declared variable's value, with secrets masked. */
+  public Map<String, @Nullable String> shown(Definition definition) {
+    Scope scope = scope(definition);
+    return Masking.shown(
+        declared(definition, scope), secrets(definition, scope), definition.secretNames());
+  }
+
+  Scope scope(Definition definition) {
+    return definition.declarations().launch(variables, base);
+  }
+
+  static Map<String, Value> declared(Definition definition, Scope scope) {
+    Map<String, Value> declared = new LinkedHashMap<>(scope.values());
+    declared.keySet().retainAll(definition.header().variables().keySet());
+    return declared;
+  }
+
+  private static Secrets secrets(Definition definition, Scope scope) {
+    Secrets secrets = new Secrets();
+    definition.declarations().conceal(scope, secrets);
+    return secrets;
+  }
+}

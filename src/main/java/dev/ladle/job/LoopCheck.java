@@ -1,0 +1,138 @@
+package dev.ladle.job;
+
+import dev.ladle.core.Cancellation;
+import dev.ladle.core.Digest;
+import dev.ladle.core.Failure;
+import dev.ladle.core.Spelling;
+import dev.ladle.loop.LoopSources;
+import dev.ladle.loop.LoopTable;
+import dev.ladle.pipeline.Step;
+import dev.ladle.variable.Options;
+import dev.ladle.variable.Scope;
+import dev.ladle.yaml.InvalidDefinition;
+import dev.ladle.yaml.Node;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * Refuses a loop before its first iteration if it lacks a variable or would lose its own output.
+ */
+record LoopCheck(
+    Definition job, TaskEntry task, Definitions definitions, Cancellation cancellation) {
+  private static final int INDEX_BITS = 20;
+  private static final long INDEX = (1 << INDEX_BITS) - 1;
+
+  /** The loop's table, checked. */
+  LoopTable open(Scope scope, LoopSources sources) {
+    task.policy(scope);
+    LoopTable table = task.table(scope, sources);
+    try {
+      checkNames(scope, table);
+      checkReplacements(scope, table);
+      return table;
+    } catch (RuntimeException refused) {
+      table.close();
+      throw refused;
+    }
+  }
+
+  private void checkNames(Scope scope, LoopTable table) {
+    Set<String> known = new LinkedHashSet<>(table.names());
+    known.addAll(scope.values().keySet());
+    known.addAll(task.header().with().keySet());
+    for (Options.Use use : Uses.in(task.node())) {
+      if (table.size() > 0 && !known.contains(use.name())) {
+        throw new InvalidDefinition(
+            use.position(), Spelling.unknown("variable", use.name(), known));
+      }
+    }
+  }
+
+  /**
+   * Keeps one number for each replacement, its hash above its iteration, and sorts them at each
+   * doubling: an early clash is found early, and a million iterations take 8 MB.
+   */
+  void checkReplacements(Scope scope, LoopTable table) {
+    if (!(task.draft() instanceof Piping) || table.size() < 2) {
+      return;
+    }
+    long[] marks = new long[16];
+    int count = 0;
+    for (int index = 1; index <= table.size(); index++) {
+      cancellation.check();
+      Optional<Set<Step.Replacement>> replaced = replaced(scope, table, index);
+      if (replaced.isPresent() && replaced.get().isEmpty() && !mayVary()) {
+        return;
+      }
+      for (Step.Replacement replacement : replaced.orElse(Set.of())) {
+        if (count == marks.length) {
+          findClash(marks, count, scope, table);
+          marks = Arrays.copyOf(marks, 2 * count);
+        }
+        long hash = Long.parseUnsignedLong(Digest.of(replacement.toString()).substring(0, 16), 16);
+        marks[count++] = (hash & ~INDEX) | index;
+      }
+    }
+    findClash(marks, count, scope, table);
+  }
+
+  /** Whether later iterations could replace something although the first does not. */
+  private boolean mayVary() {
+    Piping piping = (Piping) task.draft();
+    String use = piping.use();
+    if (use != null && use.contains("${")) {
+      return true;
+    }
+    Node.Mapping owner = use == null ? task.node() : definitions.find(job.name(), use).node();
+    return Uses.steps(owner).stream()
+        .anyMatch(
+            step -> step.get("use") != null || String.valueOf(step.text("mode")).contains("${"));
+  }
+
+  private void findClash(long[] marks, int count, Scope scope, LoopTable table) {
+    Arrays.sort(marks, 0, count);
+    for (int at = 1; at < count; at++) {
+      int first = (int) (marks[at - 1] & INDEX);
+      int second = (int) (marks[at] & INDEX);
+      if (marks[at] >> INDEX_BITS == marks[at - 1] >> INDEX_BITS && first != second) {
+        Set<Step.Replacement> others = replaced(scope, table, second).orElse(Set.of());
+        for (Step.Replacement replacement : replaced(scope, table, first).orElse(Set.of())) {
+          if (others.contains(replacement)) {
+            throw clash(first, second, replacement);
+          }
+        }
+      }
+    }
+  }
+
+  private InvalidDefinition clash(int first, int second, Step.Replacement replacement) {
+    return new InvalidDefinition(
+        task.node().positionOf("loop"),
+        "iterations %d and %d would both replace %s, and the later would wipe out the earlier; put the loop's variables in its %s, or use mode: append"
+            .formatted(
+                first,
+                second,
+                replacement.rows() == null
+                    ? replacement.target()
+                    : "the rows where " + replacement.rows() + " in " + replacement.target(),
+                replacement.rows() == null ? "name" : "'where'"));
+  }
+
+  /** Empty for an iteration with a wrong value, which fails by itself when its turn comes. */
+  private Optional<Set<Step.Replacement>> replaced(Scope scope, LoopTable table, int index) {
+    try {
+      Scope own = task.scope(job.declarations(), scope, index, table.iteration(index));
+      Piping.Bound bound = ((Piping) task.expand(own)).bind(job, definitions, own);
+      Set<Step.Replacement> replaced = new HashSet<>();
+      for (BoundStep step : BoundStep.all(bound, definitions)) {
+        step.entry().step().replaces().ifPresent(replaced::add);
+      }
+      return Optional.of(replaced);
+    } catch (Failure wrong) {
+      return Optional.empty();
+    }
+  }
+}

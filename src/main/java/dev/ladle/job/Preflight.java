@@ -1,0 +1,78 @@
+package dev.ladle.job;
+
+import dev.ladle.core.Cancellation;
+import dev.ladle.loop.LoopSources;
+import dev.ladle.loop.LoopTable;
+import dev.ladle.variable.Declarations;
+import dev.ladle.variable.Options;
+import dev.ladle.variable.Scope;
+import dev.ladle.variable.Value;
+import dev.ladle.variable.Zone;
+import dev.ladle.yaml.InvalidDefinition;
+import dev.ladle.yaml.Problems;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** Makes and checks, before anything runs, the tables of the loops that are already fixed. */
+public final class Preflight {
+  private final Definitions definitions;
+  private final Problems problems;
+  private final Set<String> seen = new HashSet<>();
+
+  public Preflight(Definitions definitions, Problems problems) {
+    this.definitions = definitions;
+    this.problems = problems;
+  }
+
+  /** A loop that uses a variable which the scope lacks, or a task may set, waits for its task. */
+  public void check(Definition job, Scope given) {
+    if (!seen.add(job.name())) {
+      return;
+    }
+    Map<String, Value> values = new HashMap<>(given.values());
+    for (TaskEntry task : job.allTasks()) {
+      Setters.of(task, use -> definitions.find(job.name(), use))
+          .ifPresentOrElse(names -> names.forEach(values::remove), values::clear);
+    }
+    Declarations.BUILT_IN.forEach(values::remove);
+    Scope known = new Scope(values, Zone.move(given.base(), job.header().zone()));
+    for (TaskEntry task : job.allTasks()) {
+      try {
+        if (task.loop() != null && task.loop().isFixed() && isKnown(task, known)) {
+          checkLoop(job, task, known);
+        }
+        if (task.draft() instanceof Calling call
+            && call.use() != null
+            && !call.use().contains("${")) {
+          check(definitions.find(job.name(), call.use()), new Scope(Map.of(), known.base()));
+        }
+      } catch (InvalidDefinition wrong) {
+        wrong.problems().forEach(problems::add);
+      }
+    }
+  }
+
+  private static boolean isKnown(TaskEntry task, Scope known) {
+    return Options.uses(task.loopNode()).stream()
+        .allMatch(use -> known.values().containsKey(use.name()));
+  }
+
+  private void checkLoop(Definition job, TaskEntry task, Scope known) {
+    // A value that is not known yet is the same in every iteration, so any stand-in shows a clash.
+    Map<String, Value> standIns = new HashMap<>();
+    Stream.of(
+            Declarations.BUILT_IN.stream(),
+            job.header().variables().keySet().stream(),
+            Uses.in(task.node()).stream().map(Options.Use::name))
+        .flatMap(names -> names)
+        .forEach(name -> standIns.put(name, Value.ofText(name.replaceAll("\\W", "_"))));
+    task.policy(known);
+    try (LoopTable table = task.table(known, LoopSources.NONE)) {
+      new LoopCheck(job, task, definitions, new Cancellation())
+          .checkReplacements(new Scope(standIns, known.base()).with(known.values()), table);
+    }
+  }
+}

@@ -1,0 +1,267 @@
+package dev.ladle.job;
+
+import dev.ladle.connection.database.Database;
+import dev.ladle.connection.file.FileEntry;
+import dev.ladle.core.Cancellation;
+import dev.ladle.core.Failure;
+import dev.ladle.core.Spelling;
+import dev.ladle.data.RowCursor;
+import dev.ladle.loop.LoopSources;
+import dev.ladle.loop.LoopTable;
+import dev.ladle.pipeline.Attempt;
+import dev.ladle.pipeline.Host;
+import dev.ladle.pipeline.PipelineExecutor;
+import dev.ladle.pipeline.Preview;
+import dev.ladle.pipeline.graph.StepGraph;
+import dev.ladle.run.CommitKey;
+import dev.ladle.variable.Options;
+import dev.ladle.variable.Scope;
+import dev.ladle.variable.SqlSyntax;
+import dev.ladle.variable.Template;
+import dev.ladle.variable.Value;
+import dev.ladle.yaml.Node;
+import dev.ladle.yaml.Option;
+import dev.ladle.yaml.Problems;
+import dev.ladle.yaml.Shape;
+import dev.ladle.yaml.Shapes;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** Shows what a run would see, by the run's own code, and changes nothing. */
+public record Previews(
+    Definition definition,
+    Definitions definitions,
+    Host host,
+    Launch launch,
+    Cancellation cancellation) {
+
+  /** One option as an iteration sees it; its path is such as "steps.read.path". */
+  public record Field(String path, String text) {}
+
+  /** The definition's variables, as one iteration. */
+  public LoopPage variables() {
+    Map<String, @Nullable String> shown = launch.shown(definition);
+    return new LoopPage(1, List.copyOf(shown.keySet()), List.of(new LoopPage.Iteration(1, shown)));
+  }
+
+  /** A task's iterations after the first {@code offset}. */
+  public LoopPage loop(String task, int offset, int limit) {
+    return masked(
+        () -> {
+          try (LoopTable table = table(task)) {
+            List<LoopPage.Iteration> page = new ArrayList<>();
+            for (int index = offset + 1; index <= table.size() && page.size() < limit; index++) {
+              page.add(new LoopPage.Iteration(index, shown(table.iteration(index))));
+            }
+            return new LoopPage(table.size(), table.names(), page);
+          }
+        });
+  }
+
+  /** A task's whole table, to be read with {@link #shown} and then closed. */
+  public LoopTable table(String id) {
+    TaskEntry task = definition.task(id);
+    if (task.loop() == null) {
+      throw new Failure("the task '" + id + "' has no loop");
+    }
+    LoopReader reader = new LoopReader(host, definition, List.of(), true, cancellation);
+    LoopSources sources =
+        new LoopSources() {
+          @Override
+          public RowCursor query(String connection, Template sql) {
+            return reader.query(connection, sql);
+          }
+
+          @Override
+          public List<FileEntry> files(@Nullable String connection, String pattern) {
+            return reader.files(connection, pattern);
+          }
+
+          @Override
+          public RowCursor resultRows() {
+            throw new Failure(
+                "result rows exist only in a run; preview the step that passes them on");
+          }
+        };
+    return masked(() -> task.table(scope(task), sources));
+  }
+
+  public Map<String, @Nullable String> shown(Map<String, Value> values) {
+    return Masking.shown(values, host.secrets(), definitions.secretNames());
+  }
+
+  /** The options of a task, and of its pipeline's steps, that hold a variable. */
+  public List<Field> fields(String id, int index) {
+    return masked(
+        () -> {
+          TaskEntry task = definition.task(id);
+          Scope scope = scope(task, index);
+          List<Field> fields = new ArrayList<>();
+          gather(
+              "",
+              task.node().without(List.of("loop", "steps")),
+              Shapes.of(task.draft().getClass()),
+              scope,
+              fields);
+          if (task.draft() instanceof Piping) {
+            Piping.Bound bound = ((Piping) task.expand(scope)).bind(definition, definitions, scope);
+            for (StepGraph.Entry step :
+                StepGraph.draft(
+                    bound.pipeline().steps(), definitions.stepTypes(), new Problems())) {
+              gather(
+                  "steps." + step.id() + ".",
+                  step.node(),
+                  Shapes.of(step.step().getClass()),
+                  bound.scope(),
+                  fields);
+            }
+          }
+          return fields;
+        });
+  }
+
+  private void gather(
+      String prefix, Node.Mapping node, Shape.Fields shape, Scope scope, List<Field> fields) {
+    String connection = node.text("connection");
+    for (Node.Entry entry : node.without(List.of("description")).entries()) {
+      boolean isSql =
+          shape.fields().stream()
+              .filter(field -> field.key().equals(entry.key()))
+              .map(field -> field.option().role())
+              .anyMatch(role -> role == Option.Role.SQL || role == Option.Role.EXPRESSION);
+      gather(
+          prefix + entry.key(),
+          entry.value(),
+          text -> {
+            Template template = Template.of(text, scope).with(columns(text, scope));
+            return isSql ? template.sql(syntax(connection)) : template.text();
+          },
+          fields);
+    }
+  }
+
+  /** A row's columns have no values yet, and stay as they are written. */
+  private static Map<String, Value> columns(String text, Scope scope) {
+    Map<String, Value> columns = new HashMap<>();
+    Template.of(text, scope).references().stream()
+        .map(Template.Reference::name)
+        .filter(name -> name.startsWith("row."))
+        .forEach(name -> columns.put(name, Value.ofText("${" + name + "}")));
+    return columns;
+  }
+
+  private SqlSyntax syntax(@Nullable String connection) {
+    return connection == null || host.connections().misfit(connection, Database.class).isPresent()
+        ? SqlSyntax.DUCKDB
+        : host.connections().open(connection, Database.class).syntax();
+  }
+
+  private void gather(String path, Node node, UnaryOperator<String> expand, List<Field> fields) {
+    if (node instanceof Node.Mapping mapping) {
+      mapping
+          .entries()
+          .forEach(entry -> gather(path + "." + entry.key(), entry.value(), expand, fields));
+    } else if (node instanceof Node.Sequence list) {
+      for (int at = 0; at < list.items().size(); at++) {
+        gather(path + "." + (at + 1), list.items().get(at), expand, fields);
+      }
+    } else if (node instanceof Node.Scalar scalar
+        && scalar.text() != null
+        && scalar.text().contains("${")) {
+      fields.add(new Field(path, host.secrets().mask(expand.apply(scalar.text()))));
+    }
+  }
+
+  /**
+   * The first rows that a step puts out, in one iteration of its task. Without a task's id, it is
+   * the first task that has such a step.
+   */
+  public Preview step(
+      PipelineExecutor executor, @Nullable String id, String step, int index, int mostRows) {
+    return masked(
+        () -> {
+          TaskEntry task =
+              id == null ? ownerOf(StepGraph.source(step).step()) : definition.task(id);
+          Scope scope = scope(task, index);
+          if (!(task.expand(scope) instanceof Piping piping)) {
+            throw new Failure("the task '" + task.id() + "' has no steps");
+          }
+          Piping.Bound bound = piping.bind(definition, definitions, scope);
+          Attempt attempt =
+              new Attempt(
+                  new CommitKey("preview", step),
+                  bound.pipeline(),
+                  bound.scope(),
+                  Map.of(),
+                  List.of());
+          return executor.preview(attempt, step, mostRows, cancellation);
+        });
+  }
+
+  private TaskEntry ownerOf(String step) {
+    Map<String, TaskEntry> owners = new LinkedHashMap<>();
+    for (TaskEntry task : definition.allTasks()) {
+      String use = task.draft() instanceof Piping piping ? piping.use() : null;
+      Node.Mapping owner =
+          use == null || use.contains("${")
+              ? task.node()
+              : definitions.find(definition.name(), use).node();
+      Uses.steps(owner).forEach(each -> owners.putIfAbsent(String.valueOf(each.text("id")), task));
+    }
+    return Optional.ofNullable(owners.get(step))
+        .orElseThrow(() -> new Failure(Spelling.unknown("step", step, owners.keySet())));
+  }
+
+  private Scope scope(TaskEntry task, int index) {
+    Map<String, Value> row = Map.of();
+    if (task.loop() != null) {
+      try (LoopTable table = table(task.id())) {
+        if (index < 1 || index > table.size()) {
+          throw new Failure(
+              "the loop has " + table.size() + " iterations, and none is number " + index);
+        }
+        row = table.iteration(index);
+      }
+    }
+    Scope scope =
+        task.scope(definition.declarations(), scope(task), task.loop() == null ? 0 : index, row);
+    definitions
+        .secretNames()
+        .forEach(name -> host.secrets().add(scope.values().getOrDefault(name, Value.NULL).text()));
+    return scope;
+  }
+
+  /** The launch's values, and those that tasks on the way here set from their own text. */
+  private Scope scope(TaskEntry task) {
+    Scope scope = launch.scope(definition).with(Map.of("run.id", Value.ofText("preview")));
+    definition.declarations().conceal(scope, host.secrets());
+    Hops hops = new Hops(definition);
+    for (TaskEntry earlier : definition.tasks()) {
+      if (earlier.loop() == null
+          && hops.reaches(earlier.id(), task.id())
+          && Uses.in(earlier.node()).stream()
+              .map(Options.Use::name)
+              .allMatch(scope.values()::containsKey)) {
+        Task setter = earlier.expand(earlier.scope(definition.declarations(), scope, 0, Map.of()));
+        scope = definition.declarations().assign(scope, setter.foreseen());
+      }
+    }
+    return scope;
+  }
+
+  private <T> T masked(Supplier<T> preview) {
+    try {
+      return preview.get();
+    } catch (Failure failure) {
+      String masked = host.secrets().mask(failure.getMessage());
+      throw masked.equals(failure.getMessage()) ? failure : new Failure(masked);
+    }
+  }
+}

@@ -1,0 +1,206 @@
+package dev.ladle.job;
+
+import dev.ladle.core.Failure;
+import dev.ladle.loop.LoopTable;
+import dev.ladle.loop.ShelvedRows;
+import dev.ladle.pipeline.Cache;
+import dev.ladle.pipeline.CacheChange;
+import dev.ladle.pipeline.Caches;
+import dev.ladle.pipeline.Pipeline;
+import dev.ladle.run.Effects;
+import dev.ladle.run.Ending;
+import dev.ladle.run.Event;
+import dev.ladle.run.Place;
+import dev.ladle.run.Status;
+import dev.ladle.variable.Scope;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+
+/**
+ * Where a run stands, as a fold of its events. A resume or retry replays the journal into it, and a
+ * live run folds each event in the same way before acting on it.
+ */
+final class RunState implements AutoCloseable {
+  final Definitions definitions;
+  final Masking masking;
+  final JobCall root;
+  private final Caches caches = new Caches();
+  private final Map<String, Hops> hops = new HashMap<>();
+  private final Map<Integer, Visit> visits = new LinkedHashMap<>();
+  private final Map<Integer, ShelvedRows> arriving = new HashMap<>();
+  private int lastVisit;
+
+  RunState(
+      Definition definition, Definitions definitions, Scope scope, Masking masking, int lastVisit) {
+    this.definitions = definitions;
+    this.masking = masking;
+    this.lastVisit = lastVisit;
+    this.root = new JobCall(definition, hopsOf(definition), scope, null);
+  }
+
+  private Hops hopsOf(Definition definition) {
+    return hops.computeIfAbsent(definition.name(), name -> new Hops(definition));
+  }
+
+  int nextVisit() {
+    return lastVisit + 1;
+  }
+
+  Visit visit(int number) {
+    return Objects.requireNonNull(visits.get(number));
+  }
+
+  Work work(Place place) {
+    Visit visit = visit(place.visit());
+    Work work = visit.work.get(place.iteration());
+    if (work == null) {
+      throw rewritten(visit.path());
+    }
+    return work;
+  }
+
+  /** Everything that has begun and not ended. */
+  List<Work> open() {
+    return visits.values().stream().flatMap(visit -> visit.work.values().stream()).toList();
+  }
+
+  /** For any thread. */
+  Map<String, Cache> cachesFor(Pipeline pipeline) {
+    synchronized (caches) {
+      return caches.seenBy(pipeline);
+    }
+  }
+
+  private void change(Effects.CacheWrite write) {
+    Cache.Keep keep = Cache.Keep.valueOf(write.keep());
+    synchronized (caches) {
+      caches.apply(new CacheChange(write.cache(), write.file(), write.keys(), keep, write.reset()));
+    }
+  }
+
+  void apply(Event event) {
+    if (event instanceof Event.TaskStarted task) {
+      start(task);
+    } else if (event instanceof Event.LoopRows rows) {
+      shelve(rows);
+    } else if (event instanceof Event.LoopStarted loop) {
+      ShelvedRows rows = arriving.remove(loop.visit());
+      fix(
+          visit(loop.visit()),
+          (rows == null || loop.total() == 0 ? new ShelvedRows(List.of()) : rows).table());
+    } else if (event instanceof Event.AttemptStarted attempt) {
+      start(attempt);
+    } else if (event instanceof Event.JobCalled call) {
+      call(work(call.place()), call.definition());
+    } else if (event instanceof Event.AttemptFailed failed) {
+      Work work = work(failed.place());
+      work.setRunning(false);
+      work.called = null;
+      work.failures++;
+    } else if (event instanceof Event.Ended ended) {
+      end(ended.place(), ended.ending());
+    }
+  }
+
+  private void start(Event.TaskStarted event) {
+    JobCall job = event.parent().equals(Place.RUN) ? root : work(event.parent()).called;
+    if (job == null) {
+      throw rewritten(event.task());
+    }
+    JobFlow.Load load =
+        job.flow
+            .start(event.visit(), event.task(), event.from())
+            .orElseThrow(() -> rewritten(event.task()));
+    visits.put(event.visit(), new Visit(event.visit(), job, job.hops.task(event.task()), load));
+    lastVisit = Math.max(lastVisit, event.visit());
+  }
+
+  private static Failure rewritten(String task) {
+    return new Failure(
+        "the hops or the loop of '%s' have changed since this run began, so it cannot be continued; launch a new run"
+            .formatted(task));
+  }
+
+  private void shelve(Event.LoopRows event) {
+    if (event.first() == 1) {
+      ShelvedRows abandoned = arriving.put(event.visit(), new ShelvedRows(event.names()));
+      if (abandoned != null) {
+        abandoned.close();
+      }
+    }
+    ShelvedRows rows = Objects.requireNonNull(arriving.get(event.visit()));
+    event.rows().forEach(row -> rows.add(row.stream().map(masking::restore).toList()));
+  }
+
+  /** Gives a loop its rows. A live run calls this in place of reading them back from its events. */
+  void fix(Visit visit, LoopTable table) {
+    if (visit.task.loop() == null) {
+      throw rewritten(visit.path());
+    }
+    visit.loop = new LoopFlow(table, visit.task.policy(visit.scope));
+  }
+
+  void setOpening(Visit visit, boolean opening) {
+    visit.opening = opening;
+    visit.job.occupy(opening ? 1 : -1);
+  }
+
+  private void start(Event.AttemptStarted event) {
+    Visit visit = visit(event.place().visit());
+    if (visit.loop != null) {
+      visit.loop.start(event.place().iteration());
+      visit.work.computeIfAbsent(event.place().iteration(), index -> new Work(visit, index));
+    }
+    Work work = work(event.place());
+    work.attempt = event.attempt();
+    work.started = event.time();
+    work.overdue = null;
+    work.setRunning(true);
+  }
+
+  private void call(Work work, String name) {
+    Definition job = definitions.find("", name);
+    Scope scope = job.declarations().enter(work.scope());
+    masking.conceal(scope.values());
+    work.setRunning(false);
+    work.called = new JobCall(job, hopsOf(job), scope, work);
+  }
+
+  private void end(Place place, Ending ending) {
+    Visit visit = visit(place.visit());
+    Work work = visit.work.remove(place.iteration());
+    if (work != null) {
+      work.setRunning(false);
+    }
+    Effects effects = ending.effects();
+    if (effects != null) {
+      effects.caches().forEach(this::change);
+    }
+    LoopFlow loop = visit.loop;
+    if (loop != null && place.iteration() > 0) {
+      loop.end(
+          place.iteration(), ending, () -> masking.line(loop.table().iteration(place.iteration())));
+      return;
+    } else if (loop != null) {
+      loop.table().close();
+    }
+    visits.remove(visit.number);
+    if (effects != null && !effects.variables().isEmpty()) {
+      visit.job.set(masking.restore(effects.variables()));
+    }
+    visit.job.flow.end(visit.number, ending, ending.status() == Status.FAILED && visit.isExcused());
+  }
+
+  @Override
+  public void close() {
+    arriving.values().forEach(ShelvedRows::close);
+    for (Visit visit : visits.values()) {
+      if (visit.loop != null) {
+        visit.loop.table().close();
+      }
+    }
+  }
+}

@@ -1,0 +1,34 @@
+package dev.ladle.job;
+
+import dev.ladle.variable.Options;
+import dev.ladle.yaml.Node;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Where a task's text uses variables. Descriptions are prose, and use none. */
+public final class Uses {
+  private static final List<String> NOT_OPTIONS = List.of("description", "loop", "steps");
+
+  private Uses() {}
+
+  /** In a task's or step's options and its own steps, but not in its loop. */
+  public static List<Options.Use> in(Node.Mapping entry) {
+    List<Options.Use> uses = new ArrayList<>(Options.uses(entry.without(NOT_OPTIONS)));
+    if ("http".equals(entry.text("type"))) {
+      uses.removeIf(use -> use.name().startsWith("row."));
+    }
+    steps(entry).forEach(step -> uses.addAll(in(step)));
+    return uses;
+  }
+
+  /** The steps that are written in a task or a pipeline. */
+  public static List<Node.Mapping> steps(Node.Mapping owner) {
+    Node steps = owner.get("steps");
+    return steps == null
+        ? List.of()
+        : steps.asList().stream()
+            .filter(Node.Mapping.class::isInstance)
+            .map(Node.Mapping.class::cast)
+            .toList();
+  }
+}
