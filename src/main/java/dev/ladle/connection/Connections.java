@@ -126,7 +126,8 @@ public final class Connections implements AutoCloseable {
   private void conceal(Node.Mapping settings, Shape.Fields shape) {
     for (Shape.Field field : shape.fields()) {
       Node value = settings.get(field.key());
-      if (value != null && field.option().role() == Option.Role.SECRET) {
+      // Of a map, such as headers, only the client knows which values are secret.
+      if (value instanceof Node.Scalar && field.option().role() == Option.Role.SECRET) {
         value
             .scalars()
             .forEach(

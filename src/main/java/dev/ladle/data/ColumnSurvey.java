@@ -67,6 +67,24 @@ public final class ColumnSurvey {
             .contains(declared.family());
   }
 
+  /** Adds a cell whose file says what it is. A string stays text unless it is a date or time. */
+  public void add(@Nullable String cell, @Nullable Family stated) {
+    if (cell == null || stated == null || declared != null) {
+      add(cell);
+    } else if (stated != Family.TEXT) {
+      families.add(stated);
+    } else if (!text) {
+      Family family = cell.equals(cell.strip()) ? temporal(cell) : Family.TEXT;
+      families.add(family);
+      text = family == Family.TEXT;
+    }
+  }
+
+  /** Whether no cell has shown the type yet. */
+  public boolean isBlank() {
+    return declared == null && families.isEmpty();
+  }
+
   public void add(@Nullable String cell) {
     if (cell == null || text || cell.isBlank()) {
       return;
@@ -104,6 +122,10 @@ public final class ColumnSurvey {
     if (cell.equalsIgnoreCase("true") || cell.equalsIgnoreCase("false")) {
       return Family.BOOLEAN;
     }
+    return temporal(cell);
+  }
+
+  private static Family temporal(String cell) {
     Moment moment = Moment.isYearFirst(cell) ? Moment.read(cell, null) : null;
     if (moment == null || (moment.time() != null && moment.time().getNano() % 1000 != 0)) {
       return Family.TEXT;
@@ -155,6 +177,10 @@ public final class ColumnSurvey {
       }
       return ColumnType.decimal(
           digits <= ROOMY_DIGITS ? ROOMY_DIGITS : ColumnType.MOST_DIGITS, reading.scale);
+    }
+    if (families.contains(Family.DOUBLE)
+        && EnumSet.of(Family.INTEGER, Family.DECIMAL, Family.DOUBLE).containsAll(families)) {
+      return ColumnType.DOUBLE;
     }
     if (families.equals(EnumSet.of(Family.DATE, Family.TIMESTAMP))) {
       return ColumnType.TIMESTAMP;

@@ -1,30 +1,28 @@
 package dev.ladle.pipeline;
 
 import dev.ladle.core.Cancellation;
-import dev.ladle.core.Failure;
-import dev.ladle.run.Status;
-import java.util.List;
+import dev.ladle.pipeline.commit.Commit;
+import dev.ladle.pipeline.runner.AttemptRunner;
 
 /** Runs attempts in this process. */
 public final class LocalExecutor implements PipelineExecutor {
-  public LocalExecutor(Host host) {}
+  private final AttemptRunner runner;
+
+  public LocalExecutor(Host host) {
+    this.runner = new AttemptRunner(host, true, Commit.Probe.NONE);
+  }
 
   @Override
   public Outcome execute(Attempt attempt, AttemptListener listener, Cancellation cancellation) {
-    return new Outcome(
-        Status.FAILED,
-        "pipelines are not built yet",
-        List.of(),
-        List.of(),
-        List.of(),
-        Handover.NOTHING);
+    return runner.execute(attempt, listener, cancellation);
   }
 
   @Override
   public Preview preview(Attempt attempt, String step, int mostRows, Cancellation cancellation) {
-    throw new Failure("pipelines are not built yet");
+    return runner.preview(attempt, step, mostRows, cancellation);
   }
 
+  /** The host's engine and connections are its maker's to close. */
   @Override
   public void close() {}
 }

@@ -18,6 +18,8 @@ public interface Step {
     NONE,
     /** One input: all of them, appended by column name. */
     APPENDED,
+    /** As {@link #APPENDED}, but there may be none. */
+    OPTIONAL,
     /** Exactly two inputs. */
     PAIR,
     SEPARATE
@@ -44,8 +46,35 @@ public interface Step {
    */
   record Replacement(String target, @Nullable String rows) {}
 
-  /**
-   * Says how the step runs and what its columns are. It may look at files and tables, and changes
+  /** A step that stands for another pipeline. The planner puts that one's steps in its place. */
+  interface Call extends Step {
+    String use();
+
+    Map<String, Value> arguments();
+
+    @Override
+    default Inputs inputs() {
+      return Inputs.OPTIONAL;
+    }
+
+    @Override
+    default Plan plan(StepContext context) {
+      throw new IllegalStateException("a call is replaced before planning");
+    }
+  }
+
+  /** In a called pipeline, the step by which the call's input enters. */
+  interface Entrance extends Step {}
+
+  /** In a called pipeline, a step whose input becomes the call's output. */
+  interface Exit extends Step {}
+
+  /** Whether it may stop reading before its input ends. */
+  default boolean stopsEarly() {
+    return false;
+  }
+
+  /** Says how the step runs and what its columns are. It may look at files and tables, and changes
    * nothing.
    */
   Plan plan(StepContext context) throws IOException;

@@ -37,9 +37,6 @@ public interface StepContext {
   /** Whether nothing may be changed anywhere. Steps that write are then not planned at all. */
   boolean isPreview();
 
-  /** Whether a step downstream depends on the order of this one's rows. */
-  boolean orderMatters();
-
   /**
    * Asks to read in a way that knows no line numbers. If granted, a bad row makes the runner repeat
    * the attempt without that leave, to name the line.

@@ -207,6 +207,9 @@ public final class Binder {
                       list.nullItems() && isNull(item) ? null : value(item, list.item(), field)));
       return Collections.unmodifiableList(items);
     } else if (shape instanceof Shape.MapOf map) {
+      if (field.option().role() == Option.Role.COLUMN && !(node instanceof Node.Mapping)) {
+        return value(paired(node), map, field);
+      }
       if (!(node instanceof Node.Mapping mapping)) {
         return wrong(node, field.key() + " takes names with values, as in {name: value}");
       }
@@ -229,6 +232,16 @@ public final class Binder {
       String typed = scalar.text();
       return attempt(node, field.key() + ": ", () -> scalar(node, typed, shape, field));
     }
+  }
+
+  /** Where columns are paired, a list of names pairs each with its namesake. */
+  private static Node paired(Node names) {
+    return new Node.Mapping(
+        names.position(),
+        names
+            .scalars()
+            .map(name -> new Node.Entry(name.position(), String.valueOf(name.text()), name))
+            .toList());
   }
 
   private @Nullable Object scalar(Node node, String typed, Shape shape, Shape.Field field)

@@ -90,9 +90,7 @@ public final class YamlReader {
     int index = mark == null ? 0 : mark.getLine();
     String line = text.lines().skip(index).findFirst().orElse("");
     String advice = "";
-    if (line.startsWith("\t")
-        || line.stripLeading().length() + line.indexOf('\t') < line.length()
-            && line.contains("\t")) {
+    if (line.matches(" *\t.*")) {
       advice = "; indent with spaces, not tabs";
     } else if (line.contains("${") || line.contains("%") || line.contains("*")) {
       advice = "; put quotes around a value that holds ${…} or starts with % or *";

@@ -2,7 +2,6 @@ package dev.ladle.pipeline.commit;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.ladle.core.Cancellation;
 import dev.ladle.core.Digest;
 import dev.ladle.core.Disk;
 import dev.ladle.core.Failure;
@@ -72,8 +71,13 @@ public final class Commit implements AutoCloseable {
     return type.cast(targets.computeIfAbsent(name, absent -> make.get()));
   }
 
-  /**
-   * Whether an earlier attempt committed the target. Its steps then write nothing, and only pass
+  /** A local file's path as targets are named: from the run's own folder, if it is inside that. */
+  String shown(Path file) {
+    Path folder = host.files().folder();
+    return (file.startsWith(folder) ? folder.relativize(file) : file).toString();
+  }
+
+  /** Whether an earlier attempt committed the target. Its steps then write nothing, and only pass
    * their rows on.
    */
   public synchronized boolean hasLanded(String target) {
@@ -168,9 +172,11 @@ public final class Commit implements AutoCloseable {
     return Optional.of(conclude(record));
   }
 
-  /** Prepares and commits. A cancel is heeded until the first commit. */
+  /**
+   * Prepares and commits. {@code lastChance} runs between the two, and may throw to call it off.
+   */
   public Outcome finish(
-      Supplier<List<StepCount>> steps, Supplier<List<BadRow>> badRows, Cancellation cancellation)
+      Supplier<List<StepCount>> steps, Supplier<List<BadRow>> badRows, Runnable lastChance)
       throws IOException {
     Map<String, Intent> prepared = new HashMap<>();
     for (Map.Entry<String, Target> target : targets.entrySet()) {
@@ -191,7 +197,7 @@ public final class Commit implements AutoCloseable {
             steps.get(),
             badRows.get(),
             new Handover(resultRows, caches, variables));
-    cancellation.check();
+    lastChance.run();
     if (host.durable()) {
       syncRows(record.handover());
       if (!intents.isEmpty() || !marks.isEmpty()) {

@@ -1,6 +1,95 @@
 package dev.ladle.pipeline.sql;
 
+import dev.ladle.data.Column;
 import dev.ladle.data.Columns;
+import dev.ladle.data.Row;
+import java.util.Locale;
+import java.util.Set;
+import java.util.function.Function;
 
-/** A step as SQL. */
-public record Relation(Columns columns) {}
+/**
+ * A step as a SELECT, which gives its columns by name, {@link Sql#ORIGIN}, and the marks that it
+ * lists.
+ *
+ * <p>A step never drops a row with WHERE, since DuckDB would move that below the count of the step
+ * before; it sets {@link Mark#ROUTE}.
+ *
+ * @param fallible whether its SQL can fail as a whole, and not only by marking rows as bad
+ */
+public record Relation(
+    Columns columns, Query query, Set<Mark> marks, boolean fallible, Explainer explainer) {
+  /** A hidden column by which a step tells the planner about each row. */
+  public enum Mark {
+    /** 0 for the main way, n for the step's nth outlet, and -1 to drop the row. */
+    ROUTE,
+    /** NULL, or for a bad row what {@link #bad} gives. */
+    BAD,
+    /** True where a lookup found no match. */
+    MISS;
+
+    public String column() {
+      return Sql.HIDDEN + name().toLowerCase(Locale.ROOT);
+    }
+  }
+
+  /** Writes the SELECT, on the thread that runs it. */
+  public interface Query {
+    String select(Sources sources);
+  }
+
+  /** The inputs of a step. Each is asked for once, in one of the two ways. */
+  public interface Sources {
+    /** An input as it streams, to put after FROM. */
+    String stream(int input);
+
+    /** Reads all of an input now, into a table that spills to disk. */
+    Stored store(int input);
+
+    /** The same for the step's own query of these columns. */
+    Stored store(String select, Columns columns);
+
+    /** Roughly the bytes that some columns of a table would take in memory. */
+    long weigh(Stored table, Columns columns);
+  }
+
+  /** A table whose {@code row} numbers its rows in their order. */
+  public record Stored(String table, String row, long rows) {}
+
+  /** Words the reason that {@link #bad} was given. */
+  public interface Explainer {
+    String explain(String reason, Row input, SqlSession session);
+  }
+
+  /** A relation that marks no rows and cannot fail. */
+  public static Relation of(Columns columns, Query query) {
+    return marking(columns, query);
+  }
+
+  public static Relation marking(Columns columns, Query query, Mark... marks) {
+    return new Relation(columns, query, Set.of(marks), false, (reason, input, session) -> reason);
+  }
+
+  /** A relation that holds a user's SQL which cannot be guarded row by row. */
+  public static Relation fallible(Columns columns, Query query) {
+    return new Relation(columns, query, Set.of(), true, (reason, input, session) -> reason);
+  }
+
+  /**
+   * The {@link Mark#BAD} of a row: a reason, which is NULL for a good row, and the row as it
+   * entered the step.
+   *
+   * @param cell gives the expression for each input column
+   */
+  public static String bad(String reason, Columns input, Function<Column, String> cell) {
+    String texts =
+        Sql.list(
+            input.list().stream().map(column -> Sql.text(cell.apply(column), column.type())),
+            reason);
+    return "CASE WHEN "
+        + reason
+        + " IS NOT NULL THEN to_json(["
+        + texts
+        + "])::VARCHAR END AS "
+        + Mark.BAD.column();
+  }
+}

@@ -1,0 +1,186 @@
+package dev.ladle.pipeline.commit;
+
+import dev.ladle.core.Cancellation;
+import dev.ladle.core.Disk;
+import dev.ladle.core.Failure;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/** A file on this machine, written under a hidden name beside it. */
+final class LocalFileTarget implements Target {
+  private static final Duration ABANDONED_AFTER = Duration.ofDays(1);
+  private static final Set<Path> SWEPT = ConcurrentHashMap.newKeySet();
+
+  private final String shown;
+  private final Path target;
+  private final FileWriting writing;
+  private final boolean durable;
+  private final Cancellation cancellation;
+  private Path staged;
+  private @Nullable FileChange change;
+  private @Nullable Intent intent;
+
+  LocalFileTarget(
+      String shown,
+      Path path,
+      FileWriting writing,
+      String key,
+      boolean durable,
+      Cancellation cancellation)
+      throws IOException {
+    if (shown.isBlank()
+        || shown.endsWith("/")
+        || (Files.exists(path) && !Files.isRegularFile(path))) {
+      throw new Failure("cannot write '" + shown + "': it is a folder or device, not a file");
+    }
+    this.shown = shown;
+    this.target = Files.exists(path) ? path.toRealPath() : path;
+    this.writing = writing;
+    this.durable = durable;
+    this.cancellation = cancellation;
+    // Missing folders are made only once the pipeline has succeeded.
+    Path folder = Disk.folderOf(target);
+    while (!Files.exists(folder)) {
+      folder = Disk.folderOf(folder);
+    }
+    if (!Files.isDirectory(folder) || !Files.isWritable(folder)) {
+      throw new Failure(
+          "cannot write "
+              + shown
+              + ": "
+              + folder.getFileName()
+              + " is not a folder that may be written to");
+    }
+    // A resumed attempt writes over what a killed one left, since the key names the file.
+    staged = folder.resolve(".ladle-" + key + (durable ? ".staged" : ".tmp"));
+    sweep(folder);
+  }
+
+  /** Deletes what killed command-line runs left behind, which nothing resumes. */
+  private void sweep(Path folder) throws IOException {
+    if (durable || !SWEPT.add(folder)) {
+      return;
+    }
+    try (DirectoryStream<Path> leftovers = Files.newDirectoryStream(folder, ".ladle-*.tmp")) {
+      for (Path leftover : leftovers) {
+        java.io.File file = leftover.toFile();
+        if (Instant.ofEpochMilli(file.lastModified())
+            .plus(ABANDONED_AFTER)
+            .isBefore(Instant.now())) {
+          file.delete();
+        }
+      }
+    }
+  }
+
+  Path staged() {
+    return staged;
+  }
+
+  @Override
+  public Intent prepare() {
+    try {
+      Files.createDirectories(Disk.folderOf(target));
+      staged =
+          Files.move(
+              staged, target.resolveSibling(staged.getFileName()), StandardCopyOption.ATOMIC_MOVE);
+      change = FileChange.lock(target, cancellation);
+      intent = decide(Files.exists(target) && Files.size(target) > 0);
+      if (durable) {
+        Disk.sync(staged);
+        Disk.syncFolder(Disk.folderOf(staged));
+      }
+      return intent;
+    } catch (IOException failed) {
+      throw Failure.of("cannot write " + shown, failed);
+    }
+  }
+
+  private Intent decide(boolean exists) throws IOException {
+    if (writing instanceof FileWriting.Lines lines) {
+      if (exists) {
+        lines.inspector().inspect(target);
+      }
+      if (!exists || endsWith(lines.newline())) {
+        return new Intent.Append(staged.toString(), target.toString(), lines.header());
+      }
+      merge((existing, added, merged) -> joinLines(lines, merged));
+    } else if (exists && writing instanceof FileWriting.Merge merge) {
+      merge(merge.merger());
+    }
+    return new Intent.Rename(
+        staged.toString(), target.toString(), !(writing instanceof FileWriting.Replace));
+  }
+
+  private boolean endsWith(byte[] newline) throws IOException {
+    // A CRLF file may be given LF lines, so only the last byte or two count.
+    int length =
+        Math.min(
+            newline.length,
+            newline.length > 0 && newline[0] * newline[newline.length - 1] == 0 ? 2 : 1);
+    try (InputStream in = Files.newInputStream(target)) {
+      in.skipNBytes(Math.max(0, Files.size(target) - length));
+      return Arrays.equals(
+          in.readAllBytes(), Arrays.copyOfRange(newline, newline.length - length, newline.length));
+    }
+  }
+
+  private void joinLines(FileWriting.Lines lines, Path merged) throws IOException {
+    try (OutputStream out = Files.newOutputStream(merged);
+        InputStream added = Files.newInputStream(staged)) {
+      Files.copy(target, out);
+      out.write(lines.newline());
+      added.skipNBytes(lines.header());
+      added.transferTo(out);
+    }
+  }
+
+  private void merge(FileWriting.Merger merger) throws IOException {
+    Path merged =
+        staged.resolveSibling(
+            String.valueOf(staged.getFileName()).replace(".ladle-", ".ladle-merged-"));
+    try {
+      merger.merge(target, staged, merged);
+      Files.move(merged, staged, StandardCopyOption.ATOMIC_MOVE);
+    } finally {
+      Files.deleteIfExists(merged);
+    }
+  }
+
+  @Override
+  public void commit() throws IOException {
+    FileChange held = Objects.requireNonNull(change);
+    if (intent instanceof Intent.Append append) {
+      held.append(staged, append.header());
+    } else {
+      held.replace(staged);
+    }
+  }
+
+  @Override
+  public void close() {
+    try {
+      try {
+        Files.deleteIfExists(staged);
+      } finally {
+        if (change != null) {
+          change.close();
+        }
+      }
+    } catch (IOException stuck) {
+      // Only a hidden file is left, and the outcome stands.
+    }
+  }
+}

@@ -1,0 +1,115 @@
+package dev.ladle.pipeline.format;
+
+import dev.ladle.pipeline.format.PlainCsv.Check;
+import dev.ladle.pipeline.format.PlainCsv.Rule;
+
+/** Chooses how delimited files are read: large, plain ones by DuckDB inside a fused statement, and all others in Java. */
+public final class CsvPlanner {
+  /** Below this, proving a file plain saves no time. */
+  private static final long LEAST_NATIVE_BYTES = 1 << 20;
+
+  private static final int MOST_NATIVE_FILES = 400;
+  private static final int SAMPLE_RECORDS = 2000;
+
+  private final StepContext context;
+  private final List<SourceFile> files;
+  private final CsvFormat format;
+  private final Delimiter delimiter;
+  private final CellTable.Options options;
+  private final CellTable table;
+
+  public CsvPlanner(StepContext context, List<SourceFile> files, CsvFormat format, Map<String, ColumnSpec> declared, @Nullable String fileColumn) {
+    this.context = context;
+    this.files = files;
+    this.format = format;
+    this.delimiter = format.delimiterOf(files.get(0));
+    this.options = new CellTable.Options(declared, fileColumn, format.encoding(), !delimiter.equals(Delimiter.COMMA));
+    this.table = new CellTable(files, format, options, context.scope().base().getZone(), context.cancellation());
+  }
+
+  public Plan plan() throws IOException {
+    if (!suitsDuckDb() || !context.askToSkipLines()) {
+      table.survey(Long.MAX_VALUE);
+      return table.plan(context);
+    }
+    // If the first records' types hold every cell, they are the whole file's types too.
+    context.sql().warm();
+    table.survey(SAMPLE_RECORDS);
+    Optional<List<Check>> sampled = checks();
+    if (sampled.isPresent() && arePlain(sampled.get())) {
+      return fused();
+    }
+    table.survey(Long.MAX_VALUE);
+    Optional<List<Check>> surveyed = checks();
+    return surveyed.isPresent() && !surveyed.equals(sampled) && arePlain(surveyed.get()) ? fused() : table.plan(context);
+  }
+
+  private boolean suitsDuckDb() throws IOException {
+    long bytes = 0;
+    for (SourceFile file : files) {
+      bytes += Files.size(file.local());
+    }
+    boolean usual = format.encoding().isUtf8() && format.header() && format.quote() == CsvFormat.Quote.DOUBLE && delimiter.text().matches("[,;|\t]");
+    if (!usual || bytes < LEAST_NATIVE_BYTES || files.size() > MOST_NATIVE_FILES) {
+      return false;
+    }
+    Set<List<String>> headers = new HashSet<>();
+    for (SourceFile file : files) {
+      CsvFormat.Opened opened = format.opened(file);
+      try (HeadedReader reader = opened.reader()) {
+        headers.add(reader.names());
+        if (SourceFile.isGzip(file.path()) || reader.headerLine() != 1 || !opened.dialect().equals(new CsvGrid.Dialect(delimiter, '"', false))) {
+          return false;
+        }
+      }
+    }
+    return headers.size() == 1 && !format.keepEmptyRows();
+  }
+
+  /** Empty if some column's cells need Ladle's own parser. */
+  private Optional<List<Check>> checks() {
+    List<Check> checks = new ArrayList<>();
+    for (CellParser parser : table.parsers().values()) {
+      ColumnType type = parser.type();
+      Check check =
+          switch (type.family()) {
+            case TEXT -> new Check(table.isBlank(checks.size()) ? Rule.EMPTY : Rule.TEXT, 0, 0);
+            case INTEGER -> new Check(Rule.NUMBER, 18, 0);
+            case DECIMAL -> new Check(Rule.NUMBER, type.precision() - type.scale(), type.scale());
+            case DOUBLE -> new Check(Rule.NUMBER, 100, 100);
+            case DATE -> new Check(Rule.DATE, 0, 0);
+            case TIMESTAMP -> new Check(Rule.TIMESTAMP, 0, 0);
+            case BOOLEAN -> new Check(Rule.BOOLEAN, 0, 0);
+            case TIME, TIMESTAMPTZ, JSON, BINARY -> null;
+          };
+      if (check == null || parser.format() != null || parser.mark() == DecimalMark.COMMA) {
+        return Optional.empty();
+      }
+      checks.add(check);
+    }
+    return Optional.of(checks);
+  }
+
+  private boolean arePlain(List<Check> checks) throws IOException {
+    for (SourceFile file : files) {
+      if (!PlainCsv.isPlain(file.local(), checks, (byte) delimiter.text().charAt(0), context.cancellation())) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private Plan fused() {
+    StringJoiner types = new StringJoiner(", ", "{", "}");
+    table.parsers().forEach((name, parser) -> types.add(Sql.string(name) + ": " + Sql.string(parser.type().sql())));
+    StringJoiner union = new StringJoiner(" UNION ALL ");
+    for (SourceFile file : files) {
+      String name = options.fileColumn() == null ? "" : Sql.string(file.name()) + " AS " + Sql.name(options.fileColumn()) + ", ";
+      union.add(
+          ("SELECT *, %s%s FROM read_csv(%s, columns = %s, delim = %s, header = true, auto_detect = false, quote = '\"', escape = '\"',"
+                  + " allow_quoted_nulls = false, strict_mode = true, compression = 'none', hive_partitioning = false, buffer_size = 4194304)")
+              .formatted(name, Sql.NO_ORIGIN, Sql.file(file.local().toString()), types, Sql.string(delimiter.text())));
+    }
+    return new Plan.Sql(Relation.of(table.columns(), sources -> union.toString()));
+  }
+}

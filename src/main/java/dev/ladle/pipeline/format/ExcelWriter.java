@@ -1,0 +1,131 @@
+package dev.ladle.pipeline.format;
+
+import org.dhatim.fastexcel.Workbook;
+import org.dhatim.fastexcel.Worksheet;
+
+/** Streams rows into a workbook of one sheet. A value that Excel would change is written as text, and text is never a formula. */
+public final class ExcelWriter implements Closeable {
+  private static final String MAKER = "Ladle";
+  private static final int MOST_ROWS = 1_048_576;
+  private static final int MOST_CHARACTERS = 32_767;
+  private static final int EXACT_DIGITS = 15;
+  private static final LocalDate FIRST_DAY = LocalDate.of(1900, 3, 1);
+  private static final LocalDate EPOCH = LocalDate.of(1899, 12, 30);
+  private static final Pattern NEEDS_ESCAPE = Pattern.compile("[\\x00-\\x08\\x0b-\\x1f\\ufffe\\uffff]|_(?=x[0-9A-Fa-f]{4}_)");
+
+  private final OutputStream out;
+  private final Workbook workbook;
+  private final Worksheet sheet;
+  private final Columns columns;
+  private int line;
+
+  public ExcelWriter(Path file, String sheetName, Columns columns) throws IOException {
+    this.columns = columns;
+    out = new BufferedOutputStream(Files.newOutputStream(file));
+    workbook = new Workbook(out, MAKER, "1.0");
+    sheet = workbook.newWorksheet(sheetName);
+    sheet.freezePane(0, 1);
+    for (int index = 0; index < columns.size(); index++) {
+      sheet.width(index, columns.get(index).type().isNumber() ? 14 : 22);
+      text(index, columns.get(index).name());
+      sheet.style(0, index).bold().set();
+    }
+  }
+
+  /** Throws a {@link BadValue}, and writes nothing, if a cell is too long. */
+  public void write(Row row) throws IOException {
+    for (int index = 0; index < row.size(); index++) {
+      if (Objects.requireNonNullElse(row.text(index), "").length() > MOST_CHARACTERS) {
+        throw new BadValue(BadValue.shown(row.get(index)) + " is longer than the 32,767 characters that a cell holds").in(columns.get(index).name());
+      }
+    }
+    if (++line >= MOST_ROWS) {
+      throw new Failure("a sheet holds 1,048,575 rows below its header, and there are more; write CSV or Parquet");
+    }
+    for (int index = 0; index < row.size(); index++) {
+      Object value = row.get(index);
+      if (value != null) {
+        cell(index, value);
+      }
+    }
+    if (line % 1000 == 0) {
+      sheet.flush();
+    }
+  }
+
+  private void cell(int index, Object value) {
+    if (value instanceof Long whole && whole > -1_000_000_000_000_000L && whole < 1_000_000_000_000_000L) {
+      sheet.value(line, index, whole);
+    } else if (value instanceof BigDecimal decimal && decimal.stripTrailingZeros().precision() <= EXACT_DIGITS && decimal.scale() <= 20 && decimal.precision() - decimal.scale() <= EXACT_DIGITS) {
+      number(index, decimal, decimal.scale() == 0 ? "0" : "0." + "0".repeat(decimal.scale()));
+    } else if (value instanceof Double number && Double.isFinite(number)) {
+      sheet.value(line, index, number);
+    } else if (value instanceof Boolean truth) {
+      sheet.value(line, index, truth);
+    } else if (value instanceof LocalDate date && isOnCalendar(date)) {
+      number(index, ChronoUnit.DAYS.between(EPOCH, date), "yyyy-mm-dd");
+    } else if (value instanceof LocalDateTime time && isOnCalendar(time.toLocalDate()) && time.getNano() % 1_000_000 == 0) {
+      number(index, ChronoUnit.MILLIS.between(EPOCH.atStartOfDay(), time) / 86_400_000.0, "yyyy-mm-dd hh:mm:ss");
+    } else if (value instanceof LocalTime time && time.getNano() % 1_000_000 == 0) {
+      number(index, time.toNanoOfDay() / 86_400e9, "hh:mm:ss");
+    } else {
+      text(index, Values.text(value));
+    }
+  }
+
+  private static boolean isOnCalendar(LocalDate date) {
+    return !date.isBefore(FIRST_DAY) && date.getYear() <= 9999;
+  }
+
+  private void number(int index, Number number, String format) {
+    sheet.value(line, index, number);
+    sheet.style(line, index).format(format).set();
+  }
+
+  private void text(int index, String text) {
+    sheet.inlineString(line, index, NEEDS_ESCAPE.matcher(text).replaceAll(c -> String.format(Locale.ROOT, "_x%04X_", (int) c.group().charAt(0))));
+  }
+
+  /** Writes the rows of two of Ladle's own workbooks into a third. Any other would lose its formulas, styles and further sheets. */
+  public static void merge(SourceFile existing, Path staged, Path merged, String sheet, Columns columns) throws IOException {
+    try (ZipFile zip = new ZipFile(existing.local().toFile())) {
+      ZipEntry about = zip.getEntry("docProps/app.xml");
+      if (about == null || !new String(zip.getInputStream(about).readNBytes(1 << 16), UTF_8).contains(">" + MAKER + "<")) {
+        throw new Failure(existing.path() + " was saved by another program, and adding rows would lose its formulas and styles; write to a file of its own");
+      }
+    }
+    try (ExcelWriter writer = new ExcelWriter(merged, sheet, columns)) {
+      for (SourceFile file : List.of(existing, new SourceFile(existing.path(), staged))) {
+        try (CellReader reader = ExcelGrid.open(file, sheet, true, 0, true, List.of())) {
+          if (!reader.names().equals(columns.names())) {
+            throw new Failure(existing.path() + " has the columns " + reader.names() + ", but the rows to add have " + columns.names());
+          }
+          for (Cells cells = reader.next(); cells != null; cells = reader.next()) {
+            writer.write(typed(cells, columns));
+          }
+        }
+      }
+    }
+  }
+
+  /** An old cell that does not fit its column's present type stays as its text. */
+  private static Row typed(Cells cells, Columns columns) {
+    @Nullable Object[] values = new Object[columns.size()];
+    for (int index = 0; index < Math.min(values.length, cells.values().length); index++) {
+      boolean text = Objects.requireNonNull(cells.stated())[index] == ColumnType.Family.TEXT;
+      try {
+        values[index] = text ? cells.values()[index] : CellParser.of(columns.get(index).type()).parse(cells.values()[index]);
+      } catch (BadValue other) {
+        values[index] = cells.values()[index];
+      }
+    }
+    return Row.of(values);
+  }
+
+  @Override
+  public void close() throws IOException {
+    try (out) {
+      workbook.finish();
+    }
+  }
+}

@@ -1,0 +1,73 @@
+package dev.ladle.pipeline.format;
+
+/** Writes a file of a line for each row, compressed if its name ends in .gz. */
+public record LineOutput(String path, Encoding encoding, String header, String newline) {
+  /** Makes a row's line, with its end, or throws a {@link BadValue}. */
+  public interface Lines {
+    String of(Row row) throws IOException;
+  }
+
+  /** How lines are added to a file that is already there. */
+  public FileWriting appending(FileWriting.Inspector inspector) throws IOException {
+    return new FileWriting.Lines(headerBytes().length, SourceFile.isGzip(path) ? new byte[0] : newline.getBytes(charset()), inspector);
+  }
+
+  /** An encoder for plain UTF-16 would start every line with a byte order mark. */
+  private Charset charset() {
+    return encoding.charset().name().endsWith("-BOM") ? StandardCharsets.UTF_16LE : encoding.charset();
+  }
+
+  /** In gzip the header is a member of its own, so that an append can leave it out. */
+  private byte[] headerBytes() throws IOException {
+    String text = encoding.charset().equals(charset()) || header.startsWith("\uFEFF") ? header : "\uFEFF" + header;
+    if (!charset().newEncoder().canEncode(text)) {
+      throw new Failure("the header has a character that " + encoding + " lacks");
+    }
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    try (OutputStream out = compressed(bytes)) {
+      out.write(text.getBytes(charset()));
+    }
+    return bytes.toByteArray();
+  }
+
+  private OutputStream compressed(OutputStream out) throws IOException {
+    return SourceFile.isGzip(path) ? new GZIPOutputStream(out, 1 << 16) : out;
+  }
+
+  public Plan plan(Columns columns, Path staged, Lines lines) {
+    return new Plan.Java(columns, columns, flow -> write(columns, staged, lines, flow));
+  }
+
+  private void write(Columns columns, Path staged, Lines lines, Flow flow) {
+    Charset charset = charset();
+    try (OutputStream file = Files.newOutputStream(staged)) {
+      file.write(headerBytes());
+      try (OutputStream out = new BufferedOutputStream(compressed(file), 1 << 16)) {
+        for (Row row = flow.next(); row != null; row = flow.next()) {
+          String line = lines.of(row);
+          byte[] bytes = line.getBytes(charset);
+          // Some encoders swap in a look-alike without complaint, so the bytes are read back.
+          if (encoding.isUtf8() || new String(bytes, charset).equals(line)) {
+            out.write(bytes);
+            flow.emit(row);
+          } else {
+            flow.reject(row, lacking(columns, row, charset));
+          }
+        }
+      }
+    } catch (IOException failed) {
+      throw Failure.of("cannot write " + path, failed);
+    }
+  }
+
+  private String lacking(Columns columns, Row row, Charset charset) {
+    for (int index = 0; index < row.size(); index++) {
+      String text = Objects.requireNonNullElse(row.text(index), "");
+      Optional<String> lacked = text.codePoints().mapToObj(Character::toString).filter(each -> !new String(each.getBytes(charset), charset).equals(each)).findFirst();
+      if (lacked.isPresent()) {
+        return "column '%s': %s has '%s', which %s lacks".formatted(columns.get(index).name(), BadValue.shown(text), lacked.get(), encoding);
+      }
+    }
+    return "the delimiter has a character that " + encoding + " lacks";
+  }
+}

@@ -1,0 +1,60 @@
+package dev.ladle.pipeline.format;
+
+/** A file to read: its path as the definition reaches it, and where its bytes are. */
+public record SourceFile(String path, Path local) {
+  public static final String PATH_HELP = "The file, or a glob such as in/*.csv, read in name order.";
+  public static final String CONNECTION_HELP = "The S3 or SFTP connection that holds it; this machine's files if left out.";
+  public static final String FILE_COLUMN_HELP = "Adds a column of this name, with the name of each row's file.";
+
+  /** The files that a path or glob matches; it is an error if there is none. */
+  public static List<SourceFile> matching(StepContext context, @Nullable String connection, String pattern) {
+    FileStore store = context.connections().files(connection, context.files());
+    List<FileEntry> entries = store.list(pattern);
+    if (entries.isEmpty()) {
+      throw new Failure(Glob.of(pattern).isPresent() ? "no file matches " + pattern : "there is no file " + pattern);
+    }
+    Path scratch = store instanceof LocalFiles ? Path.of("") : context.scratch();
+    return entries.stream().map(entry -> new SourceFile(entry.path(), store.fetch(entry.path(), scratch, context.cancellation()))).toList();
+  }
+
+  public static boolean isGzip(String path) {
+    return path.toLowerCase(Locale.ROOT).endsWith(".gz");
+  }
+
+  public String name() {
+    return path.substring(path.lastIndexOf('/') + 1);
+  }
+
+  InputStream bytes() throws IOException {
+    InputStream bytes = Files.newInputStream(local);
+    try {
+      return isGzip(path) ? new GZIPInputStream(bytes, 1 << 16) : bytes;
+    } catch (IOException notGzip) {
+      bytes.close();
+      throw notGzip;
+    }
+  }
+
+  public String firstLine(Encoding encoding) throws IOException {
+    try (BufferedReader text = text(encoding)) {
+      return Objects.requireNonNullElse(text.readLine(), "");
+    } catch (CharacterCodingException other) {
+      throw encoding.mismatch(path);
+    }
+  }
+
+  /** Its text, after any byte order mark. */
+  BufferedReader text(Encoding encoding) throws IOException {
+    BufferedReader text = new BufferedReader(encoding.reader(bytes()), 1 << 16);
+    try {
+      text.mark(1);
+      if (text.read() != '\uFEFF') {
+        text.reset();
+      }
+      return text;
+    } catch (IOException unreadable) {
+      text.close();
+      throw unreadable;
+    }
+  }
+}

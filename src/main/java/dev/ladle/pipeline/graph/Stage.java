@@ -1,0 +1,140 @@
+package dev.ladle.pipeline.graph;
+
+import dev.ladle.pipeline.Pipeline;
+import dev.ladle.pipeline.Step;
+import dev.ladle.variable.Scope;
+import dev.ladle.yaml.Position;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One step of a pipeline with its calls unfolded, linked to the steps that it reads and that read
+ * it.
+ */
+public final class Stage {
+  /** Rows on their way from one stage's outlet to another stage. */
+  public record Edge(Stage from, String outlet, String name, Stage to) {}
+
+  /** The pipeline that a step is written in, with that pipeline's values. */
+  public record Home(Pipeline pipeline, Scope scope) {}
+
+  private final String id;
+  private final Step step;
+  private final StepGraph.Entry entry;
+  private final Home home;
+  private final boolean shown;
+  private final List<Edge> inputs = new ArrayList<>();
+  private final List<Edge> readers = new ArrayList<>();
+  private boolean errorsWereRead;
+
+  /**
+   * @param shown false for one that the planner adds, which takes its step's id for messages
+   */
+  Stage(String id, Step step, StepGraph.Entry entry, Home home, boolean shown) {
+    this.id = id;
+    this.step = step;
+    this.entry = entry;
+    this.home = home;
+    this.shown = shown;
+  }
+
+  public String id() {
+    return id;
+  }
+
+  public Step step() {
+    return step;
+  }
+
+  public Position position() {
+    return entry.node().position();
+  }
+
+  public Home home() {
+    return home;
+  }
+
+  public boolean isShown() {
+    return shown;
+  }
+
+  public @Nullable Long maxErrors() {
+    return shown ? entry.header().maxErrors() : null;
+  }
+
+  public List<Edge> inputs() {
+    return inputs;
+  }
+
+  public List<Edge> readers() {
+    return readers;
+  }
+
+  public boolean toleratesBadRows() {
+    return maxErrors() != null || errorsWereRead || readsErrors();
+  }
+
+  private boolean readsErrors() {
+    return readers.stream().anyMatch(edge -> edge.outlet().equals(StepGraph.Source.ERRORS));
+  }
+
+  void read(Stage from, String outlet, String name) {
+    Edge edge = new Edge(from, outlet, name, this);
+    inputs.add(edge);
+    from.readers.add(edge);
+  }
+
+  /** Has those that read this stage's rows read its input instead. */
+  public void bypass() {
+    Edge input = inputs.get(0);
+    for (Edge old : List.copyOf(readers)) {
+      if (old.outlet().equals(StepGraph.Source.MAIN)) {
+        Edge direct = new Edge(input.from(), input.outlet(), old.name(), old.to());
+        readers.remove(old);
+        input.from().readers.add(direct);
+        old.to().inputs.set(old.to().inputs.indexOf(old), direct);
+      }
+    }
+  }
+
+  /**
+   * Whether its rows can reach a stage with several inputs, which may wait on one while another
+   * fills.
+   */
+  public boolean rejoins() {
+    return readers.size() > 1
+        && reach(stage -> stage.readers.stream().map(Edge::to)).stream()
+            .anyMatch(stage -> stage.inputs.size() > 1);
+  }
+
+  /** A stage that is not shown, in this one's pipeline. */
+  Stage beside(Step other) {
+    return new Stage(id, other, entry, home, false);
+  }
+
+  /** Forgets other readers. If they read its errors, it still goes on after bad rows. */
+  void keepReaders(Set<Stage> kept) {
+    errorsWereRead = readsErrors();
+    readers.removeIf(edge -> !kept.contains(edge.to()));
+  }
+
+  Set<Stage> upstream() {
+    return reach(stage -> stage.inputs.stream().map(Edge::from));
+  }
+
+  private Set<Stage> reach(Function<Stage, Stream<Stage>> neighbours) {
+    Set<Stage> reached = new HashSet<>();
+    Deque<Stage> open = new ArrayDeque<>(List.of(this));
+    while (!open.isEmpty()) {
+      neighbours.apply(open.pop()).filter(reached::add).forEach(open::push);
+    }
+    return reached;
+  }
+}

@@ -1,0 +1,164 @@
+package dev.ladle.pipeline.runner;
+
+import dev.ladle.core.Cancellation;
+import dev.ladle.core.Failure;
+import dev.ladle.core.Secrets;
+import dev.ladle.core.Threads;
+import dev.ladle.data.Columns;
+import dev.ladle.data.Row;
+import dev.ladle.pipeline.Attempt;
+import dev.ladle.pipeline.AttemptListener;
+import dev.ladle.pipeline.Flow;
+import dev.ladle.pipeline.Handover;
+import dev.ladle.pipeline.Host;
+import dev.ladle.pipeline.Outcome;
+import dev.ladle.pipeline.Plan;
+import dev.ladle.pipeline.Preview;
+import dev.ladle.pipeline.Step;
+import dev.ladle.pipeline.StepContext;
+import dev.ladle.pipeline.commit.Commit;
+import dev.ladle.pipeline.graph.Stage;
+import dev.ladle.pipeline.graph.Unfolding;
+import dev.ladle.run.Status;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/** Runs an attempt from start to commit. It alone starts, cancels, commits and closes. */
+public final class AttemptRunner {
+  private static final long PROGRESS_MILLIS = 500;
+
+  private final Host host;
+  private final boolean fusing;
+  private final Commit.Probe probe;
+
+  public AttemptRunner(Host host, boolean fusing, Commit.Probe probe) {
+    this.host = host;
+    this.fusing = fusing;
+    this.probe = probe;
+  }
+
+  public Outcome execute(Attempt attempt, AttemptListener listener, Cancellation cancellation) {
+    return pass(attempt, listener, cancellation, true)
+        .or(() -> pass(attempt, listener, cancellation, false))
+        .orElseThrow();
+  }
+
+  /** Empty if it met a bad row whose line only another pass can name. */
+  private Optional<Outcome> pass(
+      Attempt attempt, AttemptListener listener, Cancellation cancellation, boolean maySkipLines) {
+    Execution execution = null;
+    Commit commit = new Commit(host, attempt.key(), probe);
+    try {
+      Optional<Outcome> done = commit.recover();
+      if (done.isPresent()) {
+        return done;
+      }
+      execution =
+          new Execution(
+              new Execution.Setting(host, attempt, listener, commit, false, maySkipLines),
+              new Unfolding(host, attempt, false));
+      return Optional.of(run(execution, commit, listener, cancellation));
+    } catch (IOException | RuntimeException | OutOfMemoryError | StackOverflowError thrown) {
+      boolean cancelled = cancellation.isCancelled() && commit.landed().isEmpty();
+      if (!cancelled
+          && execution != null
+          && execution.skippedLines()
+          && thrown instanceof StepFailure failure
+          && failure.isOfData()) {
+        return Optional.empty();
+      }
+      return Optional.of(
+          new Outcome(
+              cancelled ? Status.CANCELLED : Status.FAILED,
+              cancelled ? null : host.secrets().mask(Failure.explain(thrown)),
+              execution == null ? List.of() : execution.counts(false),
+              execution == null ? List.of() : execution.badRows(),
+              commit.landed(),
+              Handover.NOTHING));
+    } finally {
+      commit.close();
+      if (execution != null) {
+        execution.close();
+      }
+    }
+  }
+
+  private Outcome run(
+      Execution execution, Commit commit, AttemptListener listener, Cancellation cancellation)
+      throws IOException {
+    Future<?> progress =
+        Threads.timer()
+            .scheduleWithFixedDelay(
+                () -> listener.progress(execution.counts(true)),
+                PROGRESS_MILLIS,
+                PROGRESS_MILLIS,
+                TimeUnit.MILLISECONDS);
+    try (var stop = cancellation.onCancel(execution::abort)) {
+      execution.run(fusing, cancellation);
+      // From the first commit on, a cancel must not break a connection.
+      return commit.finish(
+          () -> execution.counts(false),
+          execution::badRows,
+          () -> {
+            stop.close();
+            cancellation.check();
+          });
+    } finally {
+      progress.cancel(false);
+    }
+  }
+
+  public Preview preview(Attempt attempt, String step, int mostRows, Cancellation cancellation) {
+    Sample sample = new Sample(mostRows, host.secrets());
+    try (Commit commit = new Commit(host, attempt.key(), probe)) {
+      Unfolding graph = new Unfolding(host, attempt, true);
+      Stage stage = graph.narrowTo(step, sample);
+      try (Execution execution =
+              new Execution(
+                  new Execution.Setting(host, attempt, AttemptListener.DEAF, commit, true, false),
+                  graph);
+          var stop = cancellation.onCancel(execution::abort)) {
+        execution.run(fusing, cancellation);
+        return new Preview(execution.inputOf(stage).list(), sample.columns.list(), sample.rows);
+      }
+    } catch (StepFailure failure) {
+      throw new Failure(host.secrets().mask(failure.getMessage()), failure);
+    }
+  }
+
+  /** Takes a preview's rows. */
+  private static final class Sample implements Step {
+    private final int most;
+    private final Secrets secrets;
+    private final List<List<@Nullable String>> rows = new ArrayList<>();
+    private Columns columns = Columns.NONE;
+
+    Sample(int most, Secrets secrets) {
+      this.most = most;
+      this.secrets = secrets;
+    }
+
+    @Override
+    public Plan plan(StepContext context) {
+      columns = context.input();
+      return new Plan.Java(columns, columns, this::take);
+    }
+
+    private void take(Flow flow) {
+      Row row;
+      while (rows.size() < most && (row = flow.next()) != null) {
+        List<@Nullable String> cells = new ArrayList<>();
+        for (int index = 0; index < row.size(); index++) {
+          String text = row.text(index);
+          cells.add(text == null ? null : secrets.mask(text));
+        }
+        rows.add(cells);
+      }
+    }
+  }
+}

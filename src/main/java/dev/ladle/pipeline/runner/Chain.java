@@ -1,0 +1,280 @@
+package dev.ladle.pipeline.runner;
+
+import dev.ladle.core.Cancellation;
+import dev.ladle.core.Cancelled;
+import dev.ladle.core.Json;
+import dev.ladle.data.Column;
+import dev.ladle.data.ColumnType;
+import dev.ladle.data.Columns;
+import dev.ladle.data.Row;
+import dev.ladle.pipeline.Plan;
+import dev.ladle.pipeline.buffer.Fanout;
+import dev.ladle.pipeline.graph.Stage;
+import dev.ladle.pipeline.graph.StepGraph.Source;
+import dev.ladle.pipeline.sql.Callbacks;
+import dev.ladle.pipeline.sql.Relation;
+import dev.ladle.pipeline.sql.Relation.Mark;
+import dev.ladle.pipeline.sql.Sql;
+import dev.ladle.pipeline.sql.SqlEngine;
+import dev.ladle.pipeline.sql.SqlFailure;
+import dev.ladle.pipeline.sql.SqlSession;
+import dev.ladle.pipeline.sql.Wire;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+
+/** One DuckDB statement: a stage that SQL expresses, with all those fused into it. */
+final class Chain {
+  private static final String TOKEN = Sql.HIDDEN + "token";
+  private static final AtomicLong TABLES = new AtomicLong();
+
+  /**
+   * Ends the statement at a bad row. It is explained afterwards, since a callback cannot run SQL.
+   */
+  private static final class BadRowMet extends RuntimeException {
+    final transient Runnable report;
+
+    BadRowMet(Runnable report) {
+      super(null, null, false, false);
+      this.report = report;
+    }
+  }
+
+  private final Execution execution;
+  private final Station tail;
+  private final SqlEngine engine;
+  private final Callbacks.Hooks hooks;
+  private final List<String> tables = new ArrayList<>();
+
+  Chain(Execution execution, Station tail, SqlEngine engine) {
+    this.execution = execution;
+    this.tail = tail;
+    this.engine = engine;
+    this.hooks = engine.callbacks().new Hooks();
+  }
+
+  void run() {
+    try (hooks) {
+      execute(statement());
+    } catch (BadRowMet met) {
+      met.report.run();
+    } finally {
+      try (SqlSession session = session(new Cancellation())) {
+        tables.forEach(table -> session.execute("DROP TABLE IF EXISTS " + table));
+      }
+    }
+  }
+
+  private SqlSession session(Cancellation cancellation) {
+    return engine.session(tail.stage.home().scope().base().getZone(), cancellation);
+  }
+
+  private List<@Nullable String[]> execute(String sql) {
+    try (SqlSession session = session(tail.cancellation)) {
+      return session.rows(sql);
+    } catch (SqlFailure | Cancelled failed) {
+      hooks.rethrow();
+      throw failed;
+    }
+  }
+
+  private String statement() {
+    if (tail.plan() instanceof Plan.Copy copy) {
+      return "COPY (SELECT %s FROM %s) TO %s (%s, USE_TMP_FILE false)"
+          .formatted(
+              copy.select(), counted(tail), Sql.string(copy.file().toString()), copy.options());
+    }
+    Relation relation = relation(tail);
+    if (tail.stage.readers().isEmpty() && !tail.stage.toleratesBadRows()) {
+      return "SELECT count(COLUMNS(*)) FROM " + counted(tail);
+    }
+    Columns sent =
+        relation
+            .columns()
+            .with(new Column(Mark.ROUTE.column(), ColumnType.INTEGER))
+            .with(new Column(Mark.BAD.column(), ColumnType.TEXT))
+            .with(new Column(Mark.MISS.column(), ColumnType.BOOLEAN));
+    if (relation.marks().isEmpty()) {
+      return hooks.drain(
+          body(tail),
+          relation.columns(),
+          rows -> {
+            rows.forEach(tail::emit);
+            tail.flush();
+          });
+    }
+    String marks =
+        "%s::BIGINT AS %s, %s::VARCHAR AS %s, %s AS %s"
+            .formatted(
+                mark(relation, Mark.ROUTE, "0"),
+                Mark.ROUTE.column(),
+                mark(relation, Mark.BAD, "NULL"),
+                Mark.BAD.column(),
+                mark(relation, Mark.MISS, "false"),
+                Mark.MISS.column());
+    String from =
+        "(SELECT "
+            + Sql.names(relation.columns(), Sql.ORIGIN)
+            + ", "
+            + marks
+            + " FROM "
+            + body(tail)
+            + ")";
+    return hooks.drain(from, sent, rows -> route(rows, relation.columns().size()));
+  }
+
+  private static String mark(Relation relation, Mark mark, String otherwise) {
+    return relation.marks().contains(mark) ? mark.column() : otherwise;
+  }
+
+  /** Sends each row its way. The three marks follow the first {@code width} cells. */
+  private void route(List<Row> rows, int width) {
+    List<String> outlets = tail.stage.step().outlets();
+    for (Row row : rows) {
+      if (Boolean.TRUE.equals(row.get(width + 2))) {
+        tail.miss();
+      }
+      int route = ((Long) Objects.requireNonNull(row.get(width))).intValue();
+      if (row.get(width + 1) instanceof String bad) {
+        reject(tail, bad, row.origin());
+      } else if (route < 0) {
+        tail.drop();
+      } else {
+        tail.emit(
+            route == 0 ? Source.MAIN : outlets.get(route - 1),
+            row.with(Arrays.copyOf(row.cells(), width)));
+      }
+    }
+    tail.flush();
+  }
+
+  private void reject(Station station, String bad, long origin) {
+    @Nullable String[] texts = Json.read(bad, String[].class);
+    Columns input = execution.inputOf(station.stage);
+    Row row = Wire.parse(texts, input, origin);
+    try (SqlSession session = session(tail.cancellation)) {
+      station.reject(
+          row,
+          relation(station)
+              .explainer()
+              .explain(Objects.requireNonNull(texts[input.size()]), row, session),
+          input);
+    }
+  }
+
+  private Relation relation(Station station) {
+    return station.plan() instanceof Plan.Sql sql
+        ? sql.relation()
+        : Relation.of(
+            execution.inputOf(station.stage), sources -> "SELECT * FROM " + sources.stream(0));
+  }
+
+  /**
+   * The rows that leave a stage by its main way, counted. The one filter is on a column that a
+   * volatile function gives, so DuckDB can move it nowhere, and each count is as if unfused.
+   */
+  private String counted(Station station) {
+    Relation relation = relation(station);
+    String token =
+        hooks.tally(
+            count -> {
+              tail.cancellation.check();
+              station.rows.add(count);
+            });
+    if (relation.marks().contains(Mark.ROUTE)) {
+      String elsewhere = "false";
+      int rejected = station.stage.step().outlets().indexOf("rejected") + 1;
+      if (station.stage.step().outlets().size() > Math.min(rejected, 1)) {
+        elsewhere =
+            "CASE WHEN %s NOT IN (-1, %d) THEN NOT %s ELSE false END"
+                .formatted(Mark.ROUTE.column(), rejected, token);
+      }
+      token =
+          "CASE WHEN " + Mark.ROUTE.column() + " = 0 THEN " + token + " ELSE " + elsewhere + " END";
+    }
+    if (relation.marks().contains(Mark.BAD)) {
+      String report =
+          hooks.report(
+              (bad, origin) -> {
+                throw new BadRowMet(() -> reject(station, bad, origin));
+              });
+      token =
+          "CASE WHEN " + Mark.BAD.column() + " IS NULL THEN " + token + " ELSE " + report + " END";
+    }
+    if (relation.marks().contains(Mark.MISS)) {
+      token =
+          "CASE WHEN (CASE WHEN "
+              + Mark.MISS.column()
+              + " THEN "
+              + hooks.tally(station.misses::add)
+              + " ELSE true END) THEN "
+              + token
+              + " END";
+    }
+    return "(SELECT %s FROM (SELECT *, %s AS %s FROM %s) WHERE %s)"
+        .formatted(Sql.names(relation.columns(), Sql.ORIGIN), token, TOKEN, body(station), TOKEN);
+  }
+
+  private String body(Station station) {
+    return "(" + relation(station).query().select(new Inputs(station)) + ")";
+  }
+
+  private final class Inputs implements Relation.Sources {
+    private final Station station;
+
+    Inputs(Station station) {
+      this.station = station;
+    }
+
+    @Override
+    public String stream(int input) {
+      Stage.Edge edge = station.stage.inputs().get(input);
+      Fanout.Buffer buffer = station.intake(input);
+      return buffer == null
+          ? counted(execution.station(edge.from()))
+          : hooks.feed(execution.columnsOf(edge), buffer::take);
+    }
+
+    @Override
+    public Relation.Stored store(int input) {
+      return store(stream(input), execution.columnsOf(station.stage.inputs().get(input)));
+    }
+
+    @Override
+    public long weigh(Relation.Stored table, Columns columns) {
+      String lengths =
+          columns.list().stream()
+              .filter(column -> table.rows() > 0 && EnumSet.of(ColumnType.Family.TEXT, ColumnType.Family.JSON, ColumnType.Family.BINARY).contains(column.type().family()))
+              .map(column -> "coalesce(sum(strlen(" + Sql.name(column.name()) + "::VARCHAR)), 0) + ")
+              .collect(Collectors.joining());
+      long fixed = table.rows() * (32 + 16L * columns.size());
+      return lengths.isEmpty() ? fixed : fixed + number("SELECT " + lengths + "0 FROM " + table.table());
+    }
+
+    private long number(String select) {
+      return Long.parseLong(Objects.requireNonNull(execute(select).get(0)[0]));
+    }
+
+    @Override
+    public Relation.Stored store(String select, Columns columns) {
+      String table = Sql.HIDDEN + TABLES.incrementAndGet();
+      tables.add(table);
+      // A column of the user's that is named rowid would hide DuckDB's own.
+      boolean shadowed = columns.has("rowid");
+      String row = shadowed ? Sql.HIDDEN + "row" : "rowid";
+      execute(
+          "CREATE TABLE "
+              + table
+              + " AS SELECT *"
+              + (shadowed ? ", row_number() OVER () AS " + row : "")
+              + " FROM (" + select + ")");
+      return new Relation.Stored(
+          table,
+          row,
+          number("SELECT count(*) FROM " + table));
+    }
+  }
+}

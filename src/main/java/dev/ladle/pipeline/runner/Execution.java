@@ -1,0 +1,251 @@
+package dev.ladle.pipeline.runner;
+
+import dev.ladle.core.Cancellation;
+import dev.ladle.core.Cancelled;
+import dev.ladle.core.Failure;
+import dev.ladle.core.Threads;
+import dev.ladle.data.Columns;
+import dev.ladle.pipeline.Attempt;
+import dev.ladle.pipeline.AttemptListener;
+import dev.ladle.pipeline.Host;
+import dev.ladle.pipeline.Plan;
+import dev.ladle.pipeline.Step;
+import dev.ladle.pipeline.commit.Commit;
+import dev.ladle.pipeline.graph.Stage;
+import dev.ladle.pipeline.graph.StepGraph.Source;
+import dev.ladle.pipeline.graph.Unfolding;
+import dev.ladle.run.BadRow;
+import dev.ladle.run.StepCount;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
+
+/** One pass through a pipeline's stages: planned, fused, and run at once until all have ended. */
+final class Execution implements AutoCloseable {
+  /** DuckDB limits how deep a statement may nest. */
+  private static final int MOST_FUSED = 16;
+
+  /** What every stage of the pass shares. */
+  record Setting(
+      Host host,
+      Attempt attempt,
+      AttemptListener listener,
+      Commit commit,
+      boolean preview,
+      boolean maySkipLines) {}
+
+  private final Setting setting;
+  private final Unfolding graph;
+  private final Ledger ledger;
+  private final Map<Stage, Station> stations = new LinkedHashMap<>();
+  private final AtomicReference<@Nullable StepFailure> failure = new AtomicReference<>();
+  private boolean skippedLines;
+  private volatile boolean aborted;
+
+  Execution(Setting setting, Unfolding graph) {
+    this.setting = setting;
+    this.graph = graph;
+    this.ledger = new Ledger(setting.host());
+    graph.stages().forEach(stage -> stations.put(stage, new Station(stage, ledger)));
+  }
+
+  Station station(Stage stage) {
+    return Objects.requireNonNull(stations.get(stage));
+  }
+
+  Columns columnsOf(Stage.Edge edge) {
+    Station from = station(edge.from());
+    boolean needsInput = edge.outlet().equals(Source.ERRORS) || from.plan() instanceof Plan.Copy;
+    return from.columns(edge.outlet(), needsInput ? inputOf(edge.from()) : Columns.NONE);
+  }
+
+  Columns inputOf(Stage stage) {
+    return stage.inputs().isEmpty() ? Columns.NONE : columnsOf(stage.inputs().get(0));
+  }
+
+  /**
+   * Lines may be skipped only if the pass can be repeated unseen, and no bad row goes on with its
+   * line.
+   */
+  boolean askToSkipLines() {
+    boolean granted =
+        setting.maySkipLines()
+            && graph.stages().stream()
+                .noneMatch(
+                    stage ->
+                        stage.step().effect() == Step.Effect.VISIBLE
+                            || stage.step().stopsEarly()
+                            || stage.toleratesBadRows());
+    skippedLines |= granted;
+    return granted;
+  }
+
+  boolean skippedLines() {
+    return skippedLines;
+  }
+
+  void abort() {
+    aborted = true;
+    stations.values().forEach(Station::abort);
+  }
+
+  /** Returns when every stage has ended, or throws the first failure. */
+  void run(boolean fusing, Cancellation cancellation) {
+    for (Station station : stations.values()) {
+      cancellation.check();
+      plan(station, cancellation);
+    }
+    List<Runnable> workers = new ArrayList<>();
+    fuse(fusing).forEach((tail, members) -> workers.add(() -> work(tail, members)));
+    CountDownLatch ended = new CountDownLatch(workers.size() - 1);
+    for (Runnable worker : workers.subList(1, workers.size())) {
+      Threads.pool()
+          .execute(
+              () -> {
+                try {
+                  worker.run();
+                } finally {
+                  ended.countDown();
+                }
+              });
+    }
+    workers.get(0).run();
+    awaitUninterruptibly(ended);
+    cancellation.check();
+    StepFailure first = failure.get();
+    if (first != null) {
+      throw first;
+    }
+  }
+
+  /** A target may not be closed while a step still uses it. */
+  private void awaitUninterruptibly(CountDownLatch ended) {
+    try {
+      ended.await();
+    } catch (InterruptedException interrupted) {
+      abort();
+      awaitUninterruptibly(ended);
+      Thread.currentThread().interrupt();
+      throw new Cancelled();
+    }
+  }
+
+  private void plan(Station station, Cancellation cancellation) {
+    Stage stage = station.stage;
+    try {
+      station.planned(stage.step().plan(new StageContext(this, setting, station, ledger)));
+    } catch (IOException | RuntimeException failed) {
+      cancellation.check();
+      // An empty cache has no columns to check a step against, and no rows for it either.
+      boolean starved =
+          !stage.inputs().isEmpty()
+              && inputOf(stage).size() == 0
+              && stage.step().effect() != Step.Effect.WRITES;
+      if (!starved || !(failed instanceof Failure)) {
+        throw StepFailure.of(List.of(stage), failed);
+      }
+      station.planned(
+          new Plan.Java(
+              Columns.NONE,
+              Columns.NONE,
+              flow -> {
+                if (flow.next() != null) {
+                  throw (Failure) failed;
+                }
+              }));
+    }
+    if (station.plan() instanceof Plan.Copy) {
+      stage.bypass();
+    }
+  }
+
+  /**
+   * Joins each SQL stage to its one SQL reader, and lays buffers on the other edges. Returns each
+   * worker's last station, with all of its stations.
+   */
+  private Map<Station, List<Station>> fuse(boolean fusing) {
+    Map<Station, List<Station>> workers = new LinkedHashMap<>();
+    for (Station station : stations.values()) {
+      List<Station> members = new ArrayList<>(List.of(station));
+      for (int input = 0; input < station.stage.inputs().size(); input++) {
+        Stage.Edge edge = station.stage.inputs().get(input);
+        Station from = station(edge.from());
+        boolean fusable =
+            fusing && !(station.plan() instanceof Plan.Java) && isFusable(edge) && sameZone(edge);
+        if (fusable
+            && members.size() + Objects.requireNonNull(workers.get(from)).size() <= MOST_FUSED) {
+          members.addAll(Objects.requireNonNull(workers.remove(from)));
+        } else {
+          from.connect(edge.outlet(), station, input, columnsOf(edge));
+        }
+      }
+      workers.put(station, members);
+    }
+    return workers;
+  }
+
+  boolean isFusable(Stage.Edge edge) {
+    Stage from = edge.from();
+    return station(from).plan() instanceof Plan.Sql
+        && from.readers().size() == 1
+        && edge.outlet().equals(Source.MAIN)
+        && !from.toleratesBadRows();
+  }
+
+  private static boolean sameZone(Stage.Edge edge) {
+    return edge.from()
+        .home()
+        .scope()
+        .base()
+        .getZone()
+        .equals(edge.to().home().scope().base().getZone());
+  }
+
+  private void work(Station tail, List<Station> members) {
+    Runnable leave = () -> members.forEach(Station::leaveInputs);
+    try (var unblock = tail.cancellation.onCancel(leave)) {
+      if (tail.plan() instanceof Plan.Java java) {
+        java.work().run(tail);
+      } else {
+        new Chain(this, tail, setting.host().sql()).run();
+      }
+      tail.finish();
+    } catch (IOException | RuntimeException | Error thrown) {
+      // Whatever a stopped step throws is an echo of its being stopped.
+      if (!tail.cancellation.isCancelled() && !aborted) {
+        failure.compareAndSet(null, StepFailure.of(suspects(tail, members), thrown));
+        abort();
+      }
+    } finally {
+      leave.run();
+    }
+  }
+
+  private static List<Stage> suspects(Station tail, List<Station> members) {
+    List<Stage> fallible =
+        members.stream()
+            .filter(each -> each.plan() instanceof Plan.Sql sql && sql.relation().fallible())
+            .map(each -> each.stage)
+            .toList();
+    return fallible.isEmpty() ? List.of(tail.stage) : fallible;
+  }
+
+  List<StepCount> counts(boolean running) {
+    return graph.shown().stream().map(stage -> station(stage).count(running)).toList();
+  }
+
+  List<BadRow> badRows() {
+    return ledger.badRows(graph.shown());
+  }
+
+  @Override
+  public void close() {
+    ledger.close();
+  }
+}

@@ -1,0 +1,290 @@
+package dev.ladle.pipeline.sql;
+
+import dev.ladle.core.Cancelled;
+import dev.ladle.data.Column;
+import dev.ladle.data.ColumnType;
+import dev.ladle.data.Columns;
+import dev.ladle.data.Row;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
+import java.util.function.LongConsumer;
+import java.util.function.ObjLongConsumer;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.duckdb.DuckDBDataChunkReader;
+import org.duckdb.DuckDBDataChunkWriter;
+import org.duckdb.DuckDBDriver;
+import org.duckdb.DuckDBFunctions;
+import org.duckdb.DuckDBLogicalType;
+import org.duckdb.DuckDBReadableVector;
+import org.duckdb.DuckDBScalarFunctionBuilder;
+import org.duckdb.DuckDBTableFunction;
+import org.duckdb.DuckDBTableFunctionBindInfo;
+import org.duckdb.DuckDBTableFunctionCallInfo;
+import org.duckdb.DuckDBTableFunctionInitInfo;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How a running statement calls Java: to count rows, report a bad one, take rows in and hand rows
+ * out. DuckDB cannot drop a function, so there are only a few, and each call names its hook by
+ * number.
+ */
+public final class Callbacks {
+  private sealed interface Hook {
+    Hooks owner();
+  }
+
+  /**
+   * Takes each chunk of the rows that reach a scalar function; the first column is the hook's
+   * number.
+   */
+  private record Sink(Hooks owner, Consumer<DuckDBDataChunkReader> chunks) implements Hook {}
+
+  private record Feed(Hooks owner, Columns columns, Supplier<List<Row>> batches) implements Hook {}
+
+  private final Map<Long, Hook> hooks = new ConcurrentHashMap<>();
+  private final AtomicLong numbers = new AtomicLong();
+  private final Map<List<ColumnType>, String> sinkFunctions = new HashMap<>();
+  private @Nullable Connection connection;
+  private boolean feeding;
+
+  Callbacks() {}
+
+  synchronized void attach(Connection root) {
+    connection = root;
+  }
+
+  /**
+   * The hooks of one statement. DuckDB keeps only the text of what a hook throws, so the first is
+   * kept here.
+   */
+  public final class Hooks implements AutoCloseable {
+    private final List<Long> own = new ArrayList<>();
+    private final AtomicReference<@Nullable Throwable> thrown = new AtomicReference<>();
+
+    private long add(Hook hook) {
+      long number = numbers.incrementAndGet();
+      hooks.put(number, hook);
+      own.add(number);
+      return number;
+    }
+
+    private String call(
+        List<ColumnType> types, List<String> arguments, Consumer<DuckDBDataChunkReader> chunks) {
+      return sinkFunction(types)
+          + "("
+          + add(new Sink(this, chunks))
+          + arguments.stream().map(each -> ", " + each).collect(Collectors.joining())
+          + ")";
+    }
+
+    /** An expression that is true, and tells how many rows reached it. */
+    public String tally(LongConsumer counter) {
+      return call(List.of(), List.of(), chunk -> counter.accept(chunk.rowCount()));
+    }
+
+    /**
+     * An expression that is true, and hands over each row's {@link Relation.Mark#BAD} and origin.
+     */
+    public String report(ObjLongConsumer<String> badRows) {
+      return call(
+          List.of(ColumnType.TEXT, ColumnType.INTEGER),
+          List.of(Relation.Mark.BAD.column(), Sql.ORIGIN),
+          chunk ->
+              chunk.stream()
+                  .forEach(
+                      row ->
+                          badRows.accept(
+                              chunk.vector(1).getString(row), chunk.vector(2).getLong(row))));
+    }
+
+    /** A statement that hands over a relation's rows in their order. */
+    public String drain(String from, Columns columns, Consumer<List<Row>> batches) {
+      List<ColumnType> types = new ArrayList<>(List.of(ColumnType.INTEGER, ColumnType.INTEGER));
+      // Numbering rows makes DuckDB run this last stretch on one thread, and so in order. Sorts,
+      // joins and groups before it keep every core.
+      List<String> arguments = new ArrayList<>(List.of("row_number() OVER ()", Sql.ORIGIN));
+      for (Column column : columns) {
+        types.add(column.type());
+        arguments.add(Wire.leaving(Sql.name(column.name()), column.type()));
+      }
+      String call = call(types, arguments, chunk -> batches.accept(rows(chunk, columns)));
+      return "SELECT count("
+          + Sql.HIDDEN
+          + "sent) FROM (SELECT "
+          + call
+          + " AS "
+          + Sql.HIDDEN
+          + "sent FROM "
+          + from
+          + ")";
+    }
+
+    /**
+     * A relation of the rows that Java supplies, in batches of at most a vector's size; an empty
+     * one ends it.
+     */
+    public String feed(Columns columns, Supplier<List<Row>> batches) {
+      registerFeed();
+      Stream<String> cells =
+          IntStream.range(0, columns.size())
+              .mapToObj(
+                  at ->
+                      Wire.entering("c" + at, columns.get(at).type())
+                          + " AS "
+                          + Sql.name(columns.get(at).name()));
+      return "(SELECT "
+          + Sql.list(cells, Sql.ORIGIN)
+          + " FROM ladle_feed("
+          + add(new Feed(this, columns, batches))
+          + "))";
+    }
+
+    /** Throws what a hook threw, if one did. */
+    public void rethrow() {
+      Throwable first = thrown.get();
+      if (first instanceof Error error) {
+        throw error;
+      } else if (first instanceof RuntimeException exception) {
+        throw exception;
+      }
+    }
+
+    private <T> T watch(Supplier<T> work) {
+      try {
+        return work.get();
+      } catch (RuntimeException | Error failed) {
+        thrown.compareAndSet(null, failed);
+        throw new Cancelled();
+      }
+    }
+
+    @Override
+    public void close() {
+      own.forEach(hooks::remove);
+    }
+  }
+
+  private static List<Row> rows(DuckDBDataChunkReader chunk, Columns columns) {
+    int count = (int) chunk.rowCount();
+    DuckDBReadableVector origins = chunk.vector(2);
+    List<Row> rows = new ArrayList<>(count);
+    for (int row = 0; row < count; row++) {
+      rows.add(new Row(new Object[columns.size()], origins.isNull(row) ? 0 : origins.getLong(row)));
+    }
+    for (int column = 0; column < columns.size(); column++) {
+      DuckDBReadableVector vector = chunk.vector(column + 3L);
+      ColumnType type = columns.get(column).type();
+      for (int row = 0; row < count; row++) {
+        rows.get(row).cells()[column] = Wire.read(vector, row, type);
+      }
+    }
+    return rows;
+  }
+
+  private synchronized String sinkFunction(List<ColumnType> types) {
+    return sinkFunctions.computeIfAbsent(
+        types, unused -> registerSink("ladle_call_" + sinkFunctions.size(), types));
+  }
+
+  private String registerSink(String name, List<ColumnType> types) {
+    try (DuckDBScalarFunctionBuilder function = DuckDBFunctions.scalarFunction()) {
+      function
+          .withName(name)
+          .withParameter(long.class)
+          .withReturnType(boolean.class)
+          .withVolatile();
+      for (ColumnType type : types) {
+        try (DuckDBLogicalType wire = Wire.type(type)) {
+          function.withParameter(wire);
+        }
+      }
+      function.withVectorizedFunction(
+          (chunk, out) -> {
+            long count = chunk.rowCount();
+            if (count > 0 && hooks.get(chunk.vector(0).getLong(0)) instanceof Sink sink) {
+              sink.owner()
+                  .watch(
+                      () -> {
+                        sink.chunks().accept(chunk);
+                        return count;
+                      });
+            }
+            for (long row = 0; row < count; row++) {
+              out.setBoolean(row, true);
+            }
+          });
+      function.register(connection);
+      // The driver would list it for as long as the process lives.
+      DuckDBDriver.clearFunctionsRegistry();
+      return name;
+    } catch (SQLException failed) {
+      throw new SqlFailure(failed);
+    }
+  }
+
+  private synchronized void registerFeed() {
+    if (feeding) {
+      return;
+    }
+    try (var function = DuckDBFunctions.tableFunction()) {
+      function
+          .withName("ladle_feed")
+          .withParameter(long.class)
+          .withFunction(new FeedFunction())
+          .register(connection);
+      DuckDBDriver.clearFunctionsRegistry();
+      feeding = true;
+    } catch (SQLException failed) {
+      throw new SqlFailure(failed);
+    }
+  }
+
+  private final class FeedFunction implements DuckDBTableFunction<Feed, Boolean, Boolean> {
+    @Override
+    public Feed bind(DuckDBTableFunctionBindInfo info) throws SQLException {
+      Feed feed = (Feed) Objects.requireNonNull(hooks.get(info.getParameter(0).getLong()));
+      for (int index = 0; index < feed.columns().size(); index++) {
+        try (DuckDBLogicalType wire = Wire.type(feed.columns().get(index).type())) {
+          info.addResultColumn("c" + index, wire);
+        }
+      }
+      info.addResultColumn(Sql.ORIGIN, long.class);
+      return feed;
+    }
+
+    @Override
+    public Boolean init(DuckDBTableFunctionInitInfo info) {
+      info.setMaxThreads(1);
+      return true;
+    }
+
+    @Override
+    public long apply(DuckDBTableFunctionCallInfo info, DuckDBDataChunkWriter out) {
+      Feed feed = info.getBindData();
+      return feed.owner().watch(() -> write(feed.batches().get(), feed.columns(), out));
+    }
+
+    private static long write(List<Row> rows, Columns columns, DuckDBDataChunkWriter out) {
+      for (int column = 0; column < columns.size(); column++) {
+        Wire.write(rows, column, columns.get(column).type(), out.vector(column));
+      }
+      var origins = out.vector(columns.size());
+      for (int row = 0; row < rows.size(); row++) {
+        origins.setLong(row, rows.get(row).origin());
+      }
+      return rows.size();
+    }
+  }
+}

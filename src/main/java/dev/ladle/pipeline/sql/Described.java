@@ -1,0 +1,51 @@
+package dev.ladle.pipeline.sql;
+
+import dev.ladle.data.Column;
+import dev.ladle.data.ColumnType;
+import java.util.Optional;
+import java.util.Set;
+
+/** A column of a query, with its type in DuckDB, and the way to make it one of Ladle's. */
+public record Described(String name, String sqlType) {
+  private static final Set<String> INTEGERS =
+      Set.of("TINYINT", "SMALLINT", "INTEGER", "HUGEINT", "UTINYINT", "USMALLINT", "UINTEGER");
+
+  public ColumnType type() {
+    Optional<ColumnType> own = ColumnType.ofSql(sqlType);
+    if (own.isPresent()) {
+      return own.get();
+    } else if (INTEGERS.contains(sqlType)) {
+      return ColumnType.INTEGER;
+    } else if (isNested()) {
+      return ColumnType.JSON;
+    }
+    return switch (sqlType) {
+      case "UBIGINT" -> ColumnType.decimal(20, 0);
+      case "FLOAT" -> ColumnType.DOUBLE;
+      case "TIMESTAMP_S", "TIMESTAMP_MS", "TIMESTAMP_NS" -> ColumnType.TIMESTAMP;
+      default -> ColumnType.TEXT;
+    };
+  }
+
+  public Column column() {
+    return new Column(name, type());
+  }
+
+  /** An expression of this column's type in DuckDB, as one of {@link #type}. */
+  public String cast(String expression) {
+    if (ColumnType.ofSql(sqlType).isPresent()) {
+      return expression;
+    } else if (isNested()) {
+      return "to_json(" + expression + ")";
+    }
+    // By way of text, the float 0.1 stays 0.1.
+    return expression + (sqlType.equals("FLOAT") ? "::VARCHAR::" : "::") + type().sql();
+  }
+
+  private boolean isNested() {
+    return sqlType.endsWith("]")
+        || sqlType.startsWith("STRUCT")
+        || sqlType.startsWith("MAP")
+        || sqlType.startsWith("TUPLE");
+  }
+}

@@ -1,0 +1,64 @@
+package dev.ladle.pipeline.sql;
+
+import dev.ladle.core.Cancellation;
+import dev.ladle.data.Columns;
+import dev.ladle.data.Row;
+import dev.ladle.data.RowCursor;
+import java.time.ZoneId;
+import java.util.Collections;
+import java.util.Iterator;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Reads Parquet files outside a pipeline, a page at a time. */
+final class ParquetCursor implements RowCursor {
+  private static final int PAGE = 20_000;
+
+  private final SqlEngine engine;
+  private final ParquetFiles files;
+  private Iterator<@Nullable String[]> page = Collections.emptyIterator();
+  private long read;
+  private boolean more;
+
+  ParquetCursor(SqlEngine engine, ParquetFiles files) {
+    this.engine = engine;
+    this.files = files;
+    this.more = files.columns().size() > 0;
+  }
+
+  @Override
+  public Columns columns() {
+    return files.columns();
+  }
+
+  @Override
+  public @Nullable Row next() {
+    if (!page.hasNext() && more) {
+      String texts =
+          Sql.list(
+              columns().list().stream()
+                  .map(column -> Sql.text(Sql.name(column.name()), column.type())),
+              "NULL");
+      try (SqlSession session = engine.session(ZoneId.systemDefault(), new Cancellation())) {
+        List<@Nullable String[]> rows =
+            session.rows(
+                "SELECT "
+                    + texts
+                    + " FROM ("
+                    + files.select()
+                    + " LIMIT "
+                    + PAGE
+                    + " OFFSET "
+                    + read
+                    + ")");
+        read += rows.size();
+        more = rows.size() == PAGE;
+        page = rows.iterator();
+      }
+    }
+    return page.hasNext() ? Wire.parse(page.next(), columns(), 0) : null;
+  }
+
+  @Override
+  public void close() {}
+}

@@ -1,0 +1,50 @@
+package dev.ladle.pipeline.sql;
+
+/** Parquet files as one relation, in order, with their columns matched by name. */
+public record ParquetFiles(Columns columns, String list, String from) {
+  /** Written in place of no columns, which Parquet cannot hold. */
+  private static final String NOTHING = Sql.HIDDEN + "nothing";
+
+  /** Small row groups keep the writer, which cannot spill, within a small memory. */
+  private static final String OPTIONS = "FORMAT parquet, ROW_GROUP_SIZE 32768";
+
+  public static ParquetFiles of(SqlEngine engine, List<String> files) {
+    if (files.isEmpty()) {
+      return new ParquetFiles(Columns.NONE, Sql.NO_ORIGIN, " LIMIT 0");
+    }
+    String paths = files.stream().map(Sql::file).collect(Collectors.joining(", "));
+    String from = " FROM read_parquet([" + paths + "], union_by_name = true, hive_partitioning = false)";
+    List<Described> found = engine.describeAfresh("SELECT *" + from).stream().filter(column -> !column.name().equals(NOTHING)).toList();
+    String list = Sql.list(found.stream().map(column -> column.cast(Sql.name(column.name())) + " AS " + Sql.name(column.name())), Sql.NO_ORIGIN);
+    return new ParquetFiles(new Columns(found.stream().map(Described::column).toList()), list, from);
+  }
+
+  /** With one more column, which holds the name of each row's file. */
+  public ParquetFiles naming(String column, List<String> names) {
+    String name = names.stream().map(Sql::string).collect(Collectors.joining(", ", "[", "][file_index::BIGINT + 1] AS " + Sql.name(column)));
+    return new ParquetFiles(new Columns(Stream.concat(columns.list().stream(), Stream.of(new Column(column, ColumnType.TEXT))).toList()), list + ", " + name, from);
+  }
+
+  public String select() {
+    return "SELECT " + list + from;
+  }
+
+  public Plan plan() {
+    return new Plan.Sql(Relation.of(columns, sources -> select()));
+  }
+
+  /** The plan that writes rows of these columns to a Parquet file. */
+  public static Plan writer(Columns columns, Path file) {
+    return new Plan.Copy(written(columns), file, OPTIONS);
+  }
+
+  private static String written(Columns columns) {
+    return columns.size() == 0 ? "true AS " + NOTHING : columns.names().stream().map(Sql::name).collect(Collectors.joining(", "));
+  }
+
+  public void copyTo(Path file, SqlEngine engine, Cancellation cancellation) {
+    try (SqlSession session = engine.session(ZoneId.systemDefault(), cancellation)) {
+      session.execute("COPY (SELECT " + written(columns) + " FROM (" + select() + ")) TO " + Sql.string(file.toString()) + " (" + OPTIONS + ")");
+    }
+  }
+}

@@ -1,0 +1,47 @@
+package dev.ladle.pipeline.sql;
+
+import dev.ladle.core.Failure;
+import dev.ladle.core.Spelling;
+import dev.ladle.data.Columns;
+import java.sql.SQLException;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** DuckDB's refusal, without the SQL that the planner wrote around the user's. */
+public final class SqlFailure extends Failure {
+  private static final Pattern MISSING_COLUMN =
+      Pattern.compile("Referenced column \"(.*?)\" (?:was )?not found");
+
+  SqlFailure(SQLException cause) {
+    super(worded(String.valueOf(cause.getMessage())), cause);
+  }
+
+  private static String worded(String message) {
+    if (message.contains("Out of Memory Error")) {
+      return "there is not enough memory for this, even spilling to disk; raise LADLE_MEMORY or run"
+                 + " less at once";
+    }
+    String reason =
+        message
+            .replaceFirst("(?s)^.*?Attempting to execute an unsuccessful.*?Error: ", "")
+            .replaceFirst("^[A-Za-z ]+ Error: ", "")
+            .replaceFirst("(?s)\\s*(LINE \\d+:|Candidate functions:).*", "")
+            .replaceAll("\\s+", " ");
+    if (reason.contains("file system operations are disabled")) {
+      return "SQL cannot reach files outside the workspace";
+    }
+    return reason.contains("VARCHAR") && message.startsWith("Binder")
+        ? reason
+            + " VARCHAR is text: to use a file's column as a number or date, give it that type"
+            + " under columns."
+        : reason;
+  }
+
+  /** The message, with the nearest of these columns if it is about an unknown one. */
+  public String among(Columns columns) {
+    Matcher missing = MISSING_COLUMN.matcher(getMessage());
+    return missing.find()
+        ? Spelling.unknown("column", missing.group(1), columns.names())
+        : getMessage();
+  }
+}

@@ -1,0 +1,29 @@
+package dev.ladle.pipeline.step;
+
+@Kind(name = "cache-input", group = "Input", help = "Reads a cache that earlier pipelines of this run have filled.")
+public record CacheInput(
+    @Option(value = "The cache's name.", role = Option.Role.CACHE) String cache,
+    @Option("Empties the cache once this pipeline has succeeded.") boolean clear)
+    implements Step {
+
+  @Override
+  public Inputs inputs() {
+    return Inputs.NONE;
+  }
+
+  @Override
+  public Plan plan(StepContext context) {
+    if (clear) {
+      context.commit().change(new CacheChange(cache, null, List.of(), Cache.Keep.ALL, true));
+    }
+    Cache held = context.attempt().caches().getOrDefault(cache, new Cache(List.of(), List.of(), Cache.Keep.ALL, false));
+    ParquetFiles files = ParquetFiles.of(context.sql(), held.files());
+    if (held.cleared()) {
+      return new Plan.Sql(Relation.of(files.columns(), sources -> "SELECT * FROM " + Sql.nulls(files.columns()) + " LIMIT 0"));
+    } else if (held.keep() == Cache.Keep.ALL || files.columns().size() == 0) {
+      return files.plan();
+    }
+    return new Plan.Sql(
+        Relation.of(files.columns(), sources -> Distinct.select(sources.store(files.select(), files.columns()), files.columns(), held.keys(), held.keep() == Cache.Keep.LAST)));
+  }
+}

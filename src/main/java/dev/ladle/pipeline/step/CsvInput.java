@@ -1,0 +1,29 @@
+package dev.ladle.pipeline.step;
+
+import dev.ladle.yaml.Option.Role;
+
+@Kind(name = "csv-input", group = "Input", help = "Reads CSV or other delimited text. Columns are found by their header, and a name that ends in .gz is unpacked.")
+public record CsvInput(
+    @Option(value = SourceFile.PATH_HELP, role = Role.PATH) String path,
+    @Option(ColumnSpec.HELP) Map<String, ColumnSpec> columns,
+    @Option("What stands between cells; a comma, semicolon, tab or bar is found by itself.") @Nullable Delimiter delimiter,
+    @Option(value = "The text's encoding, named as in browsers.", byDefault = "UTF-8") Encoding encoding,
+    @Option(value = "Whether a line names the columns. If not, they are the declared ones, or column1 and so on.", byDefault = "true") boolean header,
+    @Option("Lines to pass over first. If left out, a title above the header is found by itself.") @Nullable Integer skip,
+    @Option("What encloses a cell.") CsvFormat.Quote quote,
+    @Option("Reads a line with nothing in any cell as a row of NULLs.") boolean keepEmptyRows,
+    @Option(SourceFile.FILE_COLUMN_HELP) @Nullable String fileColumn,
+    @Option(value = SourceFile.CONNECTION_HELP, role = Role.CONNECTION, of = FileStore.class) @Nullable String connection)
+    implements Step {
+
+  @Override
+  public Inputs inputs() {
+    return Inputs.NONE;
+  }
+
+  @Override
+  public Plan plan(StepContext context) throws IOException {
+    CsvFormat format = new CsvFormat(delimiter, quote, encoding, header, skip, keepEmptyRows, List.copyOf(columns.keySet()));
+    return new CsvPlanner(context, SourceFile.matching(context, connection, path), format, columns, fileColumn).plan();
+  }
+}

@@ -1,0 +1,50 @@
+package dev.ladle.pipeline.step;
+
+import dev.ladle.yaml.Option.Role;
+
+@Kind(name = "csv-output", group = "Output", help = "Writes CSV, quoted only where needed. NULL is an empty cell, and empty text is \"\". A name that ends in .gz is packed.")
+public record CsvOutput(
+    @Option(value = PATH_HELP, role = Role.PATH) String path,
+    @Option(MODE_HELP) FileWriting.Mode mode,
+    @Option(value = "What stands between cells.", byDefault = ",") Delimiter delimiter,
+    @Option(value = "The text's encoding. A character that it lacks makes a bad row.", byDefault = "UTF-8") Encoding encoding,
+    @Option(value = "What ends a line: lf or crlf.", byDefault = "lf") Newline newline,
+    @Option(value = "Writes the columns' names first.", byDefault = "true") boolean header,
+    @Option("Adds a byte order mark, and keeps text that looks like a formula as text.") boolean forSpreadsheet,
+    @Option(value = SourceFile.CONNECTION_HELP, role = Role.CONNECTION, of = FileStore.class) @Nullable String connection)
+    implements FileOutput {
+
+  /** What ends a line. */
+  public record Newline(String text) {
+    public static Newline parse(String written) {
+      return switch (written.toLowerCase(Locale.ROOT)) {
+        case "lf", "\n", "\\n" -> new Newline("\n");
+        case "crlf", "\r\n", "\\r\\n" -> new Newline("\r\n");
+        default -> throw new Failure(Spelling.unknown("line end", written, suggestions()));
+      };
+    }
+
+    public static List<String> suggestions() {
+      return List.of("lf", "crlf");
+    }
+  }
+
+  @Override
+  public Plan plan(StepContext context) throws IOException {
+    Columns columns = context.input();
+    CsvStyle style = new CsvStyle(delimiter, newline.text(), forSpreadsheet);
+    boolean headed = header && columns.size() > 0;
+    String mark = forSpreadsheet && encoding.charset().name().contains("UTF") ? "\uFEFF" : "";
+    LineOutput output = new LineOutput(path, encoding, mark + (headed ? style.header(columns) : ""), newline.text());
+    Path staged = stage(context, output.appending(existing -> { if (headed) { requireSameHeader(existing, style.header(columns)); } }));
+    boolean fused = context.inputs().get(0).fused() && headed && style.suitsDuckDb() && encoding.isUtf8() && !SourceFile.isGzip(path);
+    return fused ? style.copy(columns, staged) : output.plan(columns, staged, style::line);
+  }
+
+  private void requireSameHeader(Path existing, String wanted) throws IOException {
+    String found = new SourceFile(path, existing).firstLine(encoding);
+    if (!found.replace("\"", "").equalsIgnoreCase(wanted.lines().findFirst().orElse("").replace("\"", ""))) {
+      throw new Failure("cannot add to %s: its header is %s, but the rows have %s; put them in that order with a select step".formatted(path, BadValue.shown(found), BadValue.shown(wanted.strip())));
+    }
+  }
+}

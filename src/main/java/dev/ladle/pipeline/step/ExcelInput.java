@@ -1,0 +1,31 @@
+package dev.ladle.pipeline.step;
+
+import dev.ladle.yaml.Option.Role;
+
+@Kind(name = "excel-input", group = "Input", help = "Reads a sheet of an .xlsx workbook. A formula gives its value, and a date is a date.")
+public record ExcelInput(
+    @Option(value = SourceFile.PATH_HELP, role = Role.PATH) String path,
+    @Option("The sheet's name; the first visible one if left out.") @Nullable String sheet,
+    @Option(ColumnSpec.HELP) Map<String, ColumnSpec> columns,
+    @Option(value = "Whether a row names the columns. If not, they are the declared ones, or column1 and so on.", byDefault = "true") boolean header,
+    @Option("Rows to pass over first. If left out, a title above the header is found by itself.") @Nullable Integer skip,
+    @Option(SourceFile.FILE_COLUMN_HELP) @Nullable String fileColumn,
+    @Option(value = SourceFile.CONNECTION_HELP, role = Role.CONNECTION, of = FileStore.class) @Nullable String connection)
+    implements Step {
+
+  @Override
+  public Inputs inputs() {
+    return Inputs.NONE;
+  }
+
+  @Override
+  public Plan plan(StepContext context) {
+    // Excel keeps a lock file named so beside each workbook that is open.
+    List<SourceFile> files = SourceFile.matching(context, connection, path).stream().filter(file -> !file.name().startsWith("~$")).toList();
+    return CellTable.plan(
+        context,
+        files,
+        file -> ExcelGrid.open(file, sheet, header, skip, false, List.copyOf(columns.keySet())),
+        new CellTable.Options(columns, fileColumn, Encoding.DEFAULT, false));
+  }
+}

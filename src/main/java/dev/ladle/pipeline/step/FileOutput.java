@@ -1,0 +1,29 @@
+package dev.ladle.pipeline.step;
+
+/** What the steps that write a file have in common. */
+interface FileOutput extends Step {
+  String PATH_HELP = "The file. Missing folders are made.";
+  String MODE_HELP = "Whether the rows replace the file or are added to it.";
+
+  String path();
+
+  FileWriting.Mode mode();
+
+  @Nullable String connection();
+
+  @Override
+  default Effect effect() {
+    return Effect.WRITES;
+  }
+
+  @Override
+  default Optional<Replacement> replaces() {
+    String file = "the file " + path().replaceAll("(^|/)(\\./)+", "$1") + (connection() == null ? "" : " of " + connection());
+    return mode() == FileWriting.Mode.REPLACE ? Optional.of(new Replacement(file, null)) : Optional.empty();
+  }
+
+  /** The file to write, given how this format appends. */
+  default Path stage(StepContext context, FileWriting appending) throws IOException {
+    return FileOutputs.stage(context, connection(), path(), mode().or(appending));
+  }
+}

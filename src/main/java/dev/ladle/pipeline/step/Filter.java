@@ -1,0 +1,16 @@
+package dev.ladle.pipeline.step;
+
+@Kind(name = "filter", group = "Transform", help = "Keeps the rows that meet a condition. The others, NULL included, leave by ID.rejected.")
+public record Filter(@Option(value = "An SQL condition, such as status = 'paid'.", role = Option.Role.EXPRESSION) Template where) implements Step {
+  @Override
+  public List<String> outlets() {
+    return List.of("rejected");
+  }
+
+  @Override
+  public Plan plan(StepContext context) {
+    Calculation calculation = new Calculation(context.sql(), context.input());
+    String holds = calculation.condition("where", where, null);
+    return new Plan.Sql(calculation.relation("CASE WHEN " + holds + " THEN 0 ELSE 1 END", null));
+  }
+}

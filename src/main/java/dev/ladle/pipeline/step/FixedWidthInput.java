@@ -1,0 +1,31 @@
+package dev.ladle.pipeline.step;
+
+import dev.ladle.yaml.Option.Role;
+
+@Kind(name = "fixed-width-input", group = "Input", help = "Reads text whose cells have fixed widths.")
+public record FixedWidthInput(
+    @Option(value = SourceFile.PATH_HELP, role = Role.PATH) String path,
+    @Option(value = "Each column's name and width, in order.", required = true) Map<String, Integer> widths,
+    @Option(ColumnSpec.HELP) Map<String, ColumnSpec> columns,
+    @Option(value = "The text's encoding, named as in browsers.", byDefault = "UTF-8") Encoding encoding,
+    @Option("What a width counts; if left out, characters in Unicode and bytes in any other encoding.") FixedWidthReader.@Nullable Unit unit,
+    @Option(value = "Lines to pass over first, such as a header.", byDefault = "0") int skip,
+    @Option(SourceFile.FILE_COLUMN_HELP) @Nullable String fileColumn,
+    @Option(value = SourceFile.CONNECTION_HELP, role = Role.CONNECTION, of = FileStore.class) @Nullable String connection)
+    implements Step {
+
+  @Override
+  public Inputs inputs() {
+    return Inputs.NONE;
+  }
+
+  @Override
+  public Plan plan(StepContext context) {
+    FixedWidthReader.Unit usual = encoding.charset().name().contains("UTF") ? FixedWidthReader.Unit.CHARACTERS : FixedWidthReader.Unit.BYTES;
+    return CellTable.plan(
+        context,
+        SourceFile.matching(context, connection, path),
+        file -> new FixedWidthReader(file, encoding, widths, unit == null ? usual : unit, skip),
+        new CellTable.Options(columns, fileColumn, encoding, true));
+  }
+}

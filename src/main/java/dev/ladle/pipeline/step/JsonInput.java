@@ -1,0 +1,29 @@
+package dev.ladle.pipeline.step;
+
+import dev.ladle.yaml.Option.Role;
+
+@Kind(name = "json-input", group = "Input", help = "Reads JSON: an array of objects, or one object a line. Each key is a column.")
+public record JsonInput(
+    @Option(value = SourceFile.PATH_HELP, role = Role.PATH) String path,
+    @Option("A JSON pointer to the array of rows, such as /data, if it is not the whole file.") @Nullable String rows,
+    @Option(ColumnSpec.HELP) Map<String, ColumnSpec> columns,
+    @Option(value = "The text's encoding, named as in browsers.", byDefault = "UTF-8") Encoding encoding,
+    @Option(SourceFile.FILE_COLUMN_HELP) @Nullable String fileColumn,
+    @Option(value = SourceFile.CONNECTION_HELP, role = Role.CONNECTION, of = FileStore.class) @Nullable String connection)
+    implements Step {
+
+  @Override
+  public Inputs inputs() {
+    return Inputs.NONE;
+  }
+
+  @Override
+  public Plan plan(StepContext context) {
+    String pointer = rows == null || rows.isEmpty() ? "" : rows.startsWith("/") ? rows : "/" + rows;
+    return CellTable.plan(
+        context,
+        SourceFile.matching(context, connection, path),
+        file -> new JsonReader(file, encoding, pointer),
+        new CellTable.Options(columns, fileColumn, encoding, false));
+  }
+}

@@ -1,0 +1,23 @@
+package dev.ladle.pipeline.step;
+
+@Kind(name = "limit", group = "Transform", help = "Keeps the first rows, and then stops the steps before it.")
+public record Limit(@Option("How many rows.") long count) implements Step {
+  @Override
+  public boolean stopsEarly() {
+    return true;
+  }
+
+  /** In Java, since DuckDB would gather all the rows before giving the first. */
+  @Override
+  public Plan plan(StepContext context) {
+    return new Plan.Java(
+        context.input(),
+        context.input(),
+        flow -> {
+          Row row;
+          for (long left = count; left > 0 && (row = flow.next()) != null; left--) {
+            flow.emit(row);
+          }
+        });
+  }
+}

@@ -1,0 +1,18 @@
+package dev.ladle.pipeline.step;
+
+@Kind(name = "sequence", group = "Transform", help = "Numbers the rows in their order.")
+public record Sequence(
+    @Option("The new column.") String column,
+    @Option(value = "The first row's number.", byDefault = "1") long start,
+    @Option(value = "What each row adds.", byDefault = "1") long step)
+    implements Step {
+
+  @Override
+  public Plan plan(StepContext context) {
+    Column number = new Column(column, ColumnType.INTEGER);
+    Columns output = context.input().with(number);
+    String value = start + " + (row_number() OVER () - 1) * " + step + " AS ";
+    String list = Sql.list(output.list().stream().map(each -> (each.equals(number) ? value : "") + Sql.name(each.name())), Sql.ORIGIN);
+    return new Plan.Sql(Relation.of(output, sources -> "SELECT " + list + " FROM " + sources.stream(0)));
+  }
+}

@@ -1,0 +1,29 @@
+package dev.ladle.pipeline.step;
+
+@Kind(name = "switch", group = "Transform", help = "Sends each row out by the first case that it meets, as ID.CASE. A row that meets none leaves by the step's own id.")
+public record Switch(@Option(value = "Each case's name and SQL condition.", role = Option.Role.EXPRESSION, required = true) Map<String, Template> cases) implements Step, Checked {
+  @Override
+  public void check(Objections objections) {
+    if (cases.containsKey("errors") || cases.containsKey("rejected") || cases.containsKey("")) {
+      objections.add("cases", "a case needs a name other than errors and rejected");
+    }
+  }
+
+  @Override
+  public List<String> outlets() {
+    return List.copyOf(cases.keySet());
+  }
+
+  @Override
+  public Plan plan(StepContext context) {
+    Calculation calculation = new Calculation(context.sql(), context.input());
+    List<String> met = new ArrayList<>();
+    StringBuilder route = new StringBuilder("CASE");
+    cases.forEach(
+        (name, condition) -> {
+          met.add(calculation.condition("case '" + name + "'", condition, met.isEmpty() ? null : String.join(" OR ", met)));
+          route.append(" WHEN ").append(met.get(met.size() - 1)).append(" THEN ").append(met.size());
+        });
+    return new Plan.Sql(calculation.relation(route + " ELSE 0 END", null));
+  }
+}

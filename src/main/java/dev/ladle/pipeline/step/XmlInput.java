@@ -1,0 +1,27 @@
+package dev.ladle.pipeline.step;
+
+import dev.ladle.yaml.Option.Role;
+
+@Kind(name = "xml-input", group = "Input", help = "Reads XML. A row's attributes and child elements are its columns, and deeper ones are named parent_child.")
+public record XmlInput(
+    @Option(value = SourceFile.PATH_HELP, role = Role.PATH) String path,
+    @Option("The rows' element, such as order or /shop/orders/order; the root's children if left out.") @Nullable String rows,
+    @Option(ColumnSpec.HELP) Map<String, ColumnSpec> columns,
+    @Option(SourceFile.FILE_COLUMN_HELP) @Nullable String fileColumn,
+    @Option(value = SourceFile.CONNECTION_HELP, role = Role.CONNECTION, of = FileStore.class) @Nullable String connection)
+    implements Step {
+
+  @Override
+  public Inputs inputs() {
+    return Inputs.NONE;
+  }
+
+  @Override
+  public Plan plan(StepContext context) {
+    return CellTable.plan(
+        context,
+        SourceFile.matching(context, connection, path),
+        file -> new XmlReader(file, rows),
+        new CellTable.Options(columns, fileColumn, Encoding.DEFAULT, false));
+  }
+}
