@@ -404,7 +404,7 @@
         </property>
       </activation>
       <properties>
-        <errorprone>-Xplugin:ErrorProne -XepOpt:NullAway:AnnotatedPackages=dev.ladle -XepOpt:NullAway:ExternalInitAnnotations=jakarta.persistence.Entity,picocli.CommandLine.Command -Xep:MissingSummary:OFF -Xep:ArrayRecordComponent:OFF -Xep:StringSplitter:OFF</errorprone>
+        <errorprone>-Xplugin:ErrorProne -XepOpt:NullAway:AnnotatedPackages=dev.ladle -XepOpt:NullAway:ExternalInitAnnotations=jakarta.persistence.Entity,picocli.CommandLine.Command -Xep:MissingSummary:OFF -Xep:ArrayRecordComponent:OFF -Xep:StringSplitter:OFF -Xep:StringConcatToTextBlock:OFF</errorprone>
       </properties>
       <build>
         <plugins>

@@ -119,13 +119,22 @@ public final class Connections implements AutoCloseable {
     Problems problems = new Problems();
     ConnectionType type = bind(settings, types, expansion, problems);
     problems.throwIfAny();
-    conceal(settings, Shapes.of(Objects.requireNonNull(type).getClass()));
+    guard(settings, Shapes.of(Objects.requireNonNull(type).getClass()));
     return type.open(new Site(name, files, secrets));
   }
 
-  private void conceal(Node.Mapping settings, Shape.Fields shape) {
+  /** Has secrets masked and, in the console, refuses link-local addresses. */
+  private void guard(Node.Mapping settings, Shape.Fields shape) {
     for (Shape.Field field : shape.fields()) {
       Node value = settings.get(field.key());
+      if (value instanceof Node.Scalar scalar && files.confined()) {
+        String text = String.valueOf(scalar.text());
+        if (field.option().role() == Option.Role.ADDRESS
+            || (field.option().role() == Option.Role.SECRET
+                && text.matches("(?is)(https?://|jdbc:).*"))) {
+          LinkLocal.refuse(text);
+        }
+      }
       // Of a map, such as headers, only the client knows which values are secret.
       if (value instanceof Node.Scalar && field.option().role() == Option.Role.SECRET) {
         value
@@ -135,7 +144,7 @@ public final class Connections implements AutoCloseable {
                     secrets.add(scalar.text() == null ? null : expansion.expand(scalar.text())));
       } else if (value instanceof Node.Mapping nested
           && field.shape() instanceof Shape.Fields fields) {
-        conceal(nested, fields);
+        guard(nested, fields);
       }
     }
   }

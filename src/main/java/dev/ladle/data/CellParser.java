@@ -119,7 +119,7 @@ public record CellParser(
       throw bad(text, "is not a real " + type + advice);
     }
     LocalTime time = Objects.requireNonNullElse(moment.time(), LocalTime.MIDNIGHT);
-    if (time.getNano() % 1000 != 0) {
+    if (time.toNanoOfDay() % 1000 != 0) {
       throw bad(text, "is finer than a microsecond; read it as text");
     }
     LocalDate date = moment.date();

@@ -127,7 +127,7 @@ public final class ColumnSurvey {
 
   private static Family temporal(String cell) {
     Moment moment = Moment.isYearFirst(cell) ? Moment.read(cell, null) : null;
-    if (moment == null || (moment.time() != null && moment.time().getNano() % 1000 != 0)) {
+    if (moment == null || (moment.time() != null && moment.time().toNanoOfDay() % 1000 != 0)) {
       return Family.TEXT;
     }
     return moment.time() == null

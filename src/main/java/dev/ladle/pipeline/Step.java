@@ -1,7 +1,9 @@
 package dev.ladle.pipeline;
 
+import dev.ladle.variable.Value;
 import java.io.IOException;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -74,7 +76,8 @@ public interface Step {
     return false;
   }
 
-  /** Says how the step runs and what its columns are. It may look at files and tables, and changes
+  /**
+   * Says how the step runs and what its columns are. It may look at files and tables, and changes
    * nothing.
    */
   Plan plan(StepContext context) throws IOException;

@@ -4,7 +4,7 @@ import dev.ladle.connection.Connections;
 import dev.ladle.connection.file.LocalFiles;
 import dev.ladle.core.Cancellation;
 import dev.ladle.data.Columns;
-import dev.ladle.pipeline.buffer.Spool;
+import dev.ladle.data.Spool;
 import dev.ladle.pipeline.commit.Commit;
 import dev.ladle.pipeline.sql.SqlEngine;
 import dev.ladle.variable.Scope;

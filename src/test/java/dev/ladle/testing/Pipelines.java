@@ -1,6 +1,54 @@
 package dev.ladle.testing;
 
-/** Runs a list of steps on the real runner, in a folder that may hold a connections.yaml and called pipelines. */
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.ladle.catalog.ConnectionTypes;
+import dev.ladle.catalog.StepTypes;
+import dev.ladle.connection.Connections;
+import dev.ladle.connection.file.LocalFiles;
+import dev.ladle.core.Cancellation;
+import dev.ladle.core.Secrets;
+import dev.ladle.pipeline.Attempt;
+import dev.ladle.pipeline.AttemptListener;
+import dev.ladle.pipeline.Host;
+import dev.ladle.pipeline.LocalExecutor;
+import dev.ladle.pipeline.Outcome;
+import dev.ladle.pipeline.Pipeline;
+import dev.ladle.pipeline.PipelineLookup;
+import dev.ladle.pipeline.Preview;
+import dev.ladle.pipeline.commit.Commit;
+import dev.ladle.pipeline.runner.AttemptRunner;
+import dev.ladle.pipeline.sql.SqlEngine;
+import dev.ladle.run.CommitKey;
+import dev.ladle.run.Status;
+import dev.ladle.run.StepCount;
+import dev.ladle.variable.Declarations;
+import dev.ladle.variable.Scope;
+import dev.ladle.variable.Value;
+import dev.ladle.variable.Variable;
+import dev.ladle.yaml.Binder;
+import dev.ladle.yaml.Expansion;
+import dev.ladle.yaml.Node;
+import dev.ladle.yaml.Problems;
+import dev.ladle.yaml.YamlReader;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+
+/**
+ * Runs a list of steps on the real runner, in a folder that may hold a connections.yaml and called
+ * pipelines.
+ */
 public final class Pipelines implements AutoCloseable {
   /** An attempt's outcome, and the lines that its log steps printed. */
   public record Result(Outcome outcome, List<String> lines) {
@@ -17,7 +65,10 @@ public final class Pipelines implements AutoCloseable {
     }
 
     public StepCount step(String id) {
-      return outcome.steps().stream().filter(step -> step.id().equals(id)).findFirst().orElseThrow();
+      return outcome.steps().stream()
+          .filter(step -> step.id().equals(id))
+          .findFirst()
+          .orElseThrow();
     }
   }
 
@@ -33,11 +84,16 @@ public final class Pipelines implements AutoCloseable {
     this(folder, 1L << 30, false);
   }
 
-  /** @param confined whether files and SQL stay inside the folder, as in the console */
+  /**
+   * @param confined whether files and SQL stay inside the folder, as in the console
+   */
   public Pipelines(Path folder, long memory, boolean confined) {
     this.folder = folder;
     this.confined = confined;
-    sql = new SqlEngine(new SqlEngine.Limits(memory, folder.resolve(".ladle/scratch"), confined ? List.of(folder) : List.of()));
+    sql =
+        new SqlEngine(
+            new SqlEngine.Limits(
+                memory, folder.resolve(".ladle/scratch"), confined ? List.of(folder) : List.of()));
   }
 
   /** Keeps commit records, as the console does. */
@@ -67,7 +123,8 @@ public final class Pipelines implements AutoCloseable {
 
   /** Runs steps, given as a YAML list, under a key of their own. */
   public Result run(String steps) {
-    return run(attempt(steps, UUID.randomUUID().toString()), true, Commit.Probe.NONE, new Cancellation());
+    return run(
+        attempt(steps, UUID.randomUUID().toString()), true, Commit.Probe.NONE, new Cancellation());
   }
 
   /** The lines that steps print, which must succeed. */
@@ -75,7 +132,8 @@ public final class Pipelines implements AutoCloseable {
     return run(steps).succeeded().lines();
   }
 
-  public Result run(Attempt attempt, boolean fusing, Commit.Probe probe, Cancellation cancellation) {
+  public Result run(
+      Attempt attempt, boolean fusing, Commit.Probe probe, Cancellation cancellation) {
     List<String> lines = Collections.synchronizedList(new ArrayList<>());
     AttemptListener listener =
         new AttemptListener() {
@@ -84,18 +142,24 @@ public final class Pipelines implements AutoCloseable {
             lines.addAll(printed);
           }
         };
-    return new Result(new AttemptRunner(host(), fusing, probe).execute(attempt, listener, cancellation), lines);
+    return new Result(
+        new AttemptRunner(host(), fusing, probe).execute(attempt, listener, cancellation), lines);
   }
 
   public Preview preview(String steps, String step) {
-    return new LocalExecutor(host()).preview(attempt(steps, "preview"), step, 20, new Cancellation());
+    return new LocalExecutor(host())
+        .preview(attempt(steps, "preview"), step, 20, new Cancellation());
   }
 
   /** An attempt whose commit key is the same whenever {@code key} is. */
   public Attempt attempt(String steps, String key) {
     Node node = YamlReader.read("main.yaml", "steps:\n" + steps.indent(1)).get("steps");
-    Scope scope = Declarations.NONE.launch(Map.of(), Instant.parse("2024-04-01T00:00:00Z").atZone(ZoneId.of("UTC"))).with(variables);
-    return new Attempt(new CommitKey("run", key), new Pipeline("main", "", node), scope, Map.of(), List.of());
+    Scope scope =
+        Declarations.NONE
+            .launch(Map.of(), Instant.parse("2024-04-01T00:00:00Z").atZone(ZoneId.of("UTC")))
+            .with(variables);
+    return new Attempt(
+        new CommitKey("run", key), new Pipeline("main", "", node), scope, Map.of(), List.of());
   }
 
   public synchronized Host host() {
@@ -103,20 +167,39 @@ public final class Pipelines implements AutoCloseable {
     if (connections == null) {
       Map<String, Node.Mapping> written = new HashMap<>();
       if (Files.exists(folder.resolve("connections.yaml"))) {
-        yaml("connections").entries().forEach(entry -> written.put(entry.key(), (Node.Mapping) entry.value()));
+        yaml("connections")
+            .entries()
+            .forEach(entry -> written.put(entry.key(), (Node.Mapping) entry.value()));
       }
       connections = new Connections(written, ConnectionTypes.ALL, Expansion.NONE, files, secrets);
     }
-    return new Host(StepTypes.ALL, this::find, connections, files, secrets, sql, folder.resolve(".ladle/data"), folder.resolve(".ladle/marks"), durable);
+    return new Host(
+        StepTypes.ALL,
+        this::find,
+        connections,
+        files,
+        secrets,
+        sql,
+        folder.resolve(".ladle/data"),
+        folder.resolve(".ladle/marks"),
+        durable);
   }
 
   private PipelineLookup.Called find(Pipeline caller, String use) {
     Node.Mapping top = yaml(use);
     Map<String, Variable> declared = new LinkedHashMap<>();
     if (top.get("variables") instanceof Node.Mapping mapping) {
-      mapping.entries().forEach(entry -> declared.put(entry.key(), new Binder(Expansion.NONE, new Problems()).bind(entry.value(), Variable.class)));
+      mapping
+          .entries()
+          .forEach(
+              entry ->
+                  declared.put(
+                      entry.key(),
+                      new Binder(Expansion.NONE, new Problems())
+                          .bind(entry.value(), Variable.class)));
     }
-    return new PipelineLookup.Called(new Pipeline(use, "", top.get("steps")), new Declarations(declared, null));
+    return new PipelineLookup.Called(
+        new Pipeline(use, "", top.get("steps")), new Declarations(declared, null));
   }
 
   private Node.Mapping yaml(String name) {

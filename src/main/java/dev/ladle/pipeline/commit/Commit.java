@@ -49,6 +49,7 @@ public final class Commit implements AutoCloseable {
   private final Path recordFile;
   private final Probe probe;
   private final Map<String, Target> targets = new TreeMap<>();
+  private final Map<Class<?>, Object> shared = new HashMap<>();
   private final List<String> landed = new ArrayList<>();
   private final Map<String, String> earlierMarks = new HashMap<>();
   private final Map<String, String> marks = new HashMap<>();
@@ -71,13 +72,19 @@ public final class Commit implements AutoCloseable {
     return type.cast(targets.computeIfAbsent(name, absent -> make.get()));
   }
 
+  /** The attempt's one object of this class, for steps that must agree, as on an order of locks. */
+  public synchronized <T> T shared(Class<T> type, Supplier<T> make) {
+    return type.cast(shared.computeIfAbsent(type, absent -> make.get()));
+  }
+
   /** A local file's path as targets are named: from the run's own folder, if it is inside that. */
   String shown(Path file) {
     Path folder = host.files().folder();
     return (file.startsWith(folder) ? folder.relativize(file) : file).toString();
   }
 
-  /** Whether an earlier attempt committed the target. Its steps then write nothing, and only pass
+  /**
+   * Whether an earlier attempt committed the target. Its steps then write nothing, and only pass
    * their rows on.
    */
   public synchronized boolean hasLanded(String target) {

@@ -1,5 +1,10 @@
 package dev.ladle.pipeline.format;
 
+import java.io.Closeable;
+import java.io.IOException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
 /** Reads one file's records as text. */
 public interface CellReader extends Closeable {
   /** Opens the file anew each time. */

@@ -1,9 +1,43 @@
 package dev.ladle.pipeline.format;
 
-/** Files of text cells as one typed table: their columns are matched by name, surveyed, and then read. */
+import dev.ladle.core.Cancellation;
+import dev.ladle.core.Failure;
+import dev.ladle.core.Spelling;
+import dev.ladle.data.CellParser;
+import dev.ladle.data.Column;
+import dev.ladle.data.ColumnSurvey;
+import dev.ladle.data.ColumnType;
+import dev.ladle.data.Columns;
+import dev.ladle.data.Encoding;
+import dev.ladle.pipeline.Plan;
+import dev.ladle.pipeline.StepContext;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.charset.CharacterCodingException;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Files of text cells as one typed table: their columns are matched by name, surveyed, and then
+ * read.
+ */
 public final class CellTable {
-  /** @param commaFractions whether an undeclared "1,5" may be a number */
-  public record Options(Map<String, ColumnSpec> declared, @Nullable String fileColumn, Encoding encoding, boolean commaFractions) {}
+  /**
+   * @param commaFractions whether an undeclared "1,5" may be a number
+   */
+  public record Options(
+      Map<String, ColumnSpec> declared,
+      @Nullable String fileColumn,
+      Encoding encoding,
+      boolean commaFractions) {}
 
   private record Field(String name, @Nullable ColumnSpec spec, ColumnSurvey survey) {}
 
@@ -20,7 +54,12 @@ public final class CellTable {
   private final List<Field> fields = new ArrayList<>();
   private final Map<String, Integer> placeByName = new HashMap<>();
 
-  public CellTable(List<SourceFile> files, CellReader.Opener opener, Options options, ZoneId zone, Cancellation cancellation) {
+  public CellTable(
+      List<SourceFile> files,
+      CellReader.Opener opener,
+      Options options,
+      ZoneId zone,
+      Cancellation cancellation) {
     this.files = files;
     this.opener = opener;
     this.options = options;
@@ -29,8 +68,11 @@ public final class CellTable {
   }
 
   /** Surveys the files, and gives the plan that reads them. */
-  public static Plan plan(StepContext context, List<SourceFile> files, CellReader.Opener opener, Options options) {
-    CellTable table = new CellTable(files, opener, options, context.scope().base().getZone(), context.cancellation());
+  public static Plan plan(
+      StepContext context, List<SourceFile> files, CellReader.Opener opener, Options options) {
+    CellTable table =
+        new CellTable(
+            files, opener, options, context.scope().base().getZone(), context.cancellation());
     table.survey(Long.MAX_VALUE);
     return table.plan(context);
   }
@@ -39,12 +81,21 @@ public final class CellTable {
   public void survey(long mostRecords) {
     for (SourceFile file : files) {
       long[] seen = {0};
-      read(file, true, (cells, places) -> {
-        for (int index = 0; cells.flaw() == null && index < Math.min(places.size(), cells.values().length); index++) {
-          fields.get(places.get(index)).survey().add(cells.values()[index], cells.stated() == null ? null : cells.stated()[index]);
-        }
-        return ++seen[0] < mostRecords;
-      });
+      read(
+          file,
+          true,
+          (cells, places) -> {
+            for (int index = 0;
+                cells.flaw() == null && index < Math.min(places.size(), cells.values().length);
+                index++) {
+              fields
+                  .get(places.get(index))
+                  .survey()
+                  .add(
+                      cells.values()[index], cells.stated() == null ? null : cells.stated()[index]);
+            }
+            return ++seen[0] < mostRecords;
+          });
     }
     options.declared().keySet().forEach(this::place);
   }
@@ -59,7 +110,9 @@ public final class CellTable {
       for (long count = 0; ; count++) {
         if (count % 1024 == 0) {
           cancellation.check();
-          if (surveying && reader.hasHeader() && places.stream().noneMatch(place -> fields.get(place).survey().isOpen())) {
+          if (surveying
+              && reader.hasHeader()
+              && places.stream().noneMatch(place -> fields.get(place).survey().isOpen())) {
             return;
           }
         }
@@ -80,7 +133,9 @@ public final class CellTable {
   }
 
   static Failure failure(SourceFile file, Encoding encoding, IOException failed) {
-    return failed instanceof CharacterCodingException ? encoding.mismatch(file.path()) : Failure.of("cannot read " + file.path(), failed);
+    return failed instanceof CharacterCodingException
+        ? encoding.mismatch(file.path())
+        : Failure.of("cannot read " + file.path(), failed);
   }
 
   /** Finds a place for each of a file's names that has none yet. */
@@ -95,13 +150,25 @@ public final class CellTable {
     }
   }
 
-  /** A header such as "Order ID" is the declared or earlier column order_id, unless another header is that exactly. */
+  /**
+   * A header such as "Order ID" is the declared or earlier column order_id, unless another header
+   * is that exactly.
+   */
   private String knownAs(String written, List<String> names) {
-    List<String> known = Stream.concat(options.declared().keySet().stream(), fields.stream().map(Field::name)).toList();
+    List<String> known =
+        Stream.concat(options.declared().keySet().stream(), fields.stream().map(Field::name))
+            .toList();
     return known.stream()
         .filter(written::equalsIgnoreCase)
         .findFirst()
-        .or(() -> known.stream().filter(name -> Header.loose(name).equals(Header.loose(written)) && names.stream().noneMatch(name::equalsIgnoreCase)).findFirst())
+        .or(
+            () ->
+                known.stream()
+                    .filter(
+                        name ->
+                            Header.loose(name).equals(Header.loose(written))
+                                && names.stream().noneMatch(name::equalsIgnoreCase))
+                    .findFirst())
         .orElse(written);
   }
 
@@ -113,7 +180,11 @@ public final class CellTable {
             throw new Failure("there are more than " + Header.MOST_COLUMNS + " columns");
           }
           ColumnSpec spec = options.declared().get(name);
-          fields.add(new Field(name, spec, new ColumnSurvey(spec == null ? null : spec.type(), options.commaFractions())));
+          fields.add(
+              new Field(
+                  name,
+                  spec,
+                  new ColumnSurvey(spec == null ? null : spec.type(), options.commaFractions())));
           return fields.size() - 1;
         });
   }
@@ -121,7 +192,8 @@ public final class CellTable {
   private void requireDeclared(SourceFile file, List<String> names, List<Integer> places) {
     for (String name : options.declared().keySet()) {
       if (!places.contains(placeByName.get(name.toLowerCase(Locale.ROOT)))) {
-        throw new Failure(file.path() + " has no column '" + name + "'" + Spelling.hint(name, names));
+        throw new Failure(
+            file.path() + " has no column '" + name + "'" + Spelling.hint(name, names));
       }
     }
   }
@@ -131,7 +203,14 @@ public final class CellTable {
     Map<String, CellParser> parsers = new LinkedHashMap<>();
     for (Field field : fields) {
       ColumnSpec spec = field.spec();
-      parsers.put(field.name(), field.survey().parser(spec == null ? null : spec.format(), spec == null ? null : spec.decimalMark(), zone));
+      parsers.put(
+          field.name(),
+          field
+              .survey()
+              .parser(
+                  spec == null ? null : spec.format(),
+                  spec == null ? null : spec.decimalMark(),
+                  zone));
     }
     return parsers;
   }
@@ -160,10 +239,13 @@ public final class CellTable {
           for (SourceFile file : files) {
             long origin = context.origin(file.path());
             String name = options.fileColumn() == null ? null : file.name();
-            read(file, false, (cells, places) -> {
-              converter.send(cells, places, name, origin + cells.line(), flow);
-              return true;
-            });
+            read(
+                file,
+                false,
+                (cells, places) -> {
+                  converter.send(cells, places, name, origin + cells.line(), flow);
+                  return true;
+                });
           }
         });
   }

@@ -1,5 +1,9 @@
 package dev.ladle.pipeline.format;
 
+import dev.ladle.data.ColumnType;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
 /**
  * One record of a file, as text.
  *
@@ -7,7 +11,11 @@ package dev.ladle.pipeline.format;
  * @param stated for each value, what the file says that it is; null where it says nothing
  * @param flaw why the record is a bad row, if it is
  */
-public record Cells(@Nullable String[] values, ColumnType.@Nullable Family @Nullable [] stated, long line, @Nullable String flaw) {
+public record Cells(
+    @Nullable String[] values,
+    ColumnType.@Nullable Family @Nullable [] stated,
+    long line,
+    @Nullable String flaw) {
   /** The most characters in a cell or a line. */
   public static final int MOST_CHARACTERS = 10_000_000;
 

@@ -1,10 +1,19 @@
 package dev.ladle.pipeline.format;
 
+import dev.ladle.data.ColumnType;
+import dev.ladle.data.DecimalMark;
+import dev.ladle.data.Strftime;
+import dev.ladle.yaml.Option;
+import org.jspecify.annotations.Nullable;
+
 /** What a file's column is declared to be. */
 public record ColumnSpec(
     @Option(value = "Its type.", shorthand = true) ColumnType type,
-    @Option("For a date or time: its spelling in strftime codes, such as %d/%m/%Y.") @Nullable Strftime format,
-    @Option("For a number: what stands before its fraction, where the file leaves that open.") @Nullable DecimalMark decimalMark) {
+    @Option("For a date or time: its spelling in strftime codes, such as %d/%m/%Y.")
+        @Nullable Strftime format,
+    @Option("For a number: what stands before its fraction, where the file leaves that open.")
+        @Nullable DecimalMark decimalMark) {
 
-  public static final String HELP = "Types for any of the columns, by name. The others are inferred from the whole file.";
+  public static final String HELP =
+      "Types for any of the columns, by name. The others are inferred from the whole file.";
 }

@@ -1,8 +1,24 @@
 package dev.ladle.pipeline.format;
 
-/** Turns records of text into rows, or into bad rows. A column past the parsers holds the file's name. */
+import dev.ladle.core.Failure;
+import dev.ladle.core.Json;
+import dev.ladle.data.BadValue;
+import dev.ladle.data.CellParser;
+import dev.ladle.data.ColumnType;
+import dev.ladle.data.Columns;
+import dev.ladle.data.Row;
+import dev.ladle.pipeline.Flow;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Turns records of text into rows, or into bad rows. A column past the parsers holds the file's
+ * name.
+ */
 record Converter(Columns columns, List<CellParser> parsers) {
-  /** @param places for each of the record's cells, its column, or -1 */
+  /**
+   * @param places for each of the record's cells, its column, or -1
+   */
   void send(Cells cells, List<Integer> places, @Nullable String fileName, long origin, Flow flow) {
     int count = Math.min(places.size(), cells.values().length);
     @Nullable Object[] values = blank(fileName);
@@ -49,7 +65,9 @@ record Converter(Columns columns, List<CellParser> parsers) {
   /** A string that holds an object or array is that; any other is a JSON string. */
   private static @Nullable Object asJson(String text) {
     try {
-      return text.startsWith("{") || text.startsWith("[") ? CellParser.of(ColumnType.JSON).parse(text) : Json.write(text);
+      return text.startsWith("{") || text.startsWith("[")
+          ? CellParser.of(ColumnType.JSON).parse(text)
+          : Json.write(text);
     } catch (BadValue plain) {
       return Json.write(text);
     }

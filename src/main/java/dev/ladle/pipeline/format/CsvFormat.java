@@ -1,12 +1,33 @@
 package dev.ladle.pipeline.format;
 
+import dev.ladle.core.Failure;
+import dev.ladle.data.Encoding;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.StringReader;
+import java.io.UncheckedIOException;
+import java.nio.CharBuffer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 /**
  * How to read delimited text. What is not given is found from each file's first lines.
  *
  * @param skip lines above the header; null to find a title
  */
 public record CsvFormat(
-    @Nullable Delimiter delimiter, Quote quote, Encoding encoding, boolean header, @Nullable Integer skip, boolean keepEmptyRows, List<String> declared)
+    @Nullable Delimiter delimiter,
+    Quote quote,
+    Encoding encoding,
+    boolean header,
+    @Nullable Integer skip,
+    boolean keepEmptyRows,
+    List<String> declared)
     implements CellReader.Opener {
 
   /** What encloses a cell that holds a delimiter or a line break. */
@@ -26,7 +47,8 @@ public record CsvFormat(
   private static final List<String> USUAL = List.of(",", ";", "\t", "|");
 
   /** Excel's way to name the delimiter, on a line above the header. */
-  private static final Pattern NAMED = Pattern.compile("\"?sep=([^\"\\r\\n])\"?\\R", Pattern.CASE_INSENSITIVE);
+  private static final Pattern NAMED =
+      Pattern.compile("\"?sep=([^\"\\r\\n])\"?\\R", Pattern.CASE_INSENSITIVE);
 
   @Override
   public CellReader open(SourceFile file) throws IOException {
@@ -56,7 +78,8 @@ public record CsvFormat(
       }
       CsvGrid.Dialect dialect = dialect(sample, given);
       var rules = new HeadedReader.Rules(header, skip == null, true, keepEmptyRows, declared);
-      return new Opened(new HeadedReader(new CsvGrid(file.path(), text, dialect, skipped), rules), dialect);
+      return new Opened(
+          new HeadedReader(new CsvGrid(file.path(), text, dialect, skipped), rules), dialect);
     } catch (IOException | RuntimeException failed) {
       text.close();
       throw failed;
@@ -86,26 +109,34 @@ public record CsvFormat(
     text.reset();
     boolean cut = !buffer.hasRemaining();
     String sample = buffer.flip().toString();
-    return cut && sample.indexOf('\n') > 0 ? sample.substring(0, sample.lastIndexOf('\n') + 1) : sample;
+    return cut && sample.indexOf('\n') > 0
+        ? sample.substring(0, sample.lastIndexOf('\n') + 1)
+        : sample;
   }
 
   private CsvGrid.Dialect dialect(String sample, @Nullable Delimiter given) {
-    CsvGrid.Dialect best = new CsvGrid.Dialect(given == null ? Delimiter.COMMA : given, quote.character, false);
+    CsvGrid.Dialect best =
+        new CsvGrid.Dialect(given == null ? Delimiter.COMMA : given, quote.character, false);
     long bestScore = 0;
     for (String candidate : given == null ? USUAL : List.of(given.text())) {
       if (!sample.contains(candidate)) {
         continue;
       }
-      CsvGrid.Dialect dialect = new CsvGrid.Dialect(new Delimiter(candidate), quote.character, false);
+      CsvGrid.Dialect dialect =
+          new CsvGrid.Dialect(new Delimiter(candidate), quote.character, false);
       List<Cells> records = records(sample, dialect);
       int place = header && skip == null ? Header.find(records, declared) : 0;
       int width = records.isEmpty() ? 0 : records.get(place).values().length;
       long agreeing = records.stream().filter(cells -> cells.values().length == width).count();
-      // The one that gives most lines the header's width wins, and then the one that gives more columns.
+      // The one that gives most lines the header's width wins, and then the one that gives more
+      // columns.
       long score = agreeing * Header.MOST_COLUMNS + width;
       if (width > 1 && score > bestScore && (header || 2 * agreeing > records.size())) {
         bestScore = score;
-        boolean padded = Stream.of(records.get(place).values()).skip(1).allMatch(cell -> cell != null && cell.startsWith(" "));
+        boolean padded =
+            Stream.of(records.get(place).values())
+                .skip(1)
+                .allMatch(cell -> cell != null && cell.startsWith(" "));
         best = new CsvGrid.Dialect(dialect.delimiter(), quote.character, padded && header);
       }
     }

@@ -4,13 +4,26 @@ import de.siegmar.fastcsv.reader.CsvCallbackHandler;
 import de.siegmar.fastcsv.reader.CsvParseException;
 import de.siegmar.fastcsv.reader.CsvReader;
 import de.siegmar.fastcsv.reader.RecordType;
+import dev.ladle.core.Failure;
+import java.io.IOException;
+import java.io.Reader;
+import java.io.StringReader;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** The records of delimited text. An empty cell is null, and a quoted one is empty text. */
 final class CsvGrid implements HeadedReader.Grid {
-  /** A last line of our own: the parser accepts a quote that is never closed, which would swallow it. */
+  /**
+   * A last line of our own: the parser accepts a quote that is never closed, which would swallow
+   * it.
+   */
   private static final String END = "\uFFFF";
 
-  /** @param padded whether a space follows each delimiter, and is no part of the cell */
+  /**
+   * @param padded whether a space follows each delimiter, and is no part of the cell
+   */
   record Dialect(Delimiter delimiter, char quote, boolean padded) {}
 
   private final String file;
@@ -50,7 +63,11 @@ final class CsvGrid implements HeadedReader.Grid {
     } else if (last.equals(END)) {
       return null;
     }
-    throw new Failure(file + " line " + cells.line() + ": a quote is never closed; if the file does not quote its cells, set quote: none");
+    throw new Failure(
+        file
+            + " line "
+            + cells.line()
+            + ": a quote is never closed; if the file does not quote its cells, set quote: none");
   }
 
   private Failure malformed(CsvParseException wrong) {
@@ -61,7 +78,8 @@ final class CsvGrid implements HeadedReader.Grid {
     String reason =
         String.valueOf(cause.getMessage()).contains("buffer size")
             ? "a cell is longer than the limit of 10,000,000 characters, or a quote is never closed"
-            : "text follows a closing quote; a quote inside a quoted cell is written twice, and if the file does not quote its cells, set quote: none";
+            : "text follows a closing quote; a quote inside a quoted cell is written twice, and if"
+                + " the file does not quote its cells, set quote: none";
     return new Failure(file + " line " + handler.line + ": " + reason, wrong);
   }
 
@@ -95,7 +113,8 @@ final class CsvGrid implements HeadedReader.Grid {
       if (values.size() >= Header.MOST_COLUMNS || characters > Cells.MOST_CHARACTERS) {
         throw new Failure("the line is past the limit of 10,000 cells or 10,000,000 characters");
       }
-      int pad = padded && !quoted && length > 0 && !values.isEmpty() && buffer[offset] == ' ' ? 1 : 0;
+      int pad =
+          padded && !quoted && length > 0 && !values.isEmpty() && buffer[offset] == ' ' ? 1 : 0;
       values.add(length == pad && !quoted ? null : new String(buffer, offset + pad, length - pad));
     }
 

@@ -1,9 +1,29 @@
 package dev.ladle.pipeline.format;
 
+import dev.ladle.data.CellParser;
+import dev.ladle.data.ColumnType;
+import dev.ladle.data.DecimalMark;
+import dev.ladle.pipeline.Plan;
+import dev.ladle.pipeline.StepContext;
 import dev.ladle.pipeline.format.PlainCsv.Check;
 import dev.ladle.pipeline.format.PlainCsv.Rule;
+import dev.ladle.pipeline.sql.Relation;
+import dev.ladle.pipeline.sql.Sql;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.StringJoiner;
+import org.jspecify.annotations.Nullable;
 
-/** Chooses how delimited files are read: large, plain ones by DuckDB inside a fused statement, and all others in Java. */
+/**
+ * Chooses how delimited files are read: large, plain ones by DuckDB inside a fused statement, and
+ * all others in Java.
+ */
 public final class CsvPlanner {
   /** Below this, proving a file plain saves no time. */
   private static final long LEAST_NATIVE_BYTES = 1 << 20;
@@ -18,13 +38,22 @@ public final class CsvPlanner {
   private final CellTable.Options options;
   private final CellTable table;
 
-  public CsvPlanner(StepContext context, List<SourceFile> files, CsvFormat format, Map<String, ColumnSpec> declared, @Nullable String fileColumn) {
+  public CsvPlanner(
+      StepContext context,
+      List<SourceFile> files,
+      CsvFormat format,
+      Map<String, ColumnSpec> declared,
+      @Nullable String fileColumn) {
     this.context = context;
     this.files = files;
     this.format = format;
     this.delimiter = format.delimiterOf(files.get(0));
-    this.options = new CellTable.Options(declared, fileColumn, format.encoding(), !delimiter.equals(Delimiter.COMMA));
-    this.table = new CellTable(files, format, options, context.scope().base().getZone(), context.cancellation());
+    this.options =
+        new CellTable.Options(
+            declared, fileColumn, format.encoding(), !delimiter.equals(Delimiter.COMMA));
+    this.table =
+        new CellTable(
+            files, format, options, context.scope().base().getZone(), context.cancellation());
   }
 
   public Plan plan() throws IOException {
@@ -41,7 +70,9 @@ public final class CsvPlanner {
     }
     table.survey(Long.MAX_VALUE);
     Optional<List<Check>> surveyed = checks();
-    return surveyed.isPresent() && !surveyed.equals(sampled) && arePlain(surveyed.get()) ? fused() : table.plan(context);
+    return surveyed.isPresent() && !surveyed.equals(sampled) && arePlain(surveyed.get())
+        ? fused()
+        : table.plan(context);
   }
 
   private boolean suitsDuckDb() throws IOException {
@@ -49,7 +80,11 @@ public final class CsvPlanner {
     for (SourceFile file : files) {
       bytes += Files.size(file.local());
     }
-    boolean usual = format.encoding().isUtf8() && format.header() && format.quote() == CsvFormat.Quote.DOUBLE && delimiter.text().matches("[,;|\t]");
+    boolean usual =
+        format.encoding().isUtf8()
+            && format.header()
+            && format.quote() == CsvFormat.Quote.DOUBLE
+            && delimiter.text().matches("[,;|\t]");
     if (!usual || bytes < LEAST_NATIVE_BYTES || files.size() > MOST_NATIVE_FILES) {
       return false;
     }
@@ -58,7 +93,9 @@ public final class CsvPlanner {
       CsvFormat.Opened opened = format.opened(file);
       try (HeadedReader reader = opened.reader()) {
         headers.add(reader.names());
-        if (SourceFile.isGzip(file.path()) || reader.headerLine() != 1 || !opened.dialect().equals(new CsvGrid.Dialect(delimiter, '"', false))) {
+        if (SourceFile.isGzip(file.path())
+            || reader.headerLine() != 1
+            || !opened.dialect().equals(new CsvGrid.Dialect(delimiter, '"', false))) {
           return false;
         }
       }
@@ -92,7 +129,8 @@ public final class CsvPlanner {
 
   private boolean arePlain(List<Check> checks) throws IOException {
     for (SourceFile file : files) {
-      if (!PlainCsv.isPlain(file.local(), checks, (byte) delimiter.text().charAt(0), context.cancellation())) {
+      if (!PlainCsv.isPlain(
+          file.local(), checks, (byte) delimiter.text().charAt(0), context.cancellation())) {
         return false;
       }
     }
@@ -101,14 +139,26 @@ public final class CsvPlanner {
 
   private Plan fused() {
     StringJoiner types = new StringJoiner(", ", "{", "}");
-    table.parsers().forEach((name, parser) -> types.add(Sql.string(name) + ": " + Sql.string(parser.type().sql())));
+    table
+        .parsers()
+        .forEach(
+            (name, parser) -> types.add(Sql.string(name) + ": " + Sql.string(parser.type().sql())));
     StringJoiner union = new StringJoiner(" UNION ALL ");
     for (SourceFile file : files) {
-      String name = options.fileColumn() == null ? "" : Sql.string(file.name()) + " AS " + Sql.name(options.fileColumn()) + ", ";
+      String name =
+          options.fileColumn() == null
+              ? ""
+              : Sql.string(file.name()) + " AS " + Sql.name(options.fileColumn()) + ", ";
       union.add(
-          ("SELECT *, %s%s FROM read_csv(%s, columns = %s, delim = %s, header = true, auto_detect = false, quote = '\"', escape = '\"',"
-                  + " allow_quoted_nulls = false, strict_mode = true, compression = 'none', hive_partitioning = false, buffer_size = 4194304)")
-              .formatted(name, Sql.NO_ORIGIN, Sql.file(file.local().toString()), types, Sql.string(delimiter.text())));
+          ("SELECT *, %s%s FROM read_csv(%s, columns = %s, delim = %s, header = true, auto_detect ="
+               + " false, quote = '\"', escape = '\"', allow_quoted_nulls = false, strict_mode ="
+               + " true, compression = 'none', hive_partitioning = false, buffer_size = 4194304)")
+              .formatted(
+                  name,
+                  Sql.NO_ORIGIN,
+                  Sql.file(file.local().toString()),
+                  types,
+                  Sql.string(delimiter.text())));
     }
     return new Plan.Sql(Relation.of(table.columns(), sources -> union.toString()));
   }

@@ -1,5 +1,8 @@
 package dev.ladle.pipeline.format;
 
+import dev.ladle.core.Failure;
+import java.util.List;
+
 /** What stands between the cells of a line. */
 public record Delimiter(String text) {
   public static final Delimiter COMMA = new Delimiter(",");
@@ -7,7 +10,8 @@ public record Delimiter(String text) {
   public static Delimiter parse(String written) {
     String text = written.equals("\\t") || written.equalsIgnoreCase("tab") ? "\t" : written;
     if (text.isEmpty() || text.contains("\n") || text.contains("\r") || text.contains("\"")) {
-      throw new Failure("a delimiter is one or more characters, with no line break or double quote");
+      throw new Failure(
+          "a delimiter is one or more characters, with no line break or double quote");
     }
     return new Delimiter(text);
   }

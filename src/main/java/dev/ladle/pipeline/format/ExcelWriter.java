@@ -1,9 +1,40 @@
 package dev.ladle.pipeline.format;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.ladle.core.Failure;
+import dev.ladle.data.BadValue;
+import dev.ladle.data.CellParser;
+import dev.ladle.data.ColumnType;
+import dev.ladle.data.Columns;
+import dev.ladle.data.Row;
+import dev.ladle.data.Values;
+import java.io.BufferedOutputStream;
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.math.BigDecimal;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.temporal.ChronoField;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.regex.Pattern;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipFile;
 import org.dhatim.fastexcel.Workbook;
 import org.dhatim.fastexcel.Worksheet;
+import org.jspecify.annotations.Nullable;
 
-/** Streams rows into a workbook of one sheet. A value that Excel would change is written as text, and text is never a formula. */
+/**
+ * Streams rows into a workbook of one sheet. A value that Excel would change is written as text,
+ * and text is never a formula.
+ */
 public final class ExcelWriter implements Closeable {
   private static final String MAKER = "Ladle";
   private static final int MOST_ROWS = 1_048_576;
@@ -11,7 +42,8 @@ public final class ExcelWriter implements Closeable {
   private static final int EXACT_DIGITS = 15;
   private static final LocalDate FIRST_DAY = LocalDate.of(1900, 3, 1);
   private static final LocalDate EPOCH = LocalDate.of(1899, 12, 30);
-  private static final Pattern NEEDS_ESCAPE = Pattern.compile("[\\x00-\\x08\\x0b-\\x1f\\ufffe\\uffff]|_(?=x[0-9A-Fa-f]{4}_)");
+  private static final Pattern NEEDS_ESCAPE =
+      Pattern.compile("[\\x00-\\x08\\x0b-\\x1f\\ufffe\\uffff]|_(?=x[0-9A-Fa-f]{4}_)");
 
   private final OutputStream out;
   private final Workbook workbook;
@@ -36,11 +68,16 @@ public final class ExcelWriter implements Closeable {
   public void write(Row row) throws IOException {
     for (int index = 0; index < row.size(); index++) {
       if (Objects.requireNonNullElse(row.text(index), "").length() > MOST_CHARACTERS) {
-        throw new BadValue(BadValue.shown(row.get(index)) + " is longer than the 32,767 characters that a cell holds").in(columns.get(index).name());
+        throw new BadValue(
+                BadValue.shown(row.get(index))
+                    + " is longer than the 32,767 characters that a cell holds")
+            .in(columns.get(index).name());
       }
     }
     if (++line >= MOST_ROWS) {
-      throw new Failure("a sheet holds 1,048,575 rows below its header, and there are more; write CSV or Parquet");
+      throw new Failure(
+          "a sheet holds 1,048,575 rows below its header, and there are more; write CSV or"
+              + " Parquet");
     }
     for (int index = 0; index < row.size(); index++) {
       Object value = row.get(index);
@@ -54,9 +91,14 @@ public final class ExcelWriter implements Closeable {
   }
 
   private void cell(int index, Object value) {
-    if (value instanceof Long whole && whole > -1_000_000_000_000_000L && whole < 1_000_000_000_000_000L) {
+    if (value instanceof Long whole
+        && whole > -1_000_000_000_000_000L
+        && whole < 1_000_000_000_000_000L) {
       sheet.value(line, index, whole);
-    } else if (value instanceof BigDecimal decimal && decimal.stripTrailingZeros().precision() <= EXACT_DIGITS && decimal.scale() <= 20 && decimal.precision() - decimal.scale() <= EXACT_DIGITS) {
+    } else if (value instanceof BigDecimal decimal
+        && decimal.stripTrailingZeros().precision() <= EXACT_DIGITS
+        && decimal.scale() <= 20
+        && decimal.precision() - decimal.scale() <= EXACT_DIGITS) {
       number(index, decimal, decimal.scale() == 0 ? "0" : "0." + "0".repeat(decimal.scale()));
     } else if (value instanceof Double number && Double.isFinite(number)) {
       sheet.value(line, index, number);
@@ -64,9 +106,15 @@ public final class ExcelWriter implements Closeable {
       sheet.value(line, index, truth);
     } else if (value instanceof LocalDate date && isOnCalendar(date)) {
       number(index, ChronoUnit.DAYS.between(EPOCH, date), "yyyy-mm-dd");
-    } else if (value instanceof LocalDateTime time && isOnCalendar(time.toLocalDate()) && time.getNano() % 1_000_000 == 0) {
-      number(index, ChronoUnit.MILLIS.between(EPOCH.atStartOfDay(), time) / 86_400_000.0, "yyyy-mm-dd hh:mm:ss");
-    } else if (value instanceof LocalTime time && time.getNano() % 1_000_000 == 0) {
+    } else if (value instanceof LocalDateTime time
+        && isOnCalendar(time.toLocalDate())
+        && time.get(ChronoField.NANO_OF_SECOND) % 1_000_000 == 0) {
+      number(
+          index,
+          ChronoUnit.MILLIS.between(EPOCH.atStartOfDay(), time) / 86_400_000.0,
+          "yyyy-mm-dd hh:mm:ss");
+    } else if (value instanceof LocalTime time
+        && time.get(ChronoField.NANO_OF_SECOND) % 1_000_000 == 0) {
       number(index, time.toNanoOfDay() / 86_400e9, "hh:mm:ss");
     } else {
       text(index, Values.text(value));
@@ -83,22 +131,42 @@ public final class ExcelWriter implements Closeable {
   }
 
   private void text(int index, String text) {
-    sheet.inlineString(line, index, NEEDS_ESCAPE.matcher(text).replaceAll(c -> String.format(Locale.ROOT, "_x%04X_", (int) c.group().charAt(0))));
+    sheet.inlineString(
+        line,
+        index,
+        NEEDS_ESCAPE
+            .matcher(text)
+            .replaceAll(c -> String.format(Locale.ROOT, "_x%04X_", (int) c.group().charAt(0))));
   }
 
-  /** Writes the rows of two of Ladle's own workbooks into a third. Any other would lose its formulas, styles and further sheets. */
-  public static void merge(SourceFile existing, Path staged, Path merged, String sheet, Columns columns) throws IOException {
+  /**
+   * Writes the rows of two of Ladle's own workbooks into a third. Any other would lose its
+   * formulas, styles and further sheets.
+   */
+  public static void merge(
+      SourceFile existing, Path staged, Path merged, String sheet, Columns columns)
+      throws IOException {
     try (ZipFile zip = new ZipFile(existing.local().toFile())) {
       ZipEntry about = zip.getEntry("docProps/app.xml");
-      if (about == null || !new String(zip.getInputStream(about).readNBytes(1 << 16), UTF_8).contains(">" + MAKER + "<")) {
-        throw new Failure(existing.path() + " was saved by another program, and adding rows would lose its formulas and styles; write to a file of its own");
+      if (about == null
+          || !new String(zip.getInputStream(about).readNBytes(1 << 16), UTF_8)
+              .contains(">" + MAKER + "<")) {
+        throw new Failure(
+            existing.path()
+                + " was saved by another program, and adding rows would lose its formulas and"
+                + " styles; write to a file of its own");
       }
     }
     try (ExcelWriter writer = new ExcelWriter(merged, sheet, columns)) {
       for (SourceFile file : List.of(existing, new SourceFile(existing.path(), staged))) {
         try (CellReader reader = ExcelGrid.open(file, sheet, true, 0, true, List.of())) {
           if (!reader.names().equals(columns.names())) {
-            throw new Failure(existing.path() + " has the columns " + reader.names() + ", but the rows to add have " + columns.names());
+            throw new Failure(
+                existing.path()
+                    + " has the columns "
+                    + reader.names()
+                    + ", but the rows to add have "
+                    + columns.names());
           }
           for (Cells cells = reader.next(); cells != null; cells = reader.next()) {
             writer.write(typed(cells, columns));
@@ -114,7 +182,10 @@ public final class ExcelWriter implements Closeable {
     for (int index = 0; index < Math.min(values.length, cells.values().length); index++) {
       boolean text = Objects.requireNonNull(cells.stated())[index] == ColumnType.Family.TEXT;
       try {
-        values[index] = text ? cells.values()[index] : CellParser.of(columns.get(index).type()).parse(cells.values()[index]);
+        values[index] =
+            text
+                ? cells.values()[index]
+                : CellParser.of(columns.get(index).type()).parse(cells.values()[index]);
       } catch (BadValue other) {
         values[index] = cells.values()[index];
       }

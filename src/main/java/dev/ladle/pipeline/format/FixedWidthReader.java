@@ -1,6 +1,19 @@
 package dev.ladle.pipeline.format;
 
-/** Reads lines whose cells have fixed widths. Spaces around a cell are padding, and a blank cell is NULL. */
+import dev.ladle.core.Failure;
+import dev.ladle.data.BadValue;
+import dev.ladle.data.Encoding;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.nio.charset.Charset;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads lines whose cells have fixed widths. Spaces around a cell are padding, and a blank cell is
+ * NULL.
+ */
 public final class FixedWidthReader implements CellReader {
   /** What a width counts. */
   public enum Unit {
@@ -16,7 +29,9 @@ public final class FixedWidthReader implements CellReader {
   private final int skip;
   private long line;
 
-  public FixedWidthReader(SourceFile file, Encoding encoding, Map<String, Integer> widths, Unit unit, int skip) throws IOException {
+  public FixedWidthReader(
+      SourceFile file, Encoding encoding, Map<String, Integer> widths, Unit unit, int skip)
+      throws IOException {
     this.file = file.path();
     this.text = file.text(encoding);
     this.names = List.copyOf(widths.keySet());
@@ -50,7 +65,8 @@ public final class FixedWidthReader implements CellReader {
       if (c < 0) {
         return record.length() == 0 ? null : record.toString();
       } else if (record.append((char) c).length() > Cells.MOST_CHARACTERS) {
-        throw new Failure(file + " line " + (line + 1) + " is longer than the limit of 10,000,000 characters");
+        throw new Failure(
+            file + " line " + (line + 1) + " is longer than the limit of 10,000,000 characters");
       }
     }
     return record.toString();
@@ -65,15 +81,23 @@ public final class FixedWidthReader implements CellReader {
       int room = widths.get(index);
       while (room > 0 && at < record.length()) {
         int c = record.codePointAt(at);
-        room -= countedIn == null || c < 0x80 ? 1 : Character.toString(c).getBytes(countedIn).length;
+        room -=
+            countedIn == null || c < 0x80 ? 1 : Character.toString(c).getBytes(countedIn).length;
         at += Character.charCount(c);
       }
       String cell = record.substring(start, at).strip();
       values[index] = cell.isEmpty() ? null : cell;
-      flaw = room < 0 && flaw == null ? "column '" + names.get(index) + "' ends in the middle of a character; check widths and unit" : flaw;
+      flaw =
+          room < 0 && flaw == null
+              ? "column '"
+                  + names.get(index)
+                  + "' ends in the middle of a character; check widths and unit"
+              : flaw;
     }
     if (flaw == null && !record.substring(at).isBlank()) {
-      flaw = BadValue.shown(record.substring(at).strip()) + " is left over after the last column; check widths and unit";
+      flaw =
+          BadValue.shown(record.substring(at).strip())
+              + " is left over after the last column; check widths and unit";
     }
     return new Cells(values, null, line, flaw);
   }

@@ -6,6 +6,12 @@ import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.filter.FilteringParserDelegate;
 import com.fasterxml.jackson.core.filter.JsonPointerBasedFilter;
 import com.fasterxml.jackson.core.filter.TokenFilter;
+import dev.ladle.core.Failure;
+import dev.ladle.core.Json;
+import dev.ladle.data.Encoding;
+import java.io.IOException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Streams the objects of a JSON file: those of an array, or one after another. */
 public final class JsonReader implements CellReader {
@@ -17,12 +23,24 @@ public final class JsonReader implements CellReader {
   private boolean inArray;
   private boolean found;
 
-  /** @param pointer a JSON pointer to the array; empty for the top */
+  /**
+   * @param pointer a JSON pointer to the array; empty for the top
+   */
   public JsonReader(SourceFile file, Encoding encoding, String pointer) throws IOException {
     this.file = file.path();
     this.pointer = pointer;
-    source = Json.MAPPER.createParser(file.text(encoding)).enable(JsonParser.Feature.STRICT_DUPLICATE_DETECTION);
-    parser = pointer.isEmpty() ? source : new FilteringParserDelegate(source, new JsonPointerBasedFilter(pointer), TokenFilter.Inclusion.ONLY_INCLUDE_ALL, true);
+    source =
+        Json.MAPPER
+            .createParser(file.text(encoding))
+            .enable(JsonParser.Feature.STRICT_DUPLICATE_DETECTION);
+    parser =
+        pointer.isEmpty()
+            ? source
+            : new FilteringParserDelegate(
+                source,
+                new JsonPointerBasedFilter(pointer),
+                TokenFilter.Inclusion.ONLY_INCLUDE_ALL,
+                true);
   }
 
   @Override
@@ -48,9 +66,20 @@ public final class JsonReader implements CellReader {
         }
       }
     } catch (JsonProcessingException wrong) {
-      String reason = wrong.getOriginalMessage().replaceFirst("(?s)[:(]? ?(enable `|\\(start marker|\\(for \\w+ starting).*", "");
-      String advice = reason.contains("code 0)") ? "; if it is UTF-16, set the option encoding" : "";
-      throw new Failure(file + " line " + source.currentLocation().getLineNr() + " is not valid JSON: " + reason + advice, wrong);
+      String reason =
+          wrong
+              .getOriginalMessage()
+              .replaceFirst("(?s)[:(]? ?(enable `|\\(start marker|\\(for \\w+ starting).*", "");
+      String advice =
+          reason.contains("code 0)") ? "; if it is UTF-16, set the option encoding" : "";
+      throw new Failure(
+          file
+              + " line "
+              + source.currentLocation().getLineNr()
+              + " is not valid JSON: "
+              + reason
+              + advice,
+          wrong);
     }
     if (!found && !pointer.isEmpty()) {
       throw new Failure(file + " has nothing at " + pointer + "; check the option rows");

@@ -1,15 +1,37 @@
 package dev.ladle.pipeline.format;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.ladle.core.Json;
+import dev.ladle.data.CellParser;
+import dev.ladle.data.Column;
 import dev.ladle.data.ColumnType.Family;
+import dev.ladle.data.Columns;
+import dev.ladle.data.Encoding;
+import dev.ladle.pipeline.Flow;
+import dev.ladle.pipeline.Plan;
+import dev.ladle.pipeline.StepContext;
+import java.math.BigDecimal;
+import java.nio.file.Path;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** JSON objects as records: each key is a column, and a nested object or array is a JSON value. */
 public final class JsonRows {
   private final List<String> names = new ArrayList<>();
   private final Map<String, Integer> places = new HashMap<>();
 
-  /** Surveys a file of one object a line, and gives the plan that reads it. Messages call it {@code shownAs}. */
-  public static Plan plan(StepContext context, Path lines, String shownAs, Map<String, ColumnSpec> declared) {
+  /**
+   * Surveys a file of one object a line, and gives the plan that reads it. Messages call it {@code
+   * shownAs}.
+   */
+  public static Plan plan(
+      StepContext context, Path lines, String shownAs, Map<String, ColumnSpec> declared) {
     return CellTable.plan(
         context,
         List.of(new SourceFile(shownAs, lines)),
@@ -17,7 +39,10 @@ public final class JsonRows {
         new CellTable.Options(declared, null, Encoding.DEFAULT, false));
   }
 
-  /** Objects as rows of just the declared columns, as they arrive and with no survey. For one thread. */
+  /**
+   * Objects as rows of just the declared columns, as they arrive and with no survey. For one
+   * thread.
+   */
   public static final class Declared {
     private final JsonRows rows = new JsonRows();
     private final List<Integer> places = new ArrayList<>();
@@ -54,7 +79,8 @@ public final class JsonRows {
 
   /** Anything but an object is the one cell of a column named value. */
   Cells cells(JsonNode record, long line) {
-    Collection<Map.Entry<String, JsonNode>> fields = record.isObject() ? record.properties() : List.of(Map.entry("value", record));
+    Collection<Map.Entry<String, JsonNode>> fields =
+        record.isObject() ? record.properties() : List.of(Map.entry("value", record));
     for (Map.Entry<String, JsonNode> field : fields) {
       if (places.putIfAbsent(field.getKey(), names.size()) == null) {
         names.add(field.getKey().isEmpty() ? "column" + (names.size() + 1) : field.getKey());

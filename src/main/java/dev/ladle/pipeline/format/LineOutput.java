@@ -1,5 +1,25 @@
 package dev.ladle.pipeline.format;
 
+import dev.ladle.core.Failure;
+import dev.ladle.data.BadValue;
+import dev.ladle.data.Columns;
+import dev.ladle.data.Encoding;
+import dev.ladle.data.Row;
+import dev.ladle.pipeline.Flow;
+import dev.ladle.pipeline.Plan;
+import dev.ladle.pipeline.commit.FileWriting;
+import java.io.BufferedOutputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.zip.GZIPOutputStream;
+
 /** Writes a file of a line for each row, compressed if its name ends in .gz. */
 public record LineOutput(String path, Encoding encoding, String header, String newline) {
   /** Makes a row's line, with its end, or throws a {@link BadValue}. */
@@ -9,17 +29,25 @@ public record LineOutput(String path, Encoding encoding, String header, String n
 
   /** How lines are added to a file that is already there. */
   public FileWriting appending(FileWriting.Inspector inspector) throws IOException {
-    return new FileWriting.Lines(headerBytes().length, SourceFile.isGzip(path) ? new byte[0] : newline.getBytes(charset()), inspector);
+    return new FileWriting.Lines(
+        headerBytes().length,
+        SourceFile.isGzip(path) ? new byte[0] : newline.getBytes(charset()),
+        inspector);
   }
 
   /** An encoder for plain UTF-16 would start every line with a byte order mark. */
   private Charset charset() {
-    return encoding.charset().name().endsWith("-BOM") ? StandardCharsets.UTF_16LE : encoding.charset();
+    return encoding.charset().name().endsWith("-BOM")
+        ? StandardCharsets.UTF_16LE
+        : encoding.charset();
   }
 
   /** In gzip the header is a member of its own, so that an append can leave it out. */
   private byte[] headerBytes() throws IOException {
-    String text = encoding.charset().equals(charset()) || header.startsWith("\uFEFF") ? header : "\uFEFF" + header;
+    String text =
+        encoding.charset().equals(charset()) || header.startsWith("\uFEFF")
+            ? header
+            : "\uFEFF" + header;
     if (!charset().newEncoder().canEncode(text)) {
       throw new Failure("the header has a character that " + encoding + " lacks");
     }
@@ -63,9 +91,14 @@ public record LineOutput(String path, Encoding encoding, String header, String n
   private String lacking(Columns columns, Row row, Charset charset) {
     for (int index = 0; index < row.size(); index++) {
       String text = Objects.requireNonNullElse(row.text(index), "");
-      Optional<String> lacked = text.codePoints().mapToObj(Character::toString).filter(each -> !new String(each.getBytes(charset), charset).equals(each)).findFirst();
+      Optional<String> lacked =
+          text.codePoints()
+              .mapToObj(Character::toString)
+              .filter(each -> !new String(each.getBytes(charset), charset).equals(each))
+              .findFirst();
       if (lacked.isPresent()) {
-        return "column '%s': %s has '%s', which %s lacks".formatted(columns.get(index).name(), BadValue.shown(text), lacked.get(), encoding);
+        return "column '%s': %s has '%s', which %s lacks"
+            .formatted(columns.get(index).name(), BadValue.shown(text), lacked.get(), encoding);
       }
     }
     return "the delimiter has a character that " + encoding + " lacks";

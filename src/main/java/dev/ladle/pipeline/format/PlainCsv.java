@@ -1,5 +1,17 @@
 package dev.ladle.pipeline.format;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.ladle.core.Cancellation;
+import dev.ladle.core.Threads;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+
 /**
  * Proves that a file is so plainly written that DuckDB's reader, which is fast but rounds, pads and
  * drops without a word, gives just what Ladle's own would. It only says yes or no.
@@ -35,7 +47,8 @@ final class PlainCsv {
   }
 
   /** Whether every line after the first is plain. */
-  static boolean isPlain(Path file, List<Check> checks, byte delimiter, Cancellation cancellation) throws IOException {
+  static boolean isPlain(Path file, List<Check> checks, byte delimiter, Cancellation cancellation)
+      throws IOException {
     try (FileChannel channel = FileChannel.open(file)) {
       long size = channel.size();
       long start = lineAfter(channel, 0);
@@ -43,20 +56,35 @@ final class PlainCsv {
       channel.read(header, 0);
       String first = new String(header.array(), UTF_8);
       boolean crlf = first.endsWith("\r\n");
-      if (start < 2 || first.indexOf('\r') != (crlf ? first.length() - 2 : -1) || first.chars().filter(c -> c == '"').count() % 2 != 0) {
+      if (start < 2
+          || first.indexOf('\r') != (crlf ? first.length() - 2 : -1)
+          || first.chars().filter(c -> c == '"').count() % 2 != 0) {
         return false;
       }
       // Each part must end just where the next begins, which fails if that is inside a quoted cell.
-      int parts = (int) Math.min(Runtime.getRuntime().availableProcessors(), Math.min(8, 1 + size / (8 * BUFFER)));
+      int parts =
+          (int)
+              Math.min(
+                  Runtime.getRuntime().availableProcessors(), Math.min(8, 1 + size / (8 * BUFFER)));
       List<CompletableFuture<Boolean>> results = new ArrayList<>();
       for (long from = start, part = 1; part <= parts; part++) {
         long begin = from;
         long until = part == parts ? size : lineAfter(channel, size * part / parts);
-        results.add(CompletableFuture.supplyAsync(() -> until >= begin && begin > 0 && new PlainCsv(checks, delimiter, crlf).scan(channel, begin, until, cancellation), Threads.pool()));
+        results.add(
+            CompletableFuture.supplyAsync(
+                () ->
+                    until >= begin
+                        && begin > 0
+                        && new PlainCsv(checks, delimiter, crlf)
+                            .scan(channel, begin, until, cancellation),
+                Threads.pool()));
         from = until;
       }
-      boolean plain = results.stream().map(CompletableFuture::join).reduce(true, Boolean::logicalAnd);
-      return plain || (parts > 1 && new PlainCsv(checks, delimiter, crlf).scan(channel, start, size, cancellation));
+      boolean plain =
+          results.stream().map(CompletableFuture::join).reduce(true, Boolean::logicalAnd);
+      return plain
+          || (parts > 1
+              && new PlainCsv(checks, delimiter, crlf).scan(channel, start, size, cancellation));
     }
   }
 
@@ -76,7 +104,8 @@ final class PlainCsv {
       for (long position = from; position < until; ) {
         ByteBuffer buffer = ByteBuffer.wrap(bytes, 0, (int) Math.min(BUFFER, until - position));
         while (buffer.hasRemaining()) {
-          if (channel.read(buffer, position + buffer.position()) < 0 || cancellation.isCancelled()) {
+          if (channel.read(buffer, position + buffer.position()) < 0
+              || cancellation.isCancelled()) {
             return false;
           }
         }
@@ -181,7 +210,10 @@ final class PlainCsv {
     int lead = bytes[at] & 0xff;
     int second = bytes[at + 1] & 0xff;
     int length = lead < 0xc2 || lead > 0xf4 ? 0 : lead < 0xe0 ? 2 : lead < 0xf0 ? 3 : 4;
-    boolean valid = length > 0 && second >= (lead == 0xe0 ? 0xa0 : lead == 0xf0 ? 0x90 : 0x80) && second <= (lead == 0xed ? 0x9f : lead == 0xf4 ? 0x8f : 0xbf);
+    boolean valid =
+        length > 0
+            && second >= (lead == 0xe0 ? 0xa0 : lead == 0xf0 ? 0x90 : 0x80)
+            && second <= (lead == 0xed ? 0x9f : lead == 0xf4 ? 0x8f : 0xbf);
     for (int next = 2; next < length; next++) {
       valid &= (bytes[at + next] & 0xc0) == 0x80;
     }
@@ -192,7 +224,8 @@ final class PlainCsv {
     return switch (check.rule()) {
       case NUMBER -> number(at, check);
       case DATE -> date(at);
-      case TIMESTAMP -> date(at) == NO || (bytes[at + 10] != ' ' && bytes[at + 10] != 'T') ? NO : time(at + 11);
+      case TIMESTAMP ->
+          date(at) == NO || (bytes[at + 10] != ' ' && bytes[at + 10] != 'T') ? NO : time(at + 11);
       case BOOLEAN -> Math.max(word(at, "true"), word(at, "false"));
       case EMPTY, TEXT -> NO;
     };
@@ -202,7 +235,9 @@ final class PlainCsv {
     int first = bytes[start] == '-' ? start + 1 : start;
     int point = digits(first);
     int whole = point - first;
-    if (whole == 0 || whole > check.whole() || (bytes[first] == '0' && (whole > 1 || (first > start && bytes[point] != '.')))) {
+    if (whole == 0
+        || whole > check.whole()
+        || (bytes[first] == '0' && (whole > 1 || (first > start && bytes[point] != '.')))) {
       return NO;
     }
     return fraction(point, check.scale());
@@ -236,12 +271,31 @@ final class PlainCsv {
     int year = pair(at + 2);
     int month = pair(at + 5);
     int day = pair(at + 8);
-    boolean shaped = century > 0 && century < 100 && year < 100 && bytes[at + 4] == '-' && bytes[at + 7] == '-' && month >= 1 && month <= 12 && day >= 1;
-    return shaped && (day <= 28 || day <= java.time.Month.of(month).length(java.time.Year.isLeap(century * 100L + year))) ? at + 10 : NO;
+    boolean shaped =
+        century > 0
+            && century < 100
+            && year < 100
+            && bytes[at + 4] == '-'
+            && bytes[at + 7] == '-'
+            && month >= 1
+            && month <= 12
+            && day >= 1;
+    return shaped
+            && (day <= 28
+                || day
+                    <= java.time.Month.of(month)
+                        .length(java.time.Year.isLeap(century * 100L + year)))
+        ? at + 10
+        : NO;
   }
 
   private int time(int at) {
-    boolean shaped = pair(at) < 24 && bytes[at + 2] == ':' && pair(at + 3) < 60 && bytes[at + 5] == ':' && pair(at + 6) < 60;
+    boolean shaped =
+        pair(at) < 24
+            && bytes[at + 2] == ':'
+            && pair(at + 3) < 60
+            && bytes[at + 5] == ':'
+            && pair(at + 6) < 60;
     return shaped ? fraction(at + 8, 6) : NO;
   }
 

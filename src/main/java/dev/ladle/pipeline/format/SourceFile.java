@@ -1,20 +1,51 @@
 package dev.ladle.pipeline.format;
 
+import dev.ladle.connection.file.FileEntry;
+import dev.ladle.connection.file.FileStore;
+import dev.ladle.connection.file.Glob;
+import dev.ladle.connection.file.LocalFiles;
+import dev.ladle.core.Failure;
+import dev.ladle.data.Encoding;
+import dev.ladle.pipeline.StepContext;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.CharacterCodingException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.zip.GZIPInputStream;
+import org.jspecify.annotations.Nullable;
+
 /** A file to read: its path as the definition reaches it, and where its bytes are. */
 public record SourceFile(String path, Path local) {
-  public static final String PATH_HELP = "The file, or a glob such as in/*.csv, read in name order.";
-  public static final String CONNECTION_HELP = "The S3 or SFTP connection that holds it; this machine's files if left out.";
-  public static final String FILE_COLUMN_HELP = "Adds a column of this name, with the name of each row's file.";
+  public static final String PATH_HELP =
+      "The file, or a glob such as in/*.csv, read in name order.";
+  public static final String CONNECTION_HELP =
+      "The S3 or SFTP connection that holds it; this machine's files if left out.";
+  public static final String FILE_COLUMN_HELP =
+      "Adds a column of this name, with the name of each row's file.";
 
   /** The files that a path or glob matches; it is an error if there is none. */
-  public static List<SourceFile> matching(StepContext context, @Nullable String connection, String pattern) {
+  public static List<SourceFile> matching(
+      StepContext context, @Nullable String connection, String pattern) {
     FileStore store = context.connections().files(connection, context.files());
     List<FileEntry> entries = store.list(pattern);
     if (entries.isEmpty()) {
-      throw new Failure(Glob.of(pattern).isPresent() ? "no file matches " + pattern : "there is no file " + pattern);
+      throw new Failure(
+          Glob.of(pattern).isPresent()
+              ? "no file matches " + pattern
+              : "there is no file " + pattern);
     }
     Path scratch = store instanceof LocalFiles ? Path.of("") : context.scratch();
-    return entries.stream().map(entry -> new SourceFile(entry.path(), store.fetch(entry.path(), scratch, context.cancellation()))).toList();
+    return entries.stream()
+        .map(
+            entry ->
+                new SourceFile(
+                    entry.path(), store.fetch(entry.path(), scratch, context.cancellation())))
+        .toList();
   }
 
   public static boolean isGzip(String path) {

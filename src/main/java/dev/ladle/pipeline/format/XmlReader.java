@@ -1,9 +1,24 @@
 package dev.ladle.pipeline.format;
 
+import dev.ladle.core.Failure;
+import dev.ladle.core.Json;
+import dev.ladle.core.Spelling;
+import java.io.BufferedInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import javax.xml.stream.XMLInputFactory;
 import javax.xml.stream.XMLStreamConstants;
 import javax.xml.stream.XMLStreamException;
 import javax.xml.stream.XMLStreamReader;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Streams the row elements of an XML file. Attributes and child elements are columns, deeper ones
@@ -21,7 +36,9 @@ public final class XmlReader implements CellReader {
   private final Set<String> passed = new LinkedHashSet<>();
   private boolean found;
 
-  /** @param rows the rows' element, or a path that ends in it; null for the root's children */
+  /**
+   * @param rows the rows' element, or a path that ends in it; null for the root's children
+   */
   public XmlReader(SourceFile file, @Nullable String rows) throws IOException {
     this.file = file.path();
     this.rows = rows;
@@ -56,7 +73,11 @@ public final class XmlReader implements CellReader {
           open.pop();
         } else if (event == XMLStreamConstants.START_ELEMENT) {
           String path = (open.isEmpty() ? "" : open.peek()) + "/" + xml.getLocalName();
-          if (rows == null ? open.size() == 1 : rows.matches("/[^/].*") ? path.equals(rows) : path.endsWith("/" + rows.replaceFirst("^//", ""))) {
+          if (rows == null
+              ? open.size() == 1
+              : rows.matches("/[^/].*")
+                  ? path.equals(rows)
+                  : path.endsWith("/" + rows.replaceFirst("^//", ""))) {
             found = true;
             return row();
           }
@@ -71,7 +92,10 @@ public final class XmlReader implements CellReader {
       throw malformed(wrong);
     }
     // A document with no children at all is an empty list, and not a wrong path.
-    if (!found && rows != null && passed.size() > 1 && !passed.contains(rows.replaceFirst("/[^/]*$", ""))) {
+    if (!found
+        && rows != null
+        && passed.size() > 1
+        && !passed.contains(rows.replaceFirst("/[^/]*$", ""))) {
       throw new Failure(file + " has no element " + rows + Spelling.hint(rows, passed));
     }
     return null;
@@ -91,18 +115,24 @@ public final class XmlReader implements CellReader {
   }
 
   /** Reads the element at hand up to its end. */
-  private void element(String name, Map<String, List<@Nullable String>> cells, int depth) throws XMLStreamException {
+  private void element(String name, Map<String, List<@Nullable String>> cells, int depth)
+      throws XMLStreamException {
     requireDepth(depth);
     String prefix = name.isEmpty() ? "" : name + "_";
     String own = name.isEmpty() ? xml.getLocalName() : name;
     boolean nil = false;
     boolean leaf = true;
     for (int index = 0; index < xml.getAttributeCount(); index++) {
-      if (javax.xml.XMLConstants.W3C_XML_SCHEMA_INSTANCE_NS_URI.equals(xml.getAttributeNamespace(index))) {
-        nil |= xml.getAttributeLocalName(index).equals("nil") && xml.getAttributeValue(index).equals("true");
+      if (javax.xml.XMLConstants.W3C_XML_SCHEMA_INSTANCE_NS_URI.equals(
+          xml.getAttributeNamespace(index))) {
+        nil |=
+            xml.getAttributeLocalName(index).equals("nil")
+                && xml.getAttributeValue(index).equals("true");
       } else {
         leaf = false;
-        cells.computeIfAbsent(prefix + xml.getAttributeLocalName(index), unused -> new ArrayList<>()).add(xml.getAttributeValue(index));
+        cells
+            .computeIfAbsent(prefix + xml.getAttributeLocalName(index), unused -> new ArrayList<>())
+            .add(xml.getAttributeValue(index));
       }
     }
     StringBuilder text = new StringBuilder();
@@ -110,8 +140,14 @@ public final class XmlReader implements CellReader {
       if (event == XMLStreamConstants.START_ELEMENT) {
         leaf = false;
         element(prefix + xml.getLocalName(), cells, depth + 1);
-      } else if (event != XMLStreamConstants.COMMENT && xml.hasText() && text.append(xml.getText()).length() > Cells.MOST_CHARACTERS) {
-        throw new Failure(file + " line " + xml.getLocation().getLineNumber() + ": a value is longer than the limit of 10,000,000 characters");
+      } else if (event != XMLStreamConstants.COMMENT
+          && xml.hasText()
+          && text.append(xml.getText()).length() > Cells.MOST_CHARACTERS) {
+        throw new Failure(
+            file
+                + " line "
+                + xml.getLocation().getLineNumber()
+                + ": a value is longer than the limit of 10,000,000 characters");
       }
     }
     if ((leaf && depth > 0) || !text.toString().isBlank()) {
@@ -121,14 +157,23 @@ public final class XmlReader implements CellReader {
 
   private void requireDepth(int depth) {
     if (depth > MOST_DEPTH) {
-      throw new Failure(file + " line " + xml.getLocation().getLineNumber() + ": elements nest deeper than the limit of " + MOST_DEPTH);
+      throw new Failure(
+          file
+              + " line "
+              + xml.getLocation().getLineNumber()
+              + ": elements nest deeper than the limit of "
+              + MOST_DEPTH);
     }
   }
 
   private Failure malformed(XMLStreamException wrong) {
     String line = wrong.getLocation() == null ? "" : " line " + wrong.getLocation().getLineNumber();
     String reason = String.valueOf(wrong.getMessage()).replaceFirst("(?s).*Message: ", "");
-    String advice = reason.contains("UTF-8") ? " Name the file's encoding in its first line, as in <?xml version=\"1.0\" encoding=\"Shift_JIS\"?>" : "";
+    String advice =
+        reason.contains("UTF-8")
+            ? " Name the file's encoding in its first line, as in <?xml version=\"1.0\""
+                + " encoding=\"Shift_JIS\"?>"
+            : "";
     return new Failure(file + line + " is not valid XML: " + reason + advice, wrong);
   }
 

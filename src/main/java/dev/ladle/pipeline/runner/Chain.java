@@ -8,7 +8,6 @@ import dev.ladle.data.ColumnType;
 import dev.ladle.data.Columns;
 import dev.ladle.data.Row;
 import dev.ladle.pipeline.Plan;
-import dev.ladle.pipeline.buffer.Fanout;
 import dev.ladle.pipeline.graph.Stage;
 import dev.ladle.pipeline.graph.StepGraph.Source;
 import dev.ladle.pipeline.sql.Callbacks;
@@ -21,9 +20,11 @@ import dev.ladle.pipeline.sql.SqlSession;
 import dev.ladle.pipeline.sql.Wire;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** One DuckDB statement: a stage that SQL expresses, with all those fused into it. */
@@ -247,11 +248,21 @@ final class Chain {
     public long weigh(Relation.Stored table, Columns columns) {
       String lengths =
           columns.list().stream()
-              .filter(column -> table.rows() > 0 && EnumSet.of(ColumnType.Family.TEXT, ColumnType.Family.JSON, ColumnType.Family.BINARY).contains(column.type().family()))
-              .map(column -> "coalesce(sum(strlen(" + Sql.name(column.name()) + "::VARCHAR)), 0) + ")
+              .filter(
+                  column ->
+                      table.rows() > 0
+                          && EnumSet.of(
+                                  ColumnType.Family.TEXT,
+                                  ColumnType.Family.JSON,
+                                  ColumnType.Family.BINARY)
+                              .contains(column.type().family()))
+              .map(
+                  column -> "coalesce(sum(strlen(" + Sql.name(column.name()) + "::VARCHAR)), 0) + ")
               .collect(Collectors.joining());
       long fixed = table.rows() * (32 + 16L * columns.size());
-      return lengths.isEmpty() ? fixed : fixed + number("SELECT " + lengths + "0 FROM " + table.table());
+      return lengths.isEmpty()
+          ? fixed
+          : fixed + number("SELECT " + lengths + "0 FROM " + table.table());
     }
 
     private long number(String select) {
@@ -270,11 +281,10 @@ final class Chain {
               + table
               + " AS SELECT *"
               + (shadowed ? ", row_number() OVER () AS " + row : "")
-              + " FROM (" + select + ")");
-      return new Relation.Stored(
-          table,
-          row,
-          number("SELECT count(*) FROM " + table));
+              + " FROM ("
+              + select
+              + ")");
+      return new Relation.Stored(table, row, number("SELECT count(*) FROM " + table));
     }
   }
 }

@@ -147,7 +147,7 @@ final class Execution implements AutoCloseable {
           !stage.inputs().isEmpty()
               && inputOf(stage).size() == 0
               && stage.step().effect() != Step.Effect.WRITES;
-      if (!starved || !(failed instanceof Failure)) {
+      if (!starved || !(failed instanceof Failure unplanned)) {
         throw StepFailure.of(List.of(stage), failed);
       }
       station.planned(
@@ -156,7 +156,7 @@ final class Execution implements AutoCloseable {
               Columns.NONE,
               flow -> {
                 if (flow.next() != null) {
-                  throw (Failure) failed;
+                  throw unplanned;
                 }
               }));
     }

@@ -1,5 +1,26 @@
 package dev.ladle.pipeline.script;
 
+import dev.ladle.core.Failure;
+import dev.ladle.core.Spelling;
+import dev.ladle.data.BadValue;
+import dev.ladle.data.CellParser;
+import dev.ladle.data.ColumnType;
+import dev.ladle.data.Columns;
+import dev.ladle.data.Row;
+import dev.ladle.data.Values;
+import java.math.BigInteger;
+import java.math.MathContext;
+import java.math.RoundingMode;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 import org.mozilla.javascript.Context;
 import org.mozilla.javascript.NativeJSON;
 import org.mozilla.javascript.ScriptRuntime;
@@ -7,7 +28,10 @@ import org.mozilla.javascript.Scriptable;
 import org.mozilla.javascript.ScriptableObject;
 import org.mozilla.javascript.Undefined;
 
-/** The {@code row} that a script sees. A cell crosses into JavaScript only when it is read, so the others stay exact. */
+/**
+ * The {@code row} that a script sees. A cell crosses into JavaScript only when it is read, so the
+ * others stay exact.
+ */
 public final class ScriptRow extends ScriptableObject {
   private static final double MOST_EXACT = 9_007_199_254_740_992.0;
 
@@ -19,7 +43,9 @@ public final class ScriptRow extends ScriptableObject {
   private final BitSet changed = new BitSet();
   private transient Row row = Row.of();
 
-  /** @param output the input's columns, perhaps with other types, and then the added ones */
+  /**
+   * @param output the input's columns, perhaps with other types, and then the added ones
+   */
   public ScriptRow(Sandbox sandbox, Columns input, Columns output) {
     super(sandbox.globals(), getObjectPrototype(sandbox.globals()));
     this.sandbox = sandbox;
@@ -64,14 +90,20 @@ public final class ScriptRow extends ScriptableObject {
   private @Nullable Object fromScript(@Nullable Object value, ColumnType type) {
     if (value == null || Undefined.isUndefined(value)) {
       return null;
-    } else if (value instanceof Number number && !(value instanceof BigInteger) && type.isNumber()) {
+    } else if (value instanceof Number number
+        && !(value instanceof BigInteger)
+        && type.isNumber()) {
       return number(number.doubleValue(), type);
     } else if (value instanceof Scriptable object && object.getClassName().equals("Date")) {
       return date(ScriptRuntime.toNumber(object), type);
     } else if (value instanceof Scriptable object) {
-      return CellParser.of(type).parse(Context.toString(NativeJSON.stringify(sandbox.context(), sandbox.globals(), object, null, null)));
+      return CellParser.of(type)
+          .parse(
+              Context.toString(
+                  NativeJSON.stringify(sandbox.context(), sandbox.globals(), object, null, null)));
     }
-    return new CellParser(type, null, null, null, sandbox.context().getTimeZone().toZoneId()).parse(Context.toString(value));
+    return new CellParser(type, null, null, null, sandbox.context().getTimeZone().toZoneId())
+        .parse(Context.toString(value));
   }
 
   /** A decimal is rounded to its scale, since JavaScript makes 0.30000000000000004 of 0.1 * 3. */
@@ -79,11 +111,20 @@ public final class ScriptRow extends ScriptableObject {
     if (type.equals(ColumnType.DOUBLE)) {
       return number;
     } else if (!Double.isFinite(number) || Math.abs(number) > MOST_EXACT) {
-      throw new BadValue("'" + Context.toString(number) + "' is not an exact " + type + "; give a large number as a string or BigInt");
+      throw new BadValue(
+          "'"
+              + Context.toString(number)
+              + "' is not an exact "
+              + type
+              + "; give a large number as a string or BigInt");
     } else if (type.equals(ColumnType.INTEGER)) {
       return number == Math.rint(number) ? (Object) (long) number : Values.convert(number, type);
     }
-    return Values.convert(Values.decimal(number).round(new MathContext(16)).setScale(type.scale(), RoundingMode.HALF_UP), type);
+    return Values.convert(
+        Values.decimal(number)
+            .round(new MathContext(16))
+            .setScale(type.scale(), RoundingMode.HALF_UP),
+        type);
   }
 
   private @Nullable Object date(double millis, ColumnType type) {
@@ -91,9 +132,13 @@ public final class ScriptRow extends ScriptableObject {
       throw new BadValue("the script gave an invalid Date");
     }
     Instant instant = Instant.ofEpochMilli((long) millis);
-    LocalDateTime local = LocalDateTime.ofInstant(instant, sandbox.context().getTimeZone().toZoneId());
+    LocalDateTime local =
+        LocalDateTime.ofInstant(instant, sandbox.context().getTimeZone().toZoneId());
     // JavaScript reads "2024-01-31" as midnight in UTC, and new Date(2024, 0, 31) as midnight here.
-    LocalDate day = millis % 86_400_000 == 0 ? LocalDate.ofInstant(instant, ZoneOffset.UTC) : local.toLocalDate();
+    LocalDate day =
+        millis % 86_400_000 == 0
+            ? LocalDate.ofInstant(instant, ZoneOffset.UTC)
+            : local.toLocalDate();
     return switch (type.family()) {
       case DATE -> day;
       case TIME -> local.toLocalTime();
@@ -128,7 +173,11 @@ public final class ScriptRow extends ScriptableObject {
   public void put(String name, Scriptable start, @Nullable Object value) {
     int place = place(name);
     if (place < 0) {
-      throw new Failure("the script sets row." + name + ", which needs a type under columns" + Spelling.hint(name, output.names()));
+      throw new Failure(
+          "the script sets row."
+              + name
+              + ", which needs a type under columns"
+              + Spelling.hint(name, output.names()));
     }
     assigned[place] = value;
     changed.set(place);

@@ -1,9 +1,24 @@
 package dev.ladle.pipeline.sql;
 
+import dev.ladle.core.Failure;
+import dev.ladle.data.Column;
+import dev.ladle.data.Columns;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
 /** A step that gives one row for each group, in the order of the groups' keys. */
 public final class Aggregation {
-  /** Aggregates whose result depends on the order of their rows, and so must not run on several threads. */
-  private static final Pattern ORDERED = Pattern.compile("(?i)\\b(first|last|any_value|arbitrary|list|array_agg|string_agg|group_concat|listagg|json_group_\\w+|mode|arg_?m\\w+|m(in|ax)_by)\\s*\\(");
+  /**
+   * Aggregates whose result depends on the order of their rows, and so must not run on several
+   * threads.
+   */
+  private static final Pattern ORDERED =
+      Pattern.compile(
+          "(?i)\\b(first|last|any_value|arbitrary|list|array_agg|string_agg|group_concat|listagg|json_group_\\w+|mode|arg_?m\\w+|m(in|ax)_by)\\s*\\(");
 
   private final SqlEngine engine;
   private final Columns input;
@@ -17,13 +32,20 @@ public final class Aggregation {
     this.input = input;
     by.forEach(name -> columns.add(input.get(name)));
     columns.forEach(column -> list.add(Sql.name(column.name())));
-    keys = IntStream.rangeClosed(1, by.size()).mapToObj(String::valueOf).collect(Collectors.joining(", "));
+    keys =
+        IntStream.rangeClosed(1, by.size())
+            .mapToObj(String::valueOf)
+            .collect(Collectors.joining(", "));
   }
 
   public void add(String name, String aggregate) {
     try {
-      String beside = Sql.list(list.stream().limit(keys.isEmpty() ? 0 : keys.split(",").length), "count(*), " + aggregate);
-      List<Described> all = engine.describe("SELECT " + beside + " FROM " + Sql.nulls(input) + grouping());
+      String beside =
+          Sql.list(
+              list.stream().limit(keys.isEmpty() ? 0 : keys.split(",").length),
+              "count(*), " + aggregate);
+      List<Described> all =
+          engine.describe("SELECT " + beside + " FROM " + Sql.nulls(input) + grouping());
       Described described = all.get(all.size() - 1);
       columns.add(new Column(name, described.type()));
       list.add(described.cast(aggregate) + " AS " + Sql.name(name));
@@ -37,7 +59,9 @@ public final class Aggregation {
     return keys.isEmpty() ? "" : " GROUP BY " + keys + " ORDER BY " + keys;
   }
 
-  /** @param prepare wraps the input's SQL */
+  /**
+   * @param prepare wraps the input's SQL
+   */
   public Relation relation(UnaryOperator<String> prepare) {
     String select = "SELECT " + Sql.list(list.stream(), Sql.NO_ORIGIN) + " FROM ";
     return Relation.fallible(
@@ -45,7 +69,11 @@ public final class Aggregation {
         sources -> {
           String from = prepare.apply(sources.stream(0));
           // Numbering the rows keeps them on one thread.
-          return select + (ordered ? "(SELECT * FROM " + from + " QUALIFY row_number() OVER () % 1 = 0)" : from) + grouping();
+          return select
+              + (ordered
+                  ? "(SELECT * FROM " + from + " QUALIFY row_number() OVER () % 1 = 0)"
+                  : from)
+              + grouping();
         });
   }
 }

@@ -15,6 +15,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.StringJoiner;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.BiFunction;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -24,7 +25,10 @@ import org.jspecify.annotations.Nullable;
  * makes a bad row; working out that row again without the guard gives the reason.
  */
 public final class Calculation {
-  /** A step's own reason for a bad row: an expression that is NULL for a good one, and the words for its value. */
+  /**
+   * A step's own reason for a bad row: an expression that is NULL for a good one, and the words for
+   * its value.
+   */
   public record Breach(String expression, BiFunction<String, Row, String> words) {}
 
   /** An expression's value, in a hidden column. */
@@ -71,8 +75,6 @@ public final class Calculation {
     }
     columns = columns.with(new Column(spelt, result.type()));
   }
-
-  
 
   /** Works out a condition, which is left alone in rows where {@code unless} holds. */
   public String condition(String label, Template expression, @Nullable String unless) {
@@ -177,7 +179,10 @@ public final class Calculation {
         sources -> select(select.toString(), sources.stream(0)),
         marks,
         fallible,
-        (reason, row, session) -> breach != null && reason.startsWith("!") ? breach.words().apply(reason.substring(1), row) : explain(reason, row, session));
+        (reason, row, session) ->
+            breach != null && reason.startsWith("!")
+                ? breach.words().apply(reason.substring(1), row)
+                : explain(reason, row, session));
   }
 
   private String select(String list, String from) {
@@ -221,7 +226,7 @@ public final class Calculation {
   }
 
   private String explain(String reason, Row row, SqlSession session) {
-    
+
     int index = Integer.parseInt(reason.substring(1));
     Term term = terms.get(index);
     String cause = "it cannot be worked out";

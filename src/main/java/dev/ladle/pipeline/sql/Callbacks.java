@@ -41,9 +41,7 @@ import org.jspecify.annotations.Nullable;
  * number.
  */
 public final class Callbacks {
-  private sealed interface Hook {
-    Hooks owner();
-  }
+  private sealed interface Hook {}
 
   /**
    * Takes each chunk of the rows that reach a scalar function; the first column is the hook's

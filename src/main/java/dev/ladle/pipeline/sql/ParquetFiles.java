@@ -1,5 +1,16 @@
 package dev.ladle.pipeline.sql;
 
+import dev.ladle.core.Cancellation;
+import dev.ladle.data.Column;
+import dev.ladle.data.ColumnType;
+import dev.ladle.data.Columns;
+import dev.ladle.pipeline.Plan;
+import java.nio.file.Path;
+import java.time.ZoneId;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
 /** Parquet files as one relation, in order, with their columns matched by name. */
 public record ParquetFiles(Columns columns, String list, String from) {
   /** Written in place of no columns, which Parquet cannot hold. */
@@ -13,16 +24,36 @@ public record ParquetFiles(Columns columns, String list, String from) {
       return new ParquetFiles(Columns.NONE, Sql.NO_ORIGIN, " LIMIT 0");
     }
     String paths = files.stream().map(Sql::file).collect(Collectors.joining(", "));
-    String from = " FROM read_parquet([" + paths + "], union_by_name = true, hive_partitioning = false)";
-    List<Described> found = engine.describeAfresh("SELECT *" + from).stream().filter(column -> !column.name().equals(NOTHING)).toList();
-    String list = Sql.list(found.stream().map(column -> column.cast(Sql.name(column.name())) + " AS " + Sql.name(column.name())), Sql.NO_ORIGIN);
-    return new ParquetFiles(new Columns(found.stream().map(Described::column).toList()), list, from);
+    String from =
+        " FROM read_parquet([" + paths + "], union_by_name = true, hive_partitioning = false)";
+    List<Described> found =
+        engine.describeAfresh("SELECT *" + from).stream()
+            .filter(column -> !column.name().equals(NOTHING))
+            .toList();
+    String list =
+        Sql.list(
+            found.stream()
+                .map(
+                    column ->
+                        column.cast(Sql.name(column.name())) + " AS " + Sql.name(column.name())),
+            Sql.NO_ORIGIN);
+    return new ParquetFiles(
+        new Columns(found.stream().map(Described::column).toList()), list, from);
   }
 
   /** With one more column, which holds the name of each row's file. */
   public ParquetFiles naming(String column, List<String> names) {
-    String name = names.stream().map(Sql::string).collect(Collectors.joining(", ", "[", "][file_index::BIGINT + 1] AS " + Sql.name(column)));
-    return new ParquetFiles(new Columns(Stream.concat(columns.list().stream(), Stream.of(new Column(column, ColumnType.TEXT))).toList()), list + ", " + name, from);
+    String name =
+        names.stream()
+            .map(Sql::string)
+            .collect(
+                Collectors.joining(", ", "[", "][file_index::BIGINT + 1] AS " + Sql.name(column)));
+    return new ParquetFiles(
+        new Columns(
+            Stream.concat(columns.list().stream(), Stream.of(new Column(column, ColumnType.TEXT)))
+                .toList()),
+        list + ", " + name,
+        from);
   }
 
   public String select() {
@@ -39,12 +70,23 @@ public record ParquetFiles(Columns columns, String list, String from) {
   }
 
   private static String written(Columns columns) {
-    return columns.size() == 0 ? "true AS " + NOTHING : columns.names().stream().map(Sql::name).collect(Collectors.joining(", "));
+    return columns.size() == 0
+        ? "true AS " + NOTHING
+        : columns.names().stream().map(Sql::name).collect(Collectors.joining(", "));
   }
 
   public void copyTo(Path file, SqlEngine engine, Cancellation cancellation) {
     try (SqlSession session = engine.session(ZoneId.systemDefault(), cancellation)) {
-      session.execute("COPY (SELECT " + written(columns) + " FROM (" + select() + ")) TO " + Sql.string(file.toString()) + " (" + OPTIONS + ")");
+      session.execute(
+          "COPY (SELECT "
+              + written(columns)
+              + " FROM ("
+              + select()
+              + ")) TO "
+              + Sql.string(file.toString())
+              + " ("
+              + OPTIONS
+              + ")");
     }
   }
 }

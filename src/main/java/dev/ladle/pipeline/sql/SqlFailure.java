@@ -19,7 +19,7 @@ public final class SqlFailure extends Failure {
   private static String worded(String message) {
     if (message.contains("Out of Memory Error")) {
       return "there is not enough memory for this, even spilling to disk; raise LADLE_MEMORY or run"
-                 + " less at once";
+          + " less at once";
     }
     String reason =
         message

@@ -1,8 +1,25 @@
 package dev.ladle.pipeline.step;
 
+import dev.ladle.pipeline.Cache;
+import dev.ladle.pipeline.CacheChange;
+import dev.ladle.pipeline.Plan;
+import dev.ladle.pipeline.Step;
+import dev.ladle.pipeline.StepContext;
+import dev.ladle.pipeline.sql.ParquetFiles;
+import dev.ladle.yaml.Checked;
+import dev.ladle.yaml.Kind;
+import dev.ladle.yaml.Option;
 import dev.ladle.yaml.Option.Role;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
 
-@Kind(name = "cache-output", group = "Output", help = "Fills a cache for later pipelines of this run. Outputs that name one cache share it, under the key rule of the first.")
+@Kind(
+    name = "cache-output",
+    group = "Output",
+    help =
+        "Fills a cache for later pipelines of this run. Outputs that name one cache share it, under"
+            + " the key rule of the first.")
 public record CacheOutput(
     @Option(value = "The cache's name.", role = Role.CACHE) String cache,
     @Option(value = "The columns that make a row's key.", role = Role.COLUMN) List<String> keys,
@@ -34,7 +51,9 @@ public record CacheOutput(
       keys.forEach(context.input()::indexOf);
     }
     Path file = context.commit().newRowsFile();
-    context.commit().change(new CacheChange(cache, file.toString(), keys, keep, mode == Mode.REPLACE));
+    context
+        .commit()
+        .change(new CacheChange(cache, file.toString(), keys, keep, mode == Mode.REPLACE));
     return ParquetFiles.writer(context.input(), file);
   }
 }

@@ -1,16 +1,40 @@
 package dev.ladle.pipeline.step;
 
+import dev.ladle.connection.file.FileStore;
+import dev.ladle.data.Encoding;
+import dev.ladle.pipeline.Plan;
+import dev.ladle.pipeline.Step;
+import dev.ladle.pipeline.StepContext;
+import dev.ladle.pipeline.format.CellTable;
+import dev.ladle.pipeline.format.ColumnSpec;
+import dev.ladle.pipeline.format.ExcelGrid;
+import dev.ladle.pipeline.format.SourceFile;
+import dev.ladle.yaml.Kind;
+import dev.ladle.yaml.Option;
 import dev.ladle.yaml.Option.Role;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
-@Kind(name = "excel-input", group = "Input", help = "Reads a sheet of an .xlsx workbook. A formula gives its value, and a date is a date.")
+@Kind(
+    name = "excel-input",
+    group = "Input",
+    help = "Reads a sheet of an .xlsx workbook. A formula gives its value, and a date is a date.")
 public record ExcelInput(
     @Option(value = SourceFile.PATH_HELP, role = Role.PATH) String path,
     @Option("The sheet's name; the first visible one if left out.") @Nullable String sheet,
     @Option(ColumnSpec.HELP) Map<String, ColumnSpec> columns,
-    @Option(value = "Whether a row names the columns. If not, they are the declared ones, or column1 and so on.", byDefault = "true") boolean header,
-    @Option("Rows to pass over first. If left out, a title above the header is found by itself.") @Nullable Integer skip,
+    @Option(
+            value =
+                "Whether a row names the columns. If not, they are the declared ones, or column1"
+                    + " and so on.",
+            byDefault = "true")
+        boolean header,
+    @Option("Rows to pass over first. If left out, a title above the header is found by itself.")
+        @Nullable Integer skip,
     @Option(SourceFile.FILE_COLUMN_HELP) @Nullable String fileColumn,
-    @Option(value = SourceFile.CONNECTION_HELP, role = Role.CONNECTION, of = FileStore.class) @Nullable String connection)
+    @Option(value = SourceFile.CONNECTION_HELP, role = Role.CONNECTION, of = FileStore.class)
+        @Nullable String connection)
     implements Step {
 
   @Override
@@ -21,7 +45,10 @@ public record ExcelInput(
   @Override
   public Plan plan(StepContext context) {
     // Excel keeps a lock file named so beside each workbook that is open.
-    List<SourceFile> files = SourceFile.matching(context, connection, path).stream().filter(file -> !file.name().startsWith("~$")).toList();
+    List<SourceFile> files =
+        SourceFile.matching(context, connection, path).stream()
+            .filter(file -> !file.name().startsWith("~$"))
+            .toList();
     return CellTable.plan(
         context,
         files,

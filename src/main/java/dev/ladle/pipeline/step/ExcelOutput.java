@@ -1,13 +1,34 @@
 package dev.ladle.pipeline.step;
 
+import dev.ladle.connection.file.FileStore;
+import dev.ladle.core.Failure;
+import dev.ladle.data.BadValue;
+import dev.ladle.data.Columns;
+import dev.ladle.data.Row;
+import dev.ladle.pipeline.Plan;
+import dev.ladle.pipeline.StepContext;
+import dev.ladle.pipeline.commit.FileWriting;
+import dev.ladle.pipeline.format.ExcelWriter;
+import dev.ladle.pipeline.format.SourceFile;
+import dev.ladle.yaml.Kind;
+import dev.ladle.yaml.Option;
 import dev.ladle.yaml.Option.Role;
+import java.io.IOException;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
 
-@Kind(name = "excel-output", group = "Output", help = "Writes an .xlsx workbook of one sheet. Text never becomes a formula, and a value that Excel would change is written as text.")
+@Kind(
+    name = "excel-output",
+    group = "Output",
+    help =
+        "Writes an .xlsx workbook of one sheet. Text never becomes a formula, and a value that"
+            + " Excel would change is written as text.")
 public record ExcelOutput(
     @Option(value = PATH_HELP, role = Role.PATH) String path,
     @Option(MODE_HELP) FileWriting.Mode mode,
     @Option(value = "The sheet's name.", byDefault = "Sheet1") String sheet,
-    @Option(value = SourceFile.CONNECTION_HELP, role = Role.CONNECTION, of = FileStore.class) @Nullable String connection)
+    @Option(value = SourceFile.CONNECTION_HELP, role = Role.CONNECTION, of = FileStore.class)
+        @Nullable String connection)
     implements FileOutput {
 
   @Override
@@ -16,7 +37,13 @@ public record ExcelOutput(
       throw new Failure("a sheet's name has 1 to 31 characters, and none of \\ / ? * : [ ]");
     }
     Columns columns = context.input();
-    Path staged = stage(context, new FileWriting.Merge((existing, added, merged) -> ExcelWriter.merge(new SourceFile(path, existing), added, merged, sheet, columns)));
+    Path staged =
+        stage(
+            context,
+            new FileWriting.Merge(
+                (existing, added, merged) ->
+                    ExcelWriter.merge(
+                        new SourceFile(path, existing), added, merged, sheet, columns)));
     return new Plan.Java(
         columns,
         columns,

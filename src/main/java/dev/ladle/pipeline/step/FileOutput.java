@@ -1,5 +1,14 @@
 package dev.ladle.pipeline.step;
 
+import dev.ladle.pipeline.Step;
+import dev.ladle.pipeline.StepContext;
+import dev.ladle.pipeline.commit.FileOutputs;
+import dev.ladle.pipeline.commit.FileWriting;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
 /** What the steps that write a file have in common. */
 interface FileOutput extends Step {
   String PATH_HELP = "The file. Missing folders are made.";
@@ -18,8 +27,13 @@ interface FileOutput extends Step {
 
   @Override
   default Optional<Replacement> replaces() {
-    String file = "the file " + path().replaceAll("(^|/)(\\./)+", "$1") + (connection() == null ? "" : " of " + connection());
-    return mode() == FileWriting.Mode.REPLACE ? Optional.of(new Replacement(file, null)) : Optional.empty();
+    String file =
+        "the file "
+            + path().replaceAll("(^|/)(\\./)+", "$1")
+            + (connection() == null ? "" : " of " + connection());
+    return mode() == FileWriting.Mode.REPLACE
+        ? Optional.of(new Replacement(file, null))
+        : Optional.empty();
   }
 
   /** The file to write, given how this format appends. */

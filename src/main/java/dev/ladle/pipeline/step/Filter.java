@@ -1,7 +1,22 @@
 package dev.ladle.pipeline.step;
 
-@Kind(name = "filter", group = "Transform", help = "Keeps the rows that meet a condition. The others, NULL included, leave by ID.rejected.")
-public record Filter(@Option(value = "An SQL condition, such as status = 'paid'.", role = Option.Role.EXPRESSION) Template where) implements Step {
+import dev.ladle.pipeline.Plan;
+import dev.ladle.pipeline.Step;
+import dev.ladle.pipeline.StepContext;
+import dev.ladle.pipeline.sql.Calculation;
+import dev.ladle.variable.Template;
+import dev.ladle.yaml.Kind;
+import dev.ladle.yaml.Option;
+import java.util.List;
+
+@Kind(
+    name = "filter",
+    group = "Transform",
+    help = "Keeps the rows that meet a condition. The others, NULL included, leave by ID.rejected.")
+public record Filter(
+    @Option(value = "An SQL condition, such as status = 'paid'.", role = Option.Role.EXPRESSION)
+        Template where)
+    implements Step {
   @Override
   public List<String> outlets() {
     return List.of("rejected");

@@ -1,17 +1,39 @@
 package dev.ladle.pipeline.step;
 
+import dev.ladle.connection.file.FileStore;
+import dev.ladle.data.Encoding;
+import dev.ladle.pipeline.Plan;
+import dev.ladle.pipeline.Step;
+import dev.ladle.pipeline.StepContext;
+import dev.ladle.pipeline.format.CellTable;
+import dev.ladle.pipeline.format.ColumnSpec;
+import dev.ladle.pipeline.format.FixedWidthReader;
+import dev.ladle.pipeline.format.SourceFile;
+import dev.ladle.yaml.Kind;
+import dev.ladle.yaml.Option;
 import dev.ladle.yaml.Option.Role;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
-@Kind(name = "fixed-width-input", group = "Input", help = "Reads text whose cells have fixed widths.")
+@Kind(
+    name = "fixed-width-input",
+    group = "Input",
+    help = "Reads text whose cells have fixed widths.")
 public record FixedWidthInput(
     @Option(value = SourceFile.PATH_HELP, role = Role.PATH) String path,
-    @Option(value = "Each column's name and width, in order.", required = true) Map<String, Integer> widths,
+    @Option(value = "Each column's name and width, in order.", required = true)
+        Map<String, Integer> widths,
     @Option(ColumnSpec.HELP) Map<String, ColumnSpec> columns,
-    @Option(value = "The text's encoding, named as in browsers.", byDefault = "UTF-8") Encoding encoding,
-    @Option("What a width counts; if left out, characters in Unicode and bytes in any other encoding.") FixedWidthReader.@Nullable Unit unit,
+    @Option(value = "The text's encoding, named as in browsers.", byDefault = "UTF-8")
+        Encoding encoding,
+    @Option(
+            "What a width counts; if left out, characters in Unicode and bytes in any other"
+                + " encoding.")
+        FixedWidthReader.@Nullable Unit unit,
     @Option(value = "Lines to pass over first, such as a header.", byDefault = "0") int skip,
     @Option(SourceFile.FILE_COLUMN_HELP) @Nullable String fileColumn,
-    @Option(value = SourceFile.CONNECTION_HELP, role = Role.CONNECTION, of = FileStore.class) @Nullable String connection)
+    @Option(value = SourceFile.CONNECTION_HELP, role = Role.CONNECTION, of = FileStore.class)
+        @Nullable String connection)
     implements Step {
 
   @Override
@@ -21,7 +43,10 @@ public record FixedWidthInput(
 
   @Override
   public Plan plan(StepContext context) {
-    FixedWidthReader.Unit usual = encoding.charset().name().contains("UTF") ? FixedWidthReader.Unit.CHARACTERS : FixedWidthReader.Unit.BYTES;
+    FixedWidthReader.Unit usual =
+        encoding.charset().name().contains("UTF")
+            ? FixedWidthReader.Unit.CHARACTERS
+            : FixedWidthReader.Unit.BYTES;
     return CellTable.plan(
         context,
         SourceFile.matching(context, connection, path),

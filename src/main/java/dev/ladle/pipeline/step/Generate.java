@@ -1,5 +1,16 @@
 package dev.ladle.pipeline.step;
 
+import dev.ladle.data.Column;
+import dev.ladle.data.ColumnType;
+import dev.ladle.data.Columns;
+import dev.ladle.pipeline.Plan;
+import dev.ladle.pipeline.Step;
+import dev.ladle.pipeline.StepContext;
+import dev.ladle.pipeline.sql.Relation;
+import dev.ladle.pipeline.sql.Sql;
+import dev.ladle.yaml.Kind;
+import dev.ladle.yaml.Option;
+
 @Kind(name = "generate", group = "Input", help = "Counts: one integer column n, from 1.")
 public record Generate(@Option("How many rows.") long count) implements Step {
   @Override
@@ -10,6 +21,7 @@ public record Generate(@Option("How many rows.") long count) implements Step {
   @Override
   public Plan plan(StepContext context) {
     String select = "SELECT range + 1 AS n, " + Sql.NO_ORIGIN + " FROM range(" + count + ")";
-    return new Plan.Sql(Relation.of(Columns.of(new Column("n", ColumnType.INTEGER)), sources -> select));
+    return new Plan.Sql(
+        Relation.of(Columns.of(new Column("n", ColumnType.INTEGER)), sources -> select));
   }
 }

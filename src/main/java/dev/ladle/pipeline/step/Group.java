@@ -1,11 +1,32 @@
 package dev.ladle.pipeline.step;
 
+import dev.ladle.pipeline.Plan;
+import dev.ladle.pipeline.Step;
+import dev.ladle.pipeline.StepContext;
+import dev.ladle.pipeline.sql.Aggregation;
+import dev.ladle.pipeline.sql.Sql;
+import dev.ladle.variable.Template;
+import dev.ladle.yaml.Checked;
+import dev.ladle.yaml.Kind;
+import dev.ladle.yaml.Option;
 import dev.ladle.yaml.Option.Role;
+import java.util.List;
+import java.util.Map;
+import java.util.function.UnaryOperator;
 
-@Kind(name = "group", group = "Transform", help = "One row for each group, with sums, counts and other aggregates.")
+@Kind(
+    name = "group",
+    group = "Transform",
+    help = "One row for each group, with sums, counts and other aggregates.")
 public record Group(
-    @Option(value = "The columns that make a group; the whole input is one if left out.", role = Role.COLUMN) List<String> by,
-    @Option(value = "Each column's name and SQL aggregate, such as sum(total).", role = Role.EXPRESSION) Map<String, Template> columns)
+    @Option(
+            value = "The columns that make a group; the whole input is one if left out.",
+            role = Role.COLUMN)
+        List<String> by,
+    @Option(
+            value = "Each column's name and SQL aggregate, such as sum(total).",
+            role = Role.EXPRESSION)
+        Map<String, Template> columns)
     implements Step, Checked {
 
   @Override

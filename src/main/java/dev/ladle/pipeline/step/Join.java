@@ -1,9 +1,34 @@
 package dev.ladle.pipeline.step;
 
-@Kind(name = "join", group = "Combine", help = "Joins two steps on keys. The second is the one held in memory and spilled, so name the smaller one second.")
+import dev.ladle.core.Failure;
+import dev.ladle.data.Column;
+import dev.ladle.data.Columns;
+import dev.ladle.pipeline.Plan;
+import dev.ladle.pipeline.Step;
+import dev.ladle.pipeline.StepContext;
+import dev.ladle.pipeline.sql.Relation;
+import dev.ladle.pipeline.sql.Sql;
+import dev.ladle.yaml.Kind;
+import dev.ladle.yaml.Option;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+@Kind(
+    name = "join",
+    group = "Combine",
+    help =
+        "Joins two steps on keys. The second is the one held in memory and spilled, so name the"
+            + " smaller one second.")
 public record Join(
     @Option("Which rows without a match stay.") Side kind,
-    @Option(value = "Each column of the first step, with the column of the second that it must equal.", role = Option.Role.COLUMN, required = true) Map<String, String> keys)
+    @Option(
+            value =
+                "Each column of the first step, with the column of the second that it must equal.",
+            role = Option.Role.COLUMN,
+            required = true)
+        Map<String, String> keys)
     implements Step {
 
   /** Which rows without a match stay. */
@@ -25,24 +50,49 @@ public record Join(
     StepContext.Input right = context.inputs().get(1);
     KeyPairs pairs = KeyPairs.of(keys, left, right);
     Map<String, KeyPairs.Pair> shared = new HashMap<>();
-    pairs.pairs().stream().filter(pair -> pair.left().name().equalsIgnoreCase(pair.right().name())).forEach(pair -> shared.put(pair.left().name(), pair));
+    pairs.pairs().stream()
+        .filter(pair -> pair.left().name().equalsIgnoreCase(pair.right().name()))
+        .forEach(pair -> shared.put(pair.left().name(), pair));
     List<Column> columns = new ArrayList<>();
     List<String> list = new ArrayList<>();
     for (Column column : left.columns()) {
       KeyPairs.Pair pair = shared.get(column.name());
       columns.add(pair == null ? column : new Column(column.name(), pair.type()));
-      list.add(pair == null ? "l." + Sql.name(column.name()) : "coalesce(" + pair.leftValue() + ", " + pair.rightValue() + ") AS " + Sql.name(column.name()));
+      list.add(
+          pair == null
+              ? "l." + Sql.name(column.name())
+              : "coalesce("
+                  + pair.leftValue()
+                  + ", "
+                  + pair.rightValue()
+                  + ") AS "
+                  + Sql.name(column.name()));
     }
     for (Column column : right.columns()) {
       if (!left.columns().has(column.name())) {
         columns.add(column);
         list.add("r." + Sql.name(column.name()));
       } else if (!shared.containsKey(left.columns().get(column.name()).name())) {
-        throw new Failure("both '%s' and '%s' have a column '%s'; rename or drop one with a select step".formatted(left.name(), right.name(), column.name()));
+        throw new Failure(
+            "both '%s' and '%s' have a column '%s'; rename or drop one with a select step"
+                .formatted(left.name(), right.name(), column.name()));
       }
     }
-    String select = "SELECT " + Sql.list(list.stream(), "coalesce(l.%1$s, r.%1$s) AS %1$s".formatted(Sql.ORIGIN));
+    String select =
+        "SELECT "
+            + Sql.list(list.stream(), "coalesce(l.%1$s, r.%1$s) AS %1$s".formatted(Sql.ORIGIN));
     return new Plan.Sql(
-        Relation.of(new Columns(columns), sources -> select + " FROM " + sources.stream(0) + " l " + kind + " JOIN " + sources.stream(1) + " r ON " + pairs.condition()));
+        Relation.of(
+            new Columns(columns),
+            sources ->
+                select
+                    + " FROM "
+                    + sources.stream(0)
+                    + " l "
+                    + kind
+                    + " JOIN "
+                    + sources.stream(1)
+                    + " r ON "
+                    + pairs.condition()));
   }
 }

@@ -1,15 +1,34 @@
 package dev.ladle.pipeline.step;
 
+import dev.ladle.connection.file.FileStore;
+import dev.ladle.data.Encoding;
+import dev.ladle.pipeline.Plan;
+import dev.ladle.pipeline.Step;
+import dev.ladle.pipeline.StepContext;
+import dev.ladle.pipeline.format.CellTable;
+import dev.ladle.pipeline.format.ColumnSpec;
+import dev.ladle.pipeline.format.JsonReader;
+import dev.ladle.pipeline.format.SourceFile;
+import dev.ladle.yaml.Kind;
+import dev.ladle.yaml.Option;
 import dev.ladle.yaml.Option.Role;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
-@Kind(name = "json-input", group = "Input", help = "Reads JSON: an array of objects, or one object a line. Each key is a column.")
+@Kind(
+    name = "json-input",
+    group = "Input",
+    help = "Reads JSON: an array of objects, or one object a line. Each key is a column.")
 public record JsonInput(
     @Option(value = SourceFile.PATH_HELP, role = Role.PATH) String path,
-    @Option("A JSON pointer to the array of rows, such as /data, if it is not the whole file.") @Nullable String rows,
+    @Option("A JSON pointer to the array of rows, such as /data, if it is not the whole file.")
+        @Nullable String rows,
     @Option(ColumnSpec.HELP) Map<String, ColumnSpec> columns,
-    @Option(value = "The text's encoding, named as in browsers.", byDefault = "UTF-8") Encoding encoding,
+    @Option(value = "The text's encoding, named as in browsers.", byDefault = "UTF-8")
+        Encoding encoding,
     @Option(SourceFile.FILE_COLUMN_HELP) @Nullable String fileColumn,
-    @Option(value = SourceFile.CONNECTION_HELP, role = Role.CONNECTION, of = FileStore.class) @Nullable String connection)
+    @Option(value = SourceFile.CONNECTION_HELP, role = Role.CONNECTION, of = FileStore.class)
+        @Nullable String connection)
     implements Step {
 
   @Override

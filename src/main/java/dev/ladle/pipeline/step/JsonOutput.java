@@ -3,13 +3,36 @@ package dev.ladle.pipeline.step;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParser;
+import dev.ladle.connection.file.FileStore;
+import dev.ladle.core.Failure;
+import dev.ladle.data.ColumnType;
+import dev.ladle.data.Columns;
+import dev.ladle.data.Encoding;
+import dev.ladle.data.Row;
+import dev.ladle.data.Values;
+import dev.ladle.pipeline.Plan;
+import dev.ladle.pipeline.StepContext;
+import dev.ladle.pipeline.commit.FileWriting;
+import dev.ladle.pipeline.format.LineOutput;
+import dev.ladle.pipeline.format.SourceFile;
+import dev.ladle.variable.Value;
+import dev.ladle.yaml.Kind;
+import dev.ladle.yaml.Option;
 import dev.ladle.yaml.Option.Role;
+import java.io.IOException;
+import java.io.StringWriter;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
 
-@Kind(name = "json-output", group = "Output", help = "Writes one JSON object a line. A name that ends in .gz is packed.")
+@Kind(
+    name = "json-output",
+    group = "Output",
+    help = "Writes one JSON object a line. A name that ends in .gz is packed.")
 public record JsonOutput(
     @Option(value = PATH_HELP, role = Role.PATH) String path,
     @Option(MODE_HELP) FileWriting.Mode mode,
-    @Option(value = SourceFile.CONNECTION_HELP, role = Role.CONNECTION, of = FileStore.class) @Nullable String connection)
+    @Option(value = SourceFile.CONNECTION_HELP, role = Role.CONNECTION, of = FileStore.class)
+        @Nullable String connection)
     implements FileOutput {
 
   @Override
@@ -17,7 +40,10 @@ public record JsonOutput(
     Columns columns = context.input();
     LineOutput output = new LineOutput(path, Encoding.DEFAULT, "", "\n");
     JsonFactory factory = new JsonFactory();
-    return output.plan(columns, stage(context, output.appending(this::requireLines)), row -> line(factory, columns, row));
+    return output.plan(
+        columns,
+        stage(context, output.appending(this::requireLines)),
+        row -> line(factory, columns, row));
   }
 
   private void requireLines(Path existing) throws IOException {

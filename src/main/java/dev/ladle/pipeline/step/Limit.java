@@ -1,6 +1,16 @@
 package dev.ladle.pipeline.step;
 
-@Kind(name = "limit", group = "Transform", help = "Keeps the first rows, and then stops the steps before it.")
+import dev.ladle.data.Row;
+import dev.ladle.pipeline.Plan;
+import dev.ladle.pipeline.Step;
+import dev.ladle.pipeline.StepContext;
+import dev.ladle.yaml.Kind;
+import dev.ladle.yaml.Option;
+
+@Kind(
+    name = "limit",
+    group = "Transform",
+    help = "Keeps the first rows, and then stops the steps before it.")
 public record Limit(@Option("How many rows.") long count) implements Step {
   @Override
   public boolean stopsEarly() {

@@ -1,7 +1,23 @@
 package dev.ladle.pipeline.step;
 
-@Kind(name = "log", group = "Output", help = "Prints a line for each row, with its cells joined by |, and passes its rows on.")
-public record Log(@Option(value = "Prints the columns' names first.", byDefault = "true") boolean header) implements Step {
+import dev.ladle.data.Columns;
+import dev.ladle.data.Row;
+import dev.ladle.pipeline.Plan;
+import dev.ladle.pipeline.Step;
+import dev.ladle.pipeline.StepContext;
+import dev.ladle.yaml.Kind;
+import dev.ladle.yaml.Option;
+import java.util.List;
+import java.util.Objects;
+import java.util.StringJoiner;
+
+@Kind(
+    name = "log",
+    group = "Output",
+    help = "Prints a line for each row, with its cells joined by |, and passes its rows on.")
+public record Log(
+    @Option(value = "Prints the columns' names first.", byDefault = "true") boolean header)
+    implements Step {
   @Override
   public Effect effect() {
     return Effect.VISIBLE;

@@ -1,17 +1,36 @@
 package dev.ladle.pipeline.step;
 
+import dev.ladle.connection.file.FileStore;
+import dev.ladle.pipeline.Plan;
+import dev.ladle.pipeline.StepContext;
+import dev.ladle.pipeline.commit.FileWriting;
+import dev.ladle.pipeline.format.SourceFile;
+import dev.ladle.pipeline.sql.ParquetFiles;
+import dev.ladle.yaml.Kind;
+import dev.ladle.yaml.Option;
 import dev.ladle.yaml.Option.Role;
+import java.io.IOException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
-@Kind(name = "parquet-output", group = "Output", help = "Writes Parquet. An append writes the whole file anew.")
+@Kind(
+    name = "parquet-output",
+    group = "Output",
+    help = "Writes Parquet. An append writes the whole file anew.")
 public record ParquetOutput(
     @Option(value = PATH_HELP, role = Role.PATH) String path,
     @Option(MODE_HELP) FileWriting.Mode mode,
-    @Option(value = SourceFile.CONNECTION_HELP, role = Role.CONNECTION, of = FileStore.class) @Nullable String connection)
+    @Option(value = SourceFile.CONNECTION_HELP, role = Role.CONNECTION, of = FileStore.class)
+        @Nullable String connection)
     implements FileOutput {
 
   @Override
   public Plan plan(StepContext context) throws IOException {
-    FileWriting merge = new FileWriting.Merge((existing, added, merged) -> ParquetFiles.of(context.sql(), List.of(existing.toString(), added.toString())).copyTo(merged, context.sql(), context.cancellation()));
+    FileWriting merge =
+        new FileWriting.Merge(
+            (existing, added, merged) ->
+                ParquetFiles.of(context.sql(), List.of(existing.toString(), added.toString()))
+                    .copyTo(merged, context.sql(), context.cancellation()));
     return ParquetFiles.writer(context.input(), stage(context, merge));
   }
 }

@@ -1,6 +1,17 @@
 package dev.ladle.pipeline.step;
 
-@Kind(name = "result-input", group = "Input", help = "The rows that the task before passed on or, in a pipeline used as a step, that step's input.")
+import dev.ladle.pipeline.Plan;
+import dev.ladle.pipeline.Step;
+import dev.ladle.pipeline.StepContext;
+import dev.ladle.pipeline.sql.ParquetFiles;
+import dev.ladle.yaml.Kind;
+
+@Kind(
+    name = "result-input",
+    group = "Input",
+    help =
+        "The rows that the task before passed on or, in a pipeline used as a step, that step's"
+            + " input.")
 public record ResultInput() implements Step.Entrance {
   @Override
   public Inputs inputs() {

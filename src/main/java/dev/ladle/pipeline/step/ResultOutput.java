@@ -1,6 +1,17 @@
 package dev.ladle.pipeline.step;
 
-@Kind(name = "result-output", group = "Output", help = "Passes rows to the next task or, in a pipeline used as a step, out of that step.")
+import dev.ladle.pipeline.Plan;
+import dev.ladle.pipeline.Step;
+import dev.ladle.pipeline.StepContext;
+import dev.ladle.pipeline.sql.ParquetFiles;
+import dev.ladle.yaml.Kind;
+import java.io.IOException;
+import java.nio.file.Path;
+
+@Kind(
+    name = "result-output",
+    group = "Output",
+    help = "Passes rows to the next task or, in a pipeline used as a step, out of that step.")
 public record ResultOutput() implements Step.Exit {
   @Override
   public Effect effect() {

@@ -1,5 +1,16 @@
 package dev.ladle.pipeline.step;
 
+import dev.ladle.data.Column;
+import dev.ladle.data.ColumnType;
+import dev.ladle.data.Columns;
+import dev.ladle.pipeline.Plan;
+import dev.ladle.pipeline.Step;
+import dev.ladle.pipeline.StepContext;
+import dev.ladle.pipeline.sql.Relation;
+import dev.ladle.pipeline.sql.Sql;
+import dev.ladle.yaml.Kind;
+import dev.ladle.yaml.Option;
+
 @Kind(name = "sequence", group = "Transform", help = "Numbers the rows in their order.")
 public record Sequence(
     @Option("The new column.") String column,
@@ -12,7 +23,12 @@ public record Sequence(
     Column number = new Column(column, ColumnType.INTEGER);
     Columns output = context.input().with(number);
     String value = start + " + (row_number() OVER () - 1) * " + step + " AS ";
-    String list = Sql.list(output.list().stream().map(each -> (each.equals(number) ? value : "") + Sql.name(each.name())), Sql.ORIGIN);
-    return new Plan.Sql(Relation.of(output, sources -> "SELECT " + list + " FROM " + sources.stream(0)));
+    String list =
+        Sql.list(
+            output.list().stream()
+                .map(each -> (each.equals(number) ? value : "") + Sql.name(each.name())),
+            Sql.ORIGIN);
+    return new Plan.Sql(
+        Relation.of(output, sources -> "SELECT " + list + " FROM " + sources.stream(0)));
   }
 }

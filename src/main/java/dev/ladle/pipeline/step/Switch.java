@@ -1,7 +1,30 @@
 package dev.ladle.pipeline.step;
 
-@Kind(name = "switch", group = "Transform", help = "Sends each row out by the first case that it meets, as ID.CASE. A row that meets none leaves by the step's own id.")
-public record Switch(@Option(value = "Each case's name and SQL condition.", role = Option.Role.EXPRESSION, required = true) Map<String, Template> cases) implements Step, Checked {
+import dev.ladle.pipeline.Plan;
+import dev.ladle.pipeline.Step;
+import dev.ladle.pipeline.StepContext;
+import dev.ladle.pipeline.sql.Calculation;
+import dev.ladle.variable.Template;
+import dev.ladle.yaml.Checked;
+import dev.ladle.yaml.Kind;
+import dev.ladle.yaml.Option;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+
+@Kind(
+    name = "switch",
+    group = "Transform",
+    help =
+        "Sends each row out by the first case that it meets, as ID.CASE. A row that meets none"
+            + " leaves by the step's own id.")
+public record Switch(
+    @Option(
+            value = "Each case's name and SQL condition.",
+            role = Option.Role.EXPRESSION,
+            required = true)
+        Map<String, Template> cases)
+    implements Step, Checked {
   @Override
   public void check(Objections objections) {
     if (cases.containsKey("errors") || cases.containsKey("rejected") || cases.containsKey("")) {
@@ -21,8 +44,16 @@ public record Switch(@Option(value = "Each case's name and SQL condition.", role
     StringBuilder route = new StringBuilder("CASE");
     cases.forEach(
         (name, condition) -> {
-          met.add(calculation.condition("case '" + name + "'", condition, met.isEmpty() ? null : String.join(" OR ", met)));
-          route.append(" WHEN ").append(met.get(met.size() - 1)).append(" THEN ").append(met.size());
+          met.add(
+              calculation.condition(
+                  "case '" + name + "'",
+                  condition,
+                  met.isEmpty() ? null : String.join(" OR ", met)));
+          route
+              .append(" WHEN ")
+              .append(met.get(met.size() - 1))
+              .append(" THEN ")
+              .append(met.size());
         });
     return new Plan.Sql(calculation.relation(route + " ELSE 0 END", null));
   }

@@ -1,14 +1,36 @@
 package dev.ladle.pipeline.step;
 
+import dev.ladle.connection.file.FileStore;
+import dev.ladle.data.Encoding;
+import dev.ladle.pipeline.Plan;
+import dev.ladle.pipeline.Step;
+import dev.ladle.pipeline.StepContext;
+import dev.ladle.pipeline.format.CellTable;
+import dev.ladle.pipeline.format.ColumnSpec;
+import dev.ladle.pipeline.format.SourceFile;
+import dev.ladle.pipeline.format.XmlReader;
+import dev.ladle.yaml.Kind;
+import dev.ladle.yaml.Option;
 import dev.ladle.yaml.Option.Role;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
-@Kind(name = "xml-input", group = "Input", help = "Reads XML. A row's attributes and child elements are its columns, and deeper ones are named parent_child.")
+@Kind(
+    name = "xml-input",
+    group = "Input",
+    help =
+        "Reads XML. A row's attributes and child elements are its columns, and deeper ones are"
+            + " named parent_child.")
 public record XmlInput(
     @Option(value = SourceFile.PATH_HELP, role = Role.PATH) String path,
-    @Option("The rows' element, such as order or /shop/orders/order; the root's children if left out.") @Nullable String rows,
+    @Option(
+            "The rows' element, such as order or /shop/orders/order; the root's children if left"
+                + " out.")
+        @Nullable String rows,
     @Option(ColumnSpec.HELP) Map<String, ColumnSpec> columns,
     @Option(SourceFile.FILE_COLUMN_HELP) @Nullable String fileColumn,
-    @Option(value = SourceFile.CONNECTION_HELP, role = Role.CONNECTION, of = FileStore.class) @Nullable String connection)
+    @Option(value = SourceFile.CONNECTION_HELP, role = Role.CONNECTION, of = FileStore.class)
+        @Nullable String connection)
     implements Step {
 
   @Override

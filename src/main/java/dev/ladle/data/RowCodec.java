@@ -1,10 +1,7 @@
-package dev.ladle.pipeline.buffer;
+package dev.ladle.data;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.ladle.data.ColumnType;
-import dev.ladle.data.Columns;
-import dev.ladle.data.Row;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;

@@ -1,8 +1,6 @@
-package dev.ladle.pipeline.buffer;
+package dev.ladle.data;
 
 import dev.ladle.core.Failure;
-import dev.ladle.data.Columns;
-import dev.ladle.data.Row;
 import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
 import java.io.DataInputStream;

@@ -1,7 +1,8 @@
-package dev.ladle.pipeline.buffer;
+package dev.ladle.pipeline.runner;
 
 import dev.ladle.core.Cancelled;
 import dev.ladle.data.Row;
+import dev.ladle.data.Spool;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -16,11 +17,11 @@ import org.jspecify.annotations.Nullable;
  * stream rejoins and another reader is starving: the full one may be waiting for that, so it
  * spills.
  */
-public final class Fanout {
+final class Fanout {
   /** DuckDB's vector size. */
-  public static final int BATCH_ROWS = 2048;
+  static final int BATCH_ROWS = 2048;
 
-  public static final long BATCH_WEIGHT = 1 << 20;
+  static final long BATCH_WEIGHT = 1 << 20;
   private static final int MOST_BATCHES = 4;
 
   private final List<Buffer> buffers = new ArrayList<>();
@@ -33,12 +34,12 @@ public final class Fanout {
   /**
    * @param whenUnread run once the last reader has left
    */
-  public Fanout(BooleanSupplier rejoining, Runnable whenUnread) {
+  Fanout(BooleanSupplier rejoining, Runnable whenUnread) {
     this.rejoining = rejoining;
     this.whenUnread = whenUnread;
   }
 
-  public synchronized Buffer add(Supplier<Spool> spool) {
+  synchronized Buffer add(Supplier<Spool> spool) {
     Buffer buffer = new Buffer(spool);
     buffers.add(buffer);
     rejoins = rejoining.getAsBoolean();
@@ -46,19 +47,19 @@ public final class Fanout {
   }
 
   /** No more rows will come. */
-  public synchronized void end() {
+  synchronized void end() {
     ended = true;
     notifyAll();
   }
 
   /** Makes every call, waiting or later, throw {@link Cancelled}. */
-  public synchronized void abort() {
+  synchronized void abort() {
     aborted = true;
     notifyAll();
   }
 
   /** How full the fullest buffer is, from 0 to 100; null if there is none. */
-  public synchronized @Nullable Integer fill() {
+  synchronized @Nullable Integer fill() {
     return buffers.stream()
         .map(buffer -> buffer.isFull() ? 100 : 100 * buffer.batches.size() / MOST_BATCHES)
         .max(Integer::compare)
@@ -72,7 +73,7 @@ public final class Fanout {
   }
 
   /** The rows on their way to one reader. */
-  public final class Buffer {
+  final class Buffer {
     private final Deque<List<Row>> batches = new ArrayDeque<>();
     private final Supplier<Spool> newSpool;
     private @Nullable Spool spool;
@@ -87,7 +88,7 @@ public final class Fanout {
       return batches.size() >= MOST_BATCHES || (spool != null && spool.size() > 0);
     }
 
-    public void put(List<Row> batch) {
+    void put(List<Row> batch) {
       synchronized (Fanout.this) {
         while (!aborted
             && !left
@@ -111,14 +112,14 @@ public final class Fanout {
     }
 
     /** Whether {@link #take} would return at once. */
-    public boolean isReady() {
+    boolean isReady() {
       synchronized (Fanout.this) {
         return ended || aborted || left || isFull() || !batches.isEmpty();
       }
     }
 
     /** The next rows; none after the last. Throws {@link Cancelled} if the reader has left. */
-    public List<Row> take() {
+    List<Row> take() {
       synchronized (Fanout.this) {
         while (!isReady()) {
           if (!starving) {
@@ -151,7 +152,7 @@ public final class Fanout {
     }
 
     /** The reader wants no more. */
-    public void leave() {
+    void leave() {
       boolean last;
       synchronized (Fanout.this) {
         boolean wasReading = !left;

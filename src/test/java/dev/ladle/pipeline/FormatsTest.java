@@ -1,0 +1,131 @@
+package dev.ladle.pipeline;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.FileSystems;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.LocalDate;
+import java.util.List;
+import org.dhatim.fastexcel.Workbook;
+import org.dhatim.fastexcel.Worksheet;
+import org.junit.jupiter.api.Test;
+
+class FormatsTest extends PipelineCase {
+  @Test
+  void jsonKeepsStringsAsStringsAndNumbersExact() throws IOException {
+    pipelines.write(
+        "a.json",
+        "{\"data\": [{\"id\": \"7\", \"n\": 0.10, \"on\": \"2024-01-02\"},\n"
+            + "{\"id\": \"8\", \"tags\": [1, {}], \"n\": 2}]}");
+    String steps = "- {id: read, type: json-input, path: a.json, rows: /data}";
+    assertThat(shown(steps))
+        .containsExactly("id|n|on|tags", "7|0.10|2024-01-02|", "8|2.00||[1,{}]");
+    assertThat(
+            pipelines.preview(steps, "read").columns().stream()
+                .map(column -> column.type().toString()))
+        .containsExactly("text", "decimal(18,2)", "date", "json");
+    assertThat(pipelines.run(steps.replace("/data", "/dat")).error()).contains("nothing at /dat");
+    assertThat(
+            pipelines
+                .write("a.json", "{\"a\": 1}\n{\"a\": }\n")
+                .run("- {id: read, type: json-input, path: a.json}")
+                .error())
+        .contains("a.json line 2");
+  }
+
+  @Test
+  void xmlFlattensChildrenAndResolvesNoEntity() throws IOException {
+    pipelines.write(
+        "a.xml",
+        "<shop><about/><orders><order id='1'><price"
+            + " currency='JPY'>5</price><to><city>Kyoto</city></to><tag>a</tag><tag>b</tag></order></orders></shop>");
+    assertThat(shown("- {id: read, type: xml-input, path: a.xml, rows: order}"))
+        .containsExactly("id|price_currency|price|to_city|tag", "1|JPY|5|Kyoto|[\"a\",\"b\"]");
+    Path secret = Files.writeString(folder.resolve("secret.txt"), "hidden");
+    pipelines.write(
+        "a.xml",
+        "<!DOCTYPE r [<!ENTITY x SYSTEM '" + secret.toUri() + "'>]><r><row><a>&x;</a></row></r>");
+    assertThat(pipelines.run("- {id: read, type: xml-input, path: a.xml}").error())
+        .contains("not valid XML")
+        .doesNotContain("hidden");
+  }
+
+  @Test
+  void fixedWidthsCountBytesInShiftJis() throws IOException {
+    pipelines.write("a.txt", "髙橋  012\nｱｲ    345x\n".getBytes("windows-31j"));
+    assertThat(
+            pipelines.lines(
+                """
+                - {id: read, type: fixed-width-input, path: a.txt, encoding: Shift_JIS, widths: {name: 6, n: 3}, columns: {n: integer}}
+                - {id: show, type: log, from: [read, read.errors], header: false}
+                """))
+        .containsExactly(
+            "髙橋|12|",
+            "ｱｲ|345|a.txt line 2: 'x' is left over after the last column; check widths and unit");
+  }
+
+  @Test
+  void aSheetIsReadBelowItsTitleWithGapsInPlace() throws IOException {
+    try (OutputStream out = Files.newOutputStream(folder.resolve("a.xlsx"));
+        Workbook workbook = new Workbook(out, "Other", "1.0")) {
+      Worksheet sheet = workbook.newWorksheet("Sales");
+      sheet.value(0, 1, "Sales in March");
+      List<String> names = List.of("zip", "note", "day", "price");
+      names.forEach(name -> sheet.value(2, 1 + names.indexOf(name), name));
+      sheet.value(3, 1, 123);
+      sheet.style(3, 1).format("00000").set();
+      sheet.value(3, 3, LocalDate.of(2024, 3, 1));
+      sheet.style(3, 3).format("yyyy\"年\"m\"月\"d\"日\"").set();
+      sheet.value(3, 4, 1.5);
+      sheet.style(3, 4).format("#,##0.00 \"dollars\"").set();
+    }
+    String read = "- {id: read, type: excel-input, path: a.xlsx}\n";
+    assertThat(shown(read)).containsExactly("zip|note|day|price", "00123||2024-03-01|1.50");
+    assertThat(pipelines.run(read.replace("}", ", sheet: Sale}")).error())
+        .contains("did you mean 'Sales'");
+    assertThat(
+            pipelines
+                .run(read + "- {id: out, type: excel-output, path: a.xlsx, mode: append}")
+                .error())
+        .contains("another program");
+  }
+
+  @Test
+  void aFormulaGivesItsSavedValueAndAnErrorIsABadRow() throws IOException {
+    pipelines
+        .run("- {id: two, type: generate, count: 2}\n- {id: out, type: excel-output, path: a.xlsx}")
+        .succeeded();
+    try (var zip = FileSystems.newFileSystem(folder.resolve("a.xlsx"))) {
+      Path sheet = zip.getPath("xl/worksheets/sheet1.xml");
+      Files.writeString(
+          sheet,
+          Files.readString(sheet)
+              .replaceFirst(
+                  "<c r=\"A2\".*?</c>", "<c r=\"A2\"><f>0.1*3</f><v>0.30000000000000004</v></c>")
+              .replaceFirst(
+                  "<c r=\"A3\".*?</c>", "<c r=\"A3\" t=\"e\"><f>1/0</f><v>#DIV/0!</v></c>"));
+    }
+    assertThat(
+            pipelines.lines(
+                "- {id: read, type: excel-input, path: a.xlsx}\n"
+                    + "- {id: show, type: log, from: [read, read.errors], header: false}"))
+        .containsExactly("0.3|", "#DIV/0!|a.xlsx line 3: cell A3 holds the error #DIV/0!");
+  }
+
+  @Test
+  void parquetFilesAreNamedEvenWithBracketsInTheirNames() {
+    for (String name : List.of("a [1].parquet", "b.parquet")) {
+      pipelines
+          .run(
+              "- {id: one, type: generate, count: 1}\n- {id: out, type: parquet-output, path: \""
+                  + name
+                  + "\"}")
+          .succeeded();
+    }
+    assertThat(shown("- {id: read, type: parquet-input, path: \"*.parquet\", file-column: file}"))
+        .containsExactly("n|file", "1|a [1].parquet", "1|b.parquet");
+  }
+}
