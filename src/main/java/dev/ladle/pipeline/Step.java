@@ -71,6 +71,19 @@ public interface Step {
   /** In a called pipeline, a step whose input becomes the call's output. */
   interface Exit extends Step {}
 
+  /** Whether the order of its input matters, given whether that of its own rows does. */
+  default boolean needsOrder(boolean ownOrderMatters) {
+    return true;
+  }
+
+  /** A step that treats each row by itself. */
+  interface RowByRow extends Step {
+    @Override
+    default boolean needsOrder(boolean ownOrderMatters) {
+      return ownOrderMatters;
+    }
+  }
+
   /** Whether it may stop reading before its input ends. */
   default boolean stopsEarly() {
     return false;

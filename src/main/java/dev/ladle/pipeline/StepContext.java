@@ -34,6 +34,9 @@ public interface StepContext {
   /** Whether the pipeline goes on after a bad row of this step. */
   boolean toleratesBadRows();
 
+  /** Whether any step downstream depends on the order of this one's rows. */
+  boolean orderMatters();
+
   /** Whether nothing may be changed anywhere. Steps that write are then not planned at all. */
   boolean isPreview();
 

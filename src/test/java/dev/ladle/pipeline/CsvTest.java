@@ -155,6 +155,23 @@ class CsvTest extends PipelineCase {
         .contains("no file matches in/*.tsv");
   }
 
+  @Test
+  void largeFilesOfAGlobKeepTheirOrderAndNames() throws IOException {
+    pipelines
+        .write("in/a.csv", "n,t\n" + "1,xxxxxxxx\n".repeat(300_000))
+        .write("in/b.csv", "n,t\r\n2,y\r\n");
+    pipelines
+        .run(
+            "- {id: read, type: csv-input, path: in/*.csv, file-column: file}\n"
+                + "- {id: out, type: csv-output, path: out.csv}")
+        .succeeded();
+    assertThat(
+            pipelines
+                .read("out.csv")
+                .equals("n,t,file\n" + "1,xxxxxxxx,a.csv\n".repeat(300_000) + "2,y,b.csv\n"))
+        .isTrue();
+  }
+
   /**
    * A large file goes to DuckDB's reader unless a log step keeps it in Java; an odd last line must
    * not tell them apart.

@@ -8,6 +8,7 @@ import dev.ladle.data.Column;
 import dev.ladle.data.ColumnSurvey;
 import dev.ladle.data.ColumnType;
 import dev.ladle.data.Columns;
+import dev.ladle.data.DecimalMark;
 import dev.ladle.data.Encoding;
 import dev.ladle.pipeline.Plan;
 import dev.ladle.pipeline.StepContext;
@@ -218,6 +219,23 @@ public final class CellTable {
   /** Whether the column at this place has had no value yet. */
   boolean isBlank(int place) {
     return fields.get(place).survey().isBlank();
+  }
+
+  /** The columns as a definition would declare them, with what the cells have proved. */
+  Map<String, ColumnSpec> specs() {
+    Map<String, ColumnSpec> specs = new LinkedHashMap<>();
+    parsers()
+        .forEach(
+            (name, parser) ->
+                specs.put(
+                    name,
+                    new ColumnSpec(
+                        parser.type(),
+                        null,
+                        parser.type().isNumber() && parser.mark() == DecimalMark.COMMA
+                            ? DecimalMark.COMMA
+                            : null)));
+    return specs;
   }
 
   public Columns columns() {

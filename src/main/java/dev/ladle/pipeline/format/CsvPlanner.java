@@ -28,7 +28,6 @@ public final class CsvPlanner {
   /** Below this, proving a file plain saves no time. */
   private static final long LEAST_NATIVE_BYTES = 1 << 20;
 
-  private static final int MOST_NATIVE_FILES = 400;
   private static final int SAMPLE_RECORDS = 2000;
 
   private final StepContext context;
@@ -85,7 +84,7 @@ public final class CsvPlanner {
             && format.header()
             && format.quote() == CsvFormat.Quote.DOUBLE
             && delimiter.text().matches("[,;|\t]");
-    if (!usual || bytes < LEAST_NATIVE_BYTES || files.size() > MOST_NATIVE_FILES) {
+    if (!usual || bytes < LEAST_NATIVE_BYTES) {
       return false;
     }
     Set<List<String>> headers = new HashSet<>();
@@ -143,23 +142,22 @@ public final class CsvPlanner {
         .parsers()
         .forEach(
             (name, parser) -> types.add(Sql.string(name) + ": " + Sql.string(parser.type().sql())));
-    StringJoiner union = new StringJoiner(" UNION ALL ");
-    for (SourceFile file : files) {
-      String name =
-          options.fileColumn() == null
-              ? ""
-              : Sql.string(file.name()) + " AS " + Sql.name(options.fileColumn()) + ", ";
-      union.add(
-          ("SELECT *, %s%s FROM read_csv(%s, columns = %s, delim = %s, header = true, auto_detect ="
-               + " false, quote = '\"', escape = '\"', allow_quoted_nulls = false, strict_mode ="
-               + " true, compression = 'none', hive_partitioning = false, buffer_size = 4194304)")
-              .formatted(
-                  name,
-                  Sql.NO_ORIGIN,
-                  Sql.file(file.local().toString()),
-                  types,
-                  Sql.string(delimiter.text())));
-    }
-    return new Plan.Sql(Relation.of(table.columns(), sources -> union.toString()));
+    String name =
+        options.fileColumn() == null
+            ? ""
+            : Sql.fileName(files.stream().map(SourceFile::name).toList(), options.fileColumn())
+                + ", ";
+    String select =
+        """
+        SELECT *, %s%s FROM read_csv(%s, columns = %s, delim = %s, header = true, auto_detect = false, quote = '"', escape = '"',
+          allow_quoted_nulls = false, strict_mode = true, compression = 'none', hive_partitioning = false, buffer_size = 4194304)
+        """
+            .formatted(
+                name,
+                Sql.NO_ORIGIN,
+                Sql.files(files.stream().map(file -> file.local().toString()).toList()),
+                types,
+                Sql.string(delimiter.text()));
+    return new Plan.Sql(Relation.of(table.columns(), sources -> select));
   }
 }

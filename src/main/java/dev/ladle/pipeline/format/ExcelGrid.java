@@ -39,6 +39,7 @@ public final class ExcelGrid implements HeadedReader.Grid {
   private static final Pattern ESCAPE = Pattern.compile("_x([0-9A-Fa-f]{4})_");
   private static final Pattern NOT_CODES =
       Pattern.compile("\"[^\"]*\"|\\\\.|_.|\\*.|\\[(?![hms]+])[^]]*]|(?i:general)|[eE][+-]");
+  private static final Pattern ERROR = Pattern.compile("#(N/A|[A-Z/0]+[!?])");
   private static final long DAY_MILLIS = 86_400_000;
 
   private final String file;
@@ -164,7 +165,9 @@ public final class ExcelGrid implements HeadedReader.Grid {
       int index = column - firstColumn;
       if (index < 0) {
         flaw = "cell " + cell.getAddress() + " lies left of the table";
-      } else if (cell.getType() == CellType.ERROR) {
+      } else if (cell.getType() == CellType.ERROR
+          || (cell.getFormula() != null
+              && ERROR.matcher(String.valueOf(cell.getRawValue())).matches())) {
         values[index] = cell.getRawValue();
         flaw = "cell " + cell.getAddress() + " holds the error " + cell.getRawValue();
       } else if (value instanceof BigDecimal number) {

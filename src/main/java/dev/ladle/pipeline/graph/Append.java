@@ -1,18 +1,26 @@
 package dev.ladle.pipeline.graph;
 
 import dev.ladle.data.Column;
+import dev.ladle.data.ColumnType;
 import dev.ladle.data.Columns;
+import dev.ladle.data.Row;
+import dev.ladle.data.Values;
+import dev.ladle.pipeline.Flow;
 import dev.ladle.pipeline.Plan;
 import dev.ladle.pipeline.Step;
 import dev.ladle.pipeline.StepContext;
 import dev.ladle.pipeline.sql.Relation;
-import dev.ladle.pipeline.sql.Sql;
-import java.util.StringJoiner;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Its inputs one after another, with columns matched by name. With one input it passes rows on. */
-record Append() implements Step {
+record Append() implements Step.RowByRow {
   @Override
   public Plan plan(StepContext context) {
+    if (context.inputs().size() == 1) {
+      return new Plan.Sql(Relation.of(context.input(), sources -> "FROM " + sources.stream(0)));
+    }
     Columns all = Columns.NONE;
     for (StepContext.Input input : context.inputs()) {
       for (Column column : input.columns()) {
@@ -21,32 +29,28 @@ record Append() implements Step {
       }
     }
     Columns columns = all;
-    return new Plan.Sql(
-        Relation.of(
-            columns,
-            sources -> {
-              StringJoiner union =
-                  new StringJoiner(" UNION ALL ")
-                      .setEmptyValue("SELECT " + Sql.NO_ORIGIN + " LIMIT 0");
-              for (int index = 0; index < context.inputs().size(); index++) {
-                Columns own = context.inputs().get(index).columns();
-                union.add(
-                    "SELECT "
-                        + Sql.list(
-                            columns.list().stream().map(column -> cell(column, own)), Sql.ORIGIN)
-                        + " FROM "
-                        + sources.stream(index));
-              }
-              return union.toString();
-            }));
+    List<StepContext.Input> inputs = context.inputs();
+    // In Java, since DuckDB runs the sides of a UNION ALL in any order.
+    return new Plan.Java(
+        columns,
+        columns,
+        flow ->
+            IntStream.range(0, inputs.size())
+                .forEach(input -> copy(flow, input, inputs.get(input).columns(), columns)));
   }
 
-  private static String cell(Column column, Columns own) {
-    String name = Sql.name(column.name());
-    return (own.has(column.name())
-            ? Sql.widen(name, own.get(column.name()).type(), column.type())
-            : Sql.literal(null, column.type()))
-        + " AS "
-        + name;
+  private static void copy(Flow flow, int input, Columns own, Columns all) {
+    int[] places = own.names().stream().mapToInt(all::indexOf).toArray();
+    for (Row row = flow.next(input); row != null; row = flow.next(input)) {
+      @Nullable Object[] cells = new Object[all.size()];
+      for (int index = 0; index < places.length; index++) {
+        ColumnType type = all.get(places[index]).type();
+        cells[places[index]] =
+            type.equals(own.get(index).type())
+                ? row.get(index)
+                : Values.convert(row.get(index), type);
+      }
+      flow.emit(row.with(cells));
+    }
   }
 }

@@ -33,6 +33,7 @@ public final class Stage {
   private final List<Edge> inputs = new ArrayList<>();
   private final List<Edge> readers = new ArrayList<>();
   private boolean errorsWereRead;
+  private @Nullable Boolean orderMatters;
 
   /**
    * @param shown false for one that the planner adds, which takes its step's id for messages
@@ -112,6 +113,21 @@ public final class Stage {
     return readers.size() > 1
         && reach(stage -> stage.readers.stream().map(Edge::to)).stream()
             .anyMatch(stage -> stage.inputs.size() > 1);
+  }
+
+  /** Bad rows that are tolerated count too, since the first of them are kept. */
+  public boolean orderMatters() {
+    if (orderMatters == null) {
+      orderMatters =
+          toleratesBadRows()
+              || readers.stream()
+                  .map(Edge::to)
+                  .anyMatch(
+                      reader ->
+                          reader.toleratesBadRows()
+                              || reader.step.needsOrder(reader.orderMatters()));
+    }
+    return orderMatters;
   }
 
   /** A stage that is not shown, in this one's pipeline. */

@@ -245,6 +245,12 @@ final class Chain {
     }
 
     @Override
+    public String serial(String from) {
+      return "(SELECT * EXCLUDE (%1$s) FROM (SELECT *, %2$s AS %1$s FROM %3$s) WHERE %1$s)"
+          .formatted(TOKEN, hooks.serial(), from);
+    }
+
+    @Override
     public long weigh(Relation.Stored table, Columns columns) {
       String lengths =
           columns.list().stream()

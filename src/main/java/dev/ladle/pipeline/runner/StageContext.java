@@ -49,6 +49,11 @@ record StageContext(Execution execution, Execution.Setting setting, Station stat
   }
 
   @Override
+  public boolean orderMatters() {
+    return station.stage.orderMatters();
+  }
+
+  @Override
   public boolean isPreview() {
     return setting.preview();
   }

@@ -38,6 +38,10 @@ public final class Aggregation {
             .collect(Collectors.joining(", "));
   }
 
+  public static boolean dependsOnOrder(String aggregate) {
+    return Sql.mentions(aggregate, ORDERED);
+  }
+
   public void add(String name, String aggregate) {
     try {
       String beside =
@@ -49,7 +53,7 @@ public final class Aggregation {
       Described described = all.get(all.size() - 1);
       columns.add(new Column(name, described.type()));
       list.add(described.cast(aggregate) + " AS " + Sql.name(name));
-      ordered |= Sql.mentions(aggregate, ORDERED);
+      ordered |= dependsOnOrder(aggregate);
     } catch (SqlFailure wrong) {
       throw new Failure("column '" + name + "': " + wrong.among(input), wrong);
     }
@@ -68,12 +72,7 @@ public final class Aggregation {
         new Columns(columns),
         sources -> {
           String from = prepare.apply(sources.stream(0));
-          // Numbering the rows keeps them on one thread.
-          return select
-              + (ordered
-                  ? "(SELECT * FROM " + from + " QUALIFY row_number() OVER () % 1 = 0)"
-                  : from)
-              + grouping();
+          return select + (ordered ? sources.serial(from) : from) + grouping();
         });
   }
 }

@@ -6,6 +6,7 @@ import dev.ladle.data.Column;
 import dev.ladle.data.ColumnType;
 import dev.ladle.data.Columns;
 import dev.ladle.data.Row;
+import dev.ladle.variable.SqlSyntax;
 import dev.ladle.variable.Template;
 import java.util.ArrayList;
 import java.util.EnumSet;
@@ -61,9 +62,9 @@ public final class Calculation {
     this.columns = input;
   }
 
-  /** The input's columns, with those set so far. */
-  public Columns columns() {
-    return columns;
+  /** Whether an expression may hold a window or a subquery. */
+  public static boolean seesOtherRows(Template expression) {
+    return Sql.mentions(expression.sql(SqlSyntax.DUCKDB), REORDERING);
   }
 
   /** Adds a column or replaces it in place, for later expressions too. */
@@ -134,7 +135,7 @@ public final class Calculation {
       return engine.describe("SELECT " + sql + ", " + Sql.ORIGIN + from).get(0);
     } catch (SqlFailure wrong) {
       String reason =
-          wrong.getMessage().contains(Sql.ORIGIN)
+          wrong.getMessage().contains("GROUP BY clause")
               ? "an aggregate such as sum() belongs in a group step"
               : wrong.among(columns);
       throw new Failure(label + ": " + reason, wrong);

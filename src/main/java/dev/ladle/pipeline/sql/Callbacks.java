@@ -93,6 +93,13 @@ public final class Callbacks {
     }
 
     /**
+     * An expression that is true, and that DuckDB can only work out on one thread, row after row.
+     */
+    public String serial() {
+      return call(List.of(ColumnType.INTEGER), List.of("row_number() OVER ()"), chunk -> {});
+    }
+
+    /**
      * An expression that is true, and hands over each row's {@link Relation.Mark#BAD} and origin.
      */
     public String report(ObjLongConsumer<String> badRows) {

@@ -23,9 +23,10 @@ public record ParquetFiles(Columns columns, String list, String from) {
     if (files.isEmpty()) {
       return new ParquetFiles(Columns.NONE, Sql.NO_ORIGIN, " LIMIT 0");
     }
-    String paths = files.stream().map(Sql::file).collect(Collectors.joining(", "));
     String from =
-        " FROM read_parquet([" + paths + "], union_by_name = true, hive_partitioning = false)";
+        " FROM read_parquet("
+            + Sql.files(files)
+            + ", union_by_name = true, hive_partitioning = false)";
     List<Described> found =
         engine.describeAfresh("SELECT *" + from).stream()
             .filter(column -> !column.name().equals(NOTHING))
@@ -43,11 +44,7 @@ public record ParquetFiles(Columns columns, String list, String from) {
 
   /** With one more column, which holds the name of each row's file. */
   public ParquetFiles naming(String column, List<String> names) {
-    String name =
-        names.stream()
-            .map(Sql::string)
-            .collect(
-                Collectors.joining(", ", "[", "][file_index::BIGINT + 1] AS " + Sql.name(column)));
+    String name = Sql.fileName(names, column);
     return new ParquetFiles(
         new Columns(
             Stream.concat(columns.list().stream(), Stream.of(new Column(column, ColumnType.TEXT)))

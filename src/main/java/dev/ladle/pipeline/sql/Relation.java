@@ -48,6 +48,12 @@ public record Relation(
     /** The same for the step's own query of these columns. */
     Stored store(String select, Columns columns);
 
+    /**
+     * A relation whose rows DuckDB must work on in order, on one thread, up to the next sort or
+     * group.
+     */
+    String serial(String from);
+
     /** Roughly the bytes that some columns of a table would take in memory. */
     long weigh(Stored table, Columns columns);
   }

@@ -7,6 +7,7 @@ import dev.ladle.data.Values;
 import dev.ladle.variable.SqlLexer;
 import dev.ladle.variable.SqlSyntax;
 import dev.ladle.variable.Template;
+import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -32,9 +33,21 @@ public final class Sql {
     return SqlSyntax.DUCKDB.string(text);
   }
 
-  /** A file's path for a reading function, which would take its wildcards as a glob. */
-  public static String file(String path) {
-    return string(path.replaceAll("[*?\\[]", "[$0]"));
+  /** Paths for a reading function, which would take their wildcards as a glob. */
+  public static String files(List<String> paths) {
+    return paths.stream()
+        .map(path -> string(path.replaceAll("[*?\\[]", "[$0]")))
+        .collect(Collectors.joining(", ", "[", "]"));
+  }
+
+  /**
+   * A column that holds, of these names, that of the file which a reading function took the row
+   * from.
+   */
+  public static String fileName(List<String> names, String column) {
+    return names.stream()
+        .map(Sql::string)
+        .collect(Collectors.joining(", ", "[", "][file_index::BIGINT + 1] AS " + name(column)));
   }
 
   /** A select list of the items and then {@code last}. */

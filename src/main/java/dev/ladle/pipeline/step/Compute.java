@@ -21,6 +21,11 @@ public record Compute(
         Map<String, Template> columns)
     implements Step {
   @Override
+  public boolean needsOrder(boolean ownOrderMatters) {
+    return ownOrderMatters || columns.values().stream().anyMatch(Calculation::seesOtherRows);
+  }
+
+  @Override
   public Plan plan(StepContext context) {
     Calculation calculation = new Calculation(context.sql(), context.input());
     columns.forEach(calculation::set);

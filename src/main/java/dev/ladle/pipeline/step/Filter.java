@@ -23,6 +23,11 @@ public record Filter(
   }
 
   @Override
+  public boolean needsOrder(boolean ownOrderMatters) {
+    return ownOrderMatters || Calculation.seesOtherRows(where);
+  }
+
+  @Override
   public Plan plan(StepContext context) {
     Calculation calculation = new Calculation(context.sql(), context.input());
     String holds = calculation.condition("where", where, null);

@@ -5,6 +5,7 @@ import dev.ladle.pipeline.Step;
 import dev.ladle.pipeline.StepContext;
 import dev.ladle.pipeline.sql.Aggregation;
 import dev.ladle.pipeline.sql.Sql;
+import dev.ladle.variable.SqlSyntax;
 import dev.ladle.variable.Template;
 import dev.ladle.yaml.Checked;
 import dev.ladle.yaml.Kind;
@@ -34,6 +35,12 @@ public record Group(
     if (by.isEmpty() && columns.isEmpty()) {
       objections.add("by", "group needs by, columns or both");
     }
+  }
+
+  @Override
+  public boolean needsOrder(boolean ownOrderMatters) {
+    return columns.values().stream()
+        .anyMatch(aggregate -> Aggregation.dependsOnOrder(aggregate.sql(SqlSyntax.DUCKDB)));
   }
 
   @Override

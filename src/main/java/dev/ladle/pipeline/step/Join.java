@@ -45,6 +45,11 @@ public record Join(
   }
 
   @Override
+  public boolean needsOrder(boolean ownOrderMatters) {
+    return false;
+  }
+
+  @Override
   public Plan plan(StepContext context) {
     StepContext.Input left = context.inputs().get(0);
     StepContext.Input right = context.inputs().get(1);

@@ -37,7 +37,7 @@ public record Lookup(
     @Option("The columns to add; all but the keys if left out.") List<String> columns,
     @Option("What a row with no match does: it is kept with NULLs, dropped, or a bad row.")
         OnMiss onMiss)
-    implements Step {
+    implements Step.RowByRow {
 
   /** What a row with no match does. */
   public enum OnMiss {
@@ -128,10 +128,13 @@ public record Lookup(
         "SELECT l.*, "
             + Sql.list(added.stream().map(column -> "r." + Sql.name(column.name())), marks);
     String join = " l LEFT JOIN " + unique + " r ON " + pairs.condition();
-    // A left join on unique keys streams its rows in order, but only while its table fits in
+    if (!context.orderMatters()) {
+      return list + " FROM " + sources.stream(0) + join;
+    }
+    // On one thread, a left join on unique keys keeps order, but only while its table fits in
     // memory.
     if (sources.weigh(table, theirs) < context.sql().limits().memory() / 16) {
-      return list + " FROM " + sources.stream(0) + join;
+      return "FROM " + sources.serial("(" + list + " FROM " + sources.stream(0) + join + ")");
     }
     Relation.Stored own = sources.store(0);
     return list + " FROM " + own.table() + join + " ORDER BY l." + own.row();

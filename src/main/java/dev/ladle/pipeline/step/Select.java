@@ -22,7 +22,7 @@ public record Select(
         List<String> columns,
     @Option(value = "The columns to drop.", role = Role.COLUMN) List<String> drop,
     @Option("Then renames: each old name with its new one.") Map<String, String> rename)
-    implements Step, Checked {
+    implements Step.RowByRow, Checked {
 
   @Override
   public void check(Objections objections) {

@@ -1,0 +1,157 @@
+package dev.ladle.pipeline.format;
+
+import com.ibm.icu.text.CharsetDetector;
+import com.ibm.icu.text.CharsetMatch;
+import dev.ladle.core.Cancellation;
+import dev.ladle.core.Failure;
+import dev.ladle.core.Json;
+import dev.ladle.data.Encoding;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.ByteBuffer;
+import java.nio.CharBuffer;
+import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
+import java.time.ZoneOffset;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/**
+ * An input step that fits some files. It is made once, while designing, and saved: a run never
+ * guesses an encoding.
+ *
+ * @param options by key, those that differ from their defaults, besides the path and the columns
+ */
+public record Guess(String type, Map<String, String> options, Map<String, ColumnSpec> columns) {
+  private static final int SAMPLE_BYTES = 1 << 20;
+
+  /** From the whole of each file, by the first one's ending. */
+  public static Guess of(List<SourceFile> files, Cancellation cancellation) {
+    SourceFile first = files.get(0);
+    String ending =
+        first.name().toLowerCase(Locale.ROOT).replaceFirst("\\.gz$", "").replaceFirst(".*\\.", "");
+    if (ending.equals("parquet")) {
+      return new Guess("parquet-input", Map.of(), Map.of());
+    } else if (ending.equals("xml")) {
+      return surveyed(
+          "xml-input",
+          Map.of(),
+          files,
+          file -> new XmlReader(file, null),
+          Encoding.DEFAULT,
+          cancellation);
+    } else if (ending.matches("xls[xm]?")) {
+      return surveyed(
+          "excel-input",
+          Map.of(),
+          files,
+          file -> ExcelGrid.open(file, null, true, null, false, List.of()),
+          Encoding.DEFAULT,
+          cancellation);
+    }
+    Encoding encoding = encoding(files);
+    Map<String, String> options =
+        new LinkedHashMap<>(encoding.isUtf8() ? Map.of() : Map.of("encoding", encoding.label()));
+    if (ending.matches("(nd)?jsonl?")) {
+      return surveyed(
+          "json-input",
+          options,
+          files,
+          file -> new JsonReader(file, encoding, ""),
+          encoding,
+          cancellation);
+    }
+    CsvFormat format =
+        new CsvFormat(null, CsvFormat.Quote.DOUBLE, encoding, true, null, false, List.of());
+    options.put("delimiter", format.delimiterOf(first).toString());
+    return surveyed("csv-input", options, files, format, encoding, cancellation);
+  }
+
+  private static Guess surveyed(
+      String type,
+      Map<String, String> options,
+      List<SourceFile> files,
+      CellReader.Opener opener,
+      Encoding encoding,
+      Cancellation cancellation) {
+    boolean commaFractions = !options.getOrDefault("delimiter", ",").equals(",");
+    CellTable table =
+        new CellTable(
+            files,
+            opener,
+            new CellTable.Options(Map.of(), null, encoding, commaFractions),
+            ZoneOffset.UTC,
+            cancellation);
+    table.survey(Long.MAX_VALUE);
+    return new Guess(type, options, table.specs());
+  }
+
+  /** The first encoding that reads the start of every file: UTF-8, or else the likeliest. */
+  private static Encoding encoding(List<SourceFile> files) {
+    for (SourceFile file : files) {
+      try (InputStream in = file.bytes()) {
+        byte[] sample = in.readNBytes(SAMPLE_BYTES);
+        if (!reads(Encoding.DEFAULT, sample)) {
+          // The detector weighs only what is not ASCII, and wants more of it than a small file has.
+          byte[] repeated =
+              new String(sample, StandardCharsets.ISO_8859_1)
+                  .repeat(1 + 4096 / sample.length)
+                  .getBytes(StandardCharsets.ISO_8859_1);
+          return Stream.of(new CharsetDetector().setText(repeated).detectAll())
+              .map(CharsetMatch::getName)
+              .filter(Charset::isSupported)
+              .map(
+                  name ->
+                      Encoding.parse(
+                          Map.of("GB18030", "GBK", "ISO-8859-1", "windows-1252")
+                              .getOrDefault(name, name)))
+              .filter(encoding -> reads(encoding, sample))
+              .findFirst()
+              .orElseThrow(
+                  () -> new Failure(file.path() + " is not text in any encoding that Ladle knows"));
+        }
+      } catch (IOException unreadable) {
+        throw Failure.of("cannot read " + file.path(), unreadable);
+      }
+    }
+    return Encoding.DEFAULT;
+  }
+
+  private static boolean reads(Encoding encoding, byte[] sample) {
+    CharBuffer text = CharBuffer.allocate(sample.length);
+    return !encoding.charset().newDecoder().decode(ByteBuffer.wrap(sample), text, false).isError()
+        && text.flip().chars().noneMatch(c -> c == 0);
+  }
+
+  /** The step, to paste under {@code steps}. */
+  public String yaml(String path) {
+    StringBuilder yaml =
+        new StringBuilder("- id: read\n  type: " + type + "\n  path: " + scalar(path) + "\n");
+    options.forEach(
+        (key, value) ->
+            yaml.append("  ").append(key).append(": ").append(scalar(value)).append('\n'));
+    yaml.append(columns.isEmpty() ? "" : "  columns:\n");
+    columns.forEach(
+        (name, spec) -> {
+          String typed = scalar(spec.type().toString());
+          yaml.append("    ")
+              .append(quoted(name))
+              .append(": ")
+              .append(
+                  spec.decimalMark() == null ? typed : "{type: " + typed + ", decimal-mark: comma}")
+              .append('\n');
+        });
+    return yaml.toString();
+  }
+
+  private static String scalar(String value) {
+    return quoted(value.replace("${", "$${"));
+  }
+
+  private static String quoted(String text) {
+    return text.matches("(?U)\\w[\\w./-]*") && !text.equals("null") ? text : Json.write(text);
+  }
+}
