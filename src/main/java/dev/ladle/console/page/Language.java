@@ -62,6 +62,12 @@ public enum Language {
             place -> Matcher.quoteReplacement(show(arguments[Integer.parseInt(place.group(1))])));
   }
 
+  /** A label or help text from a record, translated if it has been. */
+  public String help(String english) {
+    List<String> known = HelpTexts.BY_ENGLISH.get(english);
+    return known == null ? english : known.get(List.of(values()).indexOf(this));
+  }
+
   private static String show(@Nullable Object argument) {
     return argument instanceof Long || argument instanceof Integer
         ? Formats.grouped((Number) argument)

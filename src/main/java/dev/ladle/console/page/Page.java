@@ -1,6 +1,5 @@
 package dev.ladle.console.page;
 
-import io.quarkus.security.identity.SecurityIdentity;
 import io.vertx.ext.web.LanguageHeader;
 import io.vertx.ext.web.RoutingContext;
 import jakarta.enterprise.context.RequestScoped;
@@ -19,11 +18,9 @@ public class Page {
       List.of("definitions", "runs", "connections", "files", "settings");
 
   private final RoutingContext request;
-  private final SecurityIdentity identity;
 
-  Page(RoutingContext request, SecurityIdentity identity) {
+  Page(RoutingContext request) {
     this.request = request;
-    this.identity = identity;
   }
 
   /** The browser's language. */
@@ -39,10 +36,6 @@ public class Page {
   /** See {@link Language#text}. */
   public String text(String key, @Nullable Object... arguments) {
     return speaks().text(key, arguments);
-  }
-
-  public String user() {
-    return identity.getPrincipal().getName();
   }
 
   public String workspace() {

@@ -9,10 +9,10 @@ import jakarta.enterprise.event.Observes;
 /** Keeps every page to the console's own scripts, styles and addresses. */
 @ApplicationScoped
 public class ResponseHeaders {
-  /** Images may be data, because the canvas draws icons from the sprite in the theme's colours. */
+  /** Images may be data, because Ace's style sheet holds its own. */
   private static final String POLICY =
       "default-src 'self'; img-src 'self' data:; object-src 'none'; base-uri 'none';"
-          + " frame-ancestors 'none'";
+          + " frame-ancestors 'none'; form-action 'self'";
 
   private static final int BEFORE_SIGN_IN = 1000;
 
@@ -30,7 +30,12 @@ public class ResponseHeaders {
     if (!headers.contains("Content-Security-Policy")) {
       headers.set("Content-Security-Policy", POLICY);
     }
-    headers.set("X-Content-Type-Options", "nosniff").set("Referrer-Policy", "same-origin");
+    headers
+        .set("X-Content-Type-Options", "nosniff")
+        .set("Referrer-Policy", "same-origin")
+        .set("X-Frame-Options", "DENY")
+        .set("Cross-Origin-Opener-Policy", "same-origin")
+        .set("Cross-Origin-Resource-Policy", "same-origin");
     // A webjar's path holds its version. Anything else may change with an upgrade or a sign-out.
     String path = request.request().path();
     if (!path.startsWith("/webjars/")) {

@@ -8,6 +8,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Makes and changes YAML trees. Nothing is changed in place. */
@@ -86,6 +87,60 @@ public final class Nodes {
     int index = (int) entries.stream().takeWhile(entry -> !later.contains(entry.key())).count();
     entries.add(index, new Node.Entry(NOWHERE, key, value));
     return new Node.Mapping(NOWHERE, List.copyOf(entries));
+  }
+
+  /** The value at a path of keys and indexes. */
+  public static @Nullable Node at(Node root, List<String> path) {
+    Node node = root;
+    for (String step : path) {
+      List<Node> items = items(node);
+      if (node instanceof Node.Mapping mapping && !isIndex(mapping, step)) {
+        node = mapping.get(step);
+      } else {
+        boolean present = step.matches("\\d{1,9}") && Integer.parseInt(step) < items.size();
+        node = present ? items.get(Integer.parseInt(step)) : null;
+      }
+    }
+    return node;
+  }
+
+  /**
+   * The tree with another value at a path that exists up to its last key; null removes that key.
+   */
+  public static Node.Mapping put(Node.Mapping root, List<String> path, @Nullable Node value) {
+    return asMapping(replace(root, path, value));
+  }
+
+  private static @Nullable Node replace(
+      @Nullable Node node, List<String> path, @Nullable Node value) {
+    if (path.isEmpty()) {
+      return value;
+    }
+    String step = path.get(0);
+    List<String> rest = path.subList(1, path.size());
+    if (node instanceof Node.Sequence sequence) {
+      List<Node> items = new ArrayList<>(sequence.items());
+      int index = Integer.parseInt(step);
+      items.set(index, Objects.requireNonNull(replace(items.get(index), rest, value)));
+      return list(items);
+    }
+    Node.Mapping mapping = asMapping(node);
+    return isIndex(mapping, step)
+        ? replace(mapping, rest, value)
+        : with(mapping, step, replace(mapping.get(step), rest, value));
+  }
+
+  /** One item may stand in place of a list, and is then its item 0. */
+  private static boolean isIndex(Node.Mapping mapping, String step) {
+    return step.equals("0") && mapping.get(step) == null;
+  }
+
+  public static List<String> child(List<String> path, String step) {
+    return Stream.concat(path.stream(), Stream.of(step)).toList();
+  }
+
+  public static boolean startsWith(List<String> path, List<String> prefix) {
+    return path.size() >= prefix.size() && path.subList(0, prefix.size()).equals(prefix);
   }
 
   /** Whether two trees say the same, wherever they stand. */

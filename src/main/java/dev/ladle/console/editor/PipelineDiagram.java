@@ -1,0 +1,320 @@
+package dev.ladle.console.editor;
+
+import dev.ladle.catalog.StepTypes;
+import dev.ladle.console.page.Language;
+import dev.ladle.console.text.Nodes;
+import dev.ladle.core.Failure;
+import dev.ladle.pipeline.Step;
+import dev.ladle.pipeline.graph.StepGraph;
+import dev.ladle.pipeline.graph.StepGraph.Source;
+import dev.ladle.yaml.Node;
+import dev.ladle.yaml.Option;
+import dev.ladle.yaml.Shape;
+import dev.ladle.yaml.Shapes;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Steps and who reads whom. A step that reads the one above it goes on saying nothing about it. */
+final class PipelineDiagram implements Diagram {
+  private static final String ROWS = "rows";
+
+  /** Marks the kind of a hop that one of a step's own options makes, such as a lookup's "in". */
+  private static final String OPTION = "@";
+
+  /** A step, with what it reads whether or not it says so. */
+  private static final class Item {
+    Node.Mapping node;
+    final List<String> from = new ArrayList<>();
+
+    Item(Node.Mapping node) {
+      this.node = node;
+    }
+
+    String id() {
+      return Nodes.textOf(node, "id");
+    }
+
+    @Nullable Class<? extends Step> record() {
+      return StepTypes.ALL.get(Nodes.textOf(node, "type"));
+    }
+
+    Optional<Step> blank() {
+      return Optional.ofNullable(record()).map(Unfilled::<Step>of);
+    }
+
+    boolean isSource() {
+      return blank().filter(step -> step.inputs() == Step.Inputs.NONE).isPresent();
+    }
+
+    List<String> outlets() {
+      return Stream.of(
+              List.of(ROWS), blank().map(Step::outlets).orElse(List.of()), List.of(Source.ERRORS))
+          .flatMap(List::stream)
+          .toList();
+    }
+
+    List<String> stepOptions() {
+      return Stream.ofNullable(record())
+          .flatMap(record -> Shapes.of(record).fields().stream())
+          .filter(field -> field.option().role() == Option.Role.STEP)
+          .map(Shape.Field::key)
+          .toList();
+    }
+
+    void rewrite(String option, UnaryOperator<String> change) {
+      List<String> names =
+          Nodes.texts(node.get(option)).stream()
+              .map(change)
+              .filter(name -> !name.isEmpty())
+              .toList();
+      node = Diagram.naming(node, option, names, List.of("at"));
+    }
+  }
+
+  private final Node.Mapping root;
+  private final Spot list;
+  private final Language language;
+  private final List<Item> items = new ArrayList<>();
+
+  PipelineDiagram(Node.Mapping root, Spot canvas, Language language) {
+    this.root = root;
+    this.list = canvas.isTop() ? Spot.of("steps") : canvas;
+    this.language = language;
+    for (Node written : Nodes.items(Nodes.at(root, list.path()))) {
+      Item item = new Item(Nodes.asMapping(written));
+      items.add(item);
+      List<String> named = Nodes.texts(item.node.get("from"));
+      item.from.addAll(named.isEmpty() ? implied(items.size() - 1) : named);
+    }
+  }
+
+  @Override
+  public Map<String, ? extends Class<?>> types() {
+    return StepTypes.ALL;
+  }
+
+  @Override
+  public Drawing drawing() {
+    List<Drawing.Figure> figures = new ArrayList<>();
+    List<Drawing.Hop> hops = new ArrayList<>();
+    for (Item item : items) {
+      figures.add(Drawing.Figure.of(spot(item), item.node, item.record(), List.of()));
+      for (String name : item.from) {
+        String outlet = StepGraph.source(name).outlet();
+        Drawing.Choice kind = choice(outlet.isEmpty() ? ROWS : outlet);
+        read(name)
+            .ifPresent(
+                from ->
+                    hops.add(
+                        hop(from, item, kind, from.outlets().stream().map(this::choice).toList())));
+      }
+      for (String option : item.stepOptions()) {
+        Drawing.Choice kind = new Drawing.Choice(OPTION + option, option);
+        for (String name : Nodes.texts(item.node.get(option))) {
+          read(name).ifPresent(from -> hops.add(hop(from, item, kind, List.of(kind))));
+        }
+      }
+    }
+    return new Drawing(figures, hops);
+  }
+
+  @Override
+  public List<String> names(Spot selected) {
+    return items.stream()
+        .filter(item -> !spot(item).equals(selected))
+        .flatMap(item -> item.outlets().stream().map(outlet -> name(item, outlet)))
+        .toList();
+  }
+
+  /** A step and all that it depends on, each naming what it reads. */
+  List<Node.Mapping> upTo(Spot step) {
+    Set<Item> needed = new HashSet<>();
+    Deque<Item> waiting = new ArrayDeque<>(List.of(items.get(step.index())));
+    while (!waiting.isEmpty()) {
+      Item item = waiting.remove();
+      if (needed.add(item)) {
+        Stream.concat(item.from.stream(), Nodes.texts(Nodes.list(options(item))).stream())
+            .forEach(name -> read(name).ifPresent(waiting::add));
+      }
+    }
+    return items.stream()
+        .filter(needed::contains)
+        .map(item -> Nodes.with(item.node, "from", Nodes.names(item.from)))
+        .toList();
+  }
+
+  /** The steps whose bad rows are read. */
+  List<String> withErrorsRead() {
+    return items.stream()
+        .flatMap(item -> item.from.stream())
+        .map(StepGraph::source)
+        .filter(source -> source.outlet().equals(Source.ERRORS))
+        .map(Source::step)
+        .distinct()
+        .toList();
+  }
+
+  @Override
+  public Edit add(String type, Spot selected, Change.@Nullable Link hop) {
+    Item added = new Item(Diagram.create(type, items.stream().map(Item::id).toList()));
+    int index = items.size();
+    if (hop != null && !added.isSource()) {
+      index = items.indexOf(item(hop.to()));
+      added.from.add(reroute(hop, added.id()));
+    } else if (!added.isSource() && !items.isEmpty()) {
+      added.from.add(items.get(selected.isStep() ? selected.index() : index - 1).id());
+    }
+    items.add(index, added);
+    return new Edit(write(), spot(added));
+  }
+
+  @Override
+  public Node.Mapping connect(String from, String to) {
+    Item source = item(from);
+    Item reader = item(to);
+    if (reader.isSource() || from.equals(to)) {
+      throw new Failure(language.text("editor_reads_nothing", reader.id(), source.id()));
+    }
+    Optional<String> unset =
+        reader.stepOptions().stream().filter(key -> reader.node.get(key) == null).findFirst();
+    if (reader.from.contains(source.id())) {
+      return root;
+    } else if (unset.isPresent() && !reader.from.isEmpty()) {
+      reader.node = Diagram.naming(reader.node, unset.get(), List.of(source.id()), List.of("at"));
+    } else {
+      reader.from.add(source.id());
+    }
+    return write();
+  }
+
+  @Override
+  public Node.Mapping change(Change.Link hop, @Nullable String kind) {
+    if (hop.kind().equals(kind)) {
+      return root;
+    }
+    Item reader = item(hop.to());
+    reroute(hop, kind == null ? "" : name(item(hop.from()), kind));
+    if (reader.from.isEmpty() && !implied(items.indexOf(reader)).isEmpty()) {
+      throw new Failure(language.text("editor_last_input", reader.id()));
+    }
+    return write();
+  }
+
+  @Override
+  public Node.Mapping remove(Spot node) {
+    Item gone = items.remove(node.index());
+    Predicate<String> readsIt = name -> StepGraph.source(name).step().equals(gone.id());
+    for (Item item : items) {
+      List<String> bridged =
+          item.from.stream()
+              .flatMap(name -> readsIt.test(name) ? gone.from.stream() : Stream.of(name))
+              .distinct()
+              .toList();
+      item.from.clear();
+      item.from.addAll(bridged);
+      item.stepOptions().forEach(key -> item.rewrite(key, name -> readsIt.test(name) ? "" : name));
+    }
+    return write();
+  }
+
+  @Override
+  public Node.Mapping replace(Spot node, Node.Mapping values) {
+    Item changed = items.get(node.index());
+    String old = changed.id();
+    changed.node = values;
+    List<String> named = Nodes.texts(values.get("from"));
+    changed.from.clear();
+    changed.from.addAll(named.isEmpty() ? implied(node.index()) : named);
+    UnaryOperator<String> follow =
+        name ->
+            StepGraph.source(name).step().equals(old)
+                ? changed.id() + name.substring(old.length())
+                : name;
+    for (Item item : items) {
+      item.from.replaceAll(follow);
+      item.stepOptions().forEach(key -> item.rewrite(key, follow));
+    }
+    return write();
+  }
+
+  /** Makes a hop's reader read something else, or for empty text nothing, and says what it read. */
+  private String reroute(Change.Link hop, String instead) {
+    Item source = item(hop.from());
+    Item reader = item(hop.to());
+    if (hop.kind().startsWith(OPTION)) {
+      String option = hop.kind().substring(OPTION.length());
+      String old = Nodes.textOf(reader.node, option);
+      reader.rewrite(
+          option, name -> StepGraph.source(name).step().equals(source.id()) ? instead : name);
+      return old.isEmpty() ? source.id() : old;
+    }
+    String old = name(source, hop.kind());
+    boolean already = reader.from.contains(instead);
+    reader.from.replaceAll(name -> name.equals(old) ? (already ? "" : instead) : name);
+    reader.from.remove("");
+    return old;
+  }
+
+  private Node.Mapping write() {
+    List<Node> steps = new ArrayList<>();
+    for (Item item : items) {
+      boolean silent = item.node.get("from") == null && item.from.equals(implied(steps.size()));
+      List<String> later =
+          item.node.without(List.of("id", "type")).entries().stream().map(Node.Entry::key).toList();
+      steps.add(silent ? item.node : Diagram.naming(item.node, "from", item.from, later));
+    }
+    boolean ofTask = list.path().size() > 1;
+    return Nodes.put(root, list.path(), steps.isEmpty() && ofTask ? null : Nodes.list(steps));
+  }
+
+  private List<String> implied(int index) {
+    return index == 0 || items.get(index).isSource()
+        ? List.of()
+        : List.of(items.get(index - 1).id());
+  }
+
+  private static List<Node> options(Item item) {
+    return item.node.only(item.stepOptions()).entries().stream().map(Node.Entry::value).toList();
+  }
+
+  private Optional<Item> read(String name) {
+    return items.stream()
+        .filter(item -> item.id().equals(StepGraph.source(name).step()))
+        .findFirst();
+  }
+
+  private Item item(String key) {
+    return items.stream()
+        .filter(item -> spot(item).toString().equals(key))
+        .findFirst()
+        .orElseThrow(() -> new Failure(language.text("editor_no_such_hop")));
+  }
+
+  private Spot spot(Item item) {
+    return list.child(items.indexOf(item));
+  }
+
+  private static String name(Item item, String outlet) {
+    return outlet.equals(ROWS) ? item.id() : item.id() + "." + outlet;
+  }
+
+  private Drawing.Choice choice(String outlet) {
+    boolean worded = List.of(ROWS, Source.ERRORS, "rejected").contains(outlet);
+    return new Drawing.Choice(outlet, worded ? language.text("editor_hop_" + outlet) : outlet);
+  }
+
+  private Drawing.Hop hop(Item from, Item to, Drawing.Choice kind, List<Drawing.Choice> choices) {
+    return new Drawing.Hop(
+        spot(from).toString(), spot(to).toString(), kind.kind(), kind.title(), choices);
+  }
+}

@@ -1,0 +1,54 @@
+package dev.ladle.console.page;
+
+import dev.ladle.run.Status;
+import java.time.Duration;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One page of a loop's iterations, for the tag "iterations". The editor, the launch page, a run and
+ * its retry all show this.
+ *
+ * @param names the loop's variables
+ * @param total how many iterations there are on all pages
+ * @param previous the URL of the page before, if there is one
+ */
+public record IterationTable(
+    List<String> names,
+    List<Line> lines,
+    long total,
+    @Nullable String previous,
+    @Nullable String next) {
+
+  /** One of a task's options, as an iteration sees it. */
+  public record Field(String path, String text) {}
+
+  /** How an iteration of a run stands. */
+  public record Progress(Status status, @Nullable Duration took, @Nullable String error) {}
+
+  /**
+   * @param values one for each name
+   * @param progress null before a run
+   * @param link where its number leads: to the same table with this row open, or to its log
+   * @param fields null unless the row is open
+   */
+  public record Line(
+      int index,
+      List<@Nullable String> values,
+      @Nullable Progress progress,
+      @Nullable String link,
+      @Nullable List<Field> fields) {
+
+    public boolean open() {
+      return fields != null;
+    }
+  }
+
+  public boolean live() {
+    return lines.stream().anyMatch(line -> line.progress() != null);
+  }
+
+  public int width() {
+    return 1 + names.size() + (live() ? 2 : 0);
+  }
+}

@@ -1,0 +1,73 @@
+// The tabs under the canvas, and the data that one of them shows for the selection.
+import { morph, parse } from "../dom.js";
+import { post } from "./draft.js";
+
+export class Drawer {
+  tab = "yaml";
+  #request = new AbortController();
+  #timer = 0;
+  /** What the data tab last asked about. */
+  #asked = "";
+  #frame;
+  #url;
+  #draft;
+  #opened;
+
+  /**
+   * @param {HTMLElement} frame
+   * @param {string} url
+   * @param {import("./draft.js").Draft} draft
+   * @param {() => void} opened told when another tab is shown
+   */
+  constructor(frame, url, draft, opened) {
+    [this.#frame, this.#url, this.#draft, this.#opened] = [frame, url, draft, opened];
+    frame.addEventListener("click", (event) => {
+      const tab = event.target.closest("[data-tab]");
+      const page = event.target.closest("#data a[rel]");
+      if (tab) this.open(tab.dataset.tab);
+      if (page) {
+        event.preventDefault();
+        this.load({ confirmed: true, first: Number(new URL(page.href).searchParams.get("first")) });
+      }
+    });
+    frame.querySelector("[data-enlarge]").addEventListener("click", ({ currentTarget }) => {
+      currentTarget.ariaPressed = String(frame.parentElement.classList.toggle("tall-drawer"));
+    });
+  }
+
+  /** @param {string} tab */
+  open(tab) {
+    this.tab = tab;
+    for (const button of this.#frame.querySelectorAll("[data-tab]")) {
+      button.ariaPressed = String(button.dataset.tab === tab);
+      document.getElementById(button.dataset.tab).hidden = button.dataset.tab !== tab;
+    }
+    this.#opened();
+    this.refresh(0);
+  }
+
+  /** Loads the data again if it is in sight and out of date. @param {number} pause */
+  refresh(pause) {
+    if (this.tab !== "data" || this.#asked === this.#draft.at + this.#draft.text) return;
+    clearTimeout(this.#timer);
+    document.getElementById("data").ariaBusy = "true";
+    this.#timer = setTimeout(() => this.load({ confirmed: false }), pause);
+  }
+
+  /** @param {{confirmed: boolean, first?: number}} options confirmed lets it reach other systems */
+  async load(options) {
+    clearTimeout(this.#timer);
+    this.#request.abort();
+    this.#request = new AbortController();
+    const { signal } = this.#request;
+    const { text, at } = this.#draft;
+    const pane = document.getElementById("data");
+    this.#asked = at + text;
+    pane.ariaBusy = "true";
+    const html = await (await post(this.#url, { text, at, ...options }, signal))?.text().catch(() => "");
+    if (signal.aborted) return;
+    pane.ariaBusy = "false";
+    if (html) morph(pane.firstElementChild, parse(html)[0], false);
+    else this.#asked = "";
+  }
+}

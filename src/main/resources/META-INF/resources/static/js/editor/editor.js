@@ -1,0 +1,167 @@
+// The editor's page: keeps the canvas, the form and the YAML showing one draft.
+import { morph, parse } from "../dom.js";
+import { valuesOf } from "../form.js";
+import { toast } from "../page.js";
+import { Canvas } from "./canvas.js";
+import { offerCompletions } from "./completions.js";
+import { Draft, post } from "./draft.js";
+import { Drawer } from "./drawer.js";
+import { Palette } from "./palette.js";
+import { YamlPane } from "./yaml.js";
+
+const byId = (id) => document.getElementById(id);
+const page = byId("editor");
+const { base, name } = page.dataset;
+const editable = "editable" in page.dataset;
+const asked = new URLSearchParams(location.search);
+const source = byId("source");
+const panel = byId("panel");
+
+/** The revision that the draft started from; 0 for a new definition. */
+let revision = Number(page.dataset.revision);
+let savedText = "unsaved" in page.dataset ? null : source.value;
+/** @type {import("./draft.js").View|undefined} */
+let shown;
+
+const draft = new Draft(`${base}/draft/${name}`, source.value, asked.get("at") ?? "", { show, busy: showState });
+const select = (to) => draft.change({ action: "select", to });
+const yaml = new YamlPane(source, { type: (text) => draft.type(text), travel: (back) => draft.travel(back) });
+const drawer = new Drawer(byId("drawer"), `${base}/data/${name}`, draft, () => shown && showPlace());
+const canvas = new Canvas(byId("canvas"), {
+  select: (key) => select(key ?? shown.canvas),
+  open: (to) => draft.change({ action: "open", to }),
+  change: (change) => draft.change(change),
+  insertOn: (hop) => palette.insertOn(hop),
+}, editable);
+const palette = new Palette(byId("palette"), canvas, (change) => draft.change(change));
+offerCompletions(panel, () => shown.variables);
+
+/**
+ * @param {import("./draft.js").View} view
+ * @param {import("./draft.js").Change} change
+ * @param {boolean} latest false if more changes are on their way
+ */
+function show(view, change, latest) {
+  const before = shown;
+  const typing = change.action === "form";
+  shown = view;
+  yaml.show(view);
+  for (const part of parse(view.html)) {
+    const old = byId(part.id);
+    if (part.dataset.key !== old.dataset.key) old.replaceWith(part);
+    else if (!(typing && !latest && panel.contains(old))) morph(old, part, typing);
+  }
+  palette.filter();
+  canvas.frame.classList.toggle("stale", !view.drawing);
+  if (view.drawing) canvas.show(view.drawing, view.at);
+  if (view.canvas !== before?.canvas || change.action === "arrange" || (change.action === "add" && !change.places)) canvas.fit();
+  if (view.notice) toast(view.notice);
+  const moved = view.at !== before?.at;
+  if (moved) {
+    canvas.reveal(view.at);
+    yaml.goTo(view.line);
+  }
+  if (before && view.data && (moved || !before.data)) drawer.open("data");
+  else if (!view.data && drawer.tab === "data") drawer.open("yaml");
+  drawer.refresh(view.data === "rows" && typing ? 600 : 0);
+  if (change.action === "add" && latest) panel.querySelector("[aria-invalid=true]")?.focus();
+  showPlace();
+}
+
+function showPlace() {
+  const url = new URL(location.href);
+  for (const [key, value] of [["at", draft.at], ["tab", drawer.tab === "yaml" ? "" : drawer.tab]]) {
+    if (value) url.searchParams.set(key, value);
+    else url.searchParams.delete(key);
+  }
+  history.replaceState(null, "", url);
+}
+
+/** @param {boolean} busy */
+function showState(busy) {
+  page.ariaBusy = String(busy);
+  page.classList.toggle("unsaved", draft.text !== savedText);
+  byId("undo").disabled = !draft.past.length;
+  byId("redo").disabled = !draft.future.length;
+}
+
+/** @param {number} over the revision that this one follows @returns {Promise<boolean>} */
+async function save(over) {
+  await draft.flush();
+  const { text } = draft;
+  if (text === savedText || !editable) return true;
+  const answer = await (await post(`${base}/edit/${name}`, { text, revision: over }))?.json();
+  if (answer?.conflict) {
+    morph(byId("conflict"), parse(answer.conflict)[0], false);
+    byId("conflict").showModal();
+  } else if (answer?.saved) {
+    [revision, savedText] = [answer.revision, text];
+    history.replaceState(null, "", location.pathname);
+    page.classList.remove("new");
+    showPlace();
+    showState(false);
+  } else if (answer) {
+    drawer.open("problems");
+  }
+  if (answer?.notice) toast(answer.notice);
+  return Boolean(answer?.saved);
+}
+
+/** @type {Record<string, (button: HTMLElement) => unknown>} */
+const COMMANDS = {
+  undo: () => draft.travel(true),
+  redo: () => draft.travel(false),
+  fit: () => canvas.fit(),
+  save: () => save(revision),
+  overwrite: (button) => save(Number(button.dataset.revision)),
+  run: async () => (await save(revision)) && location.assign(`${base}/launch/${name}`),
+  select: (button) => select(button.dataset.at),
+  line: (button) => {
+    drawer.open("yaml");
+    yaml.goTo(Number(button.dataset.line), true);
+  },
+  connect: () => {
+    canvas.connectFrom(draft.at);
+    canvas.cards.get(draft.at).focus();
+  },
+  preview: async () => {
+    await draft.flush();
+    drawer.open("data");
+    await drawer.load({ confirmed: true });
+  },
+  change: (button) => draft.change({ action: button.dataset.action, to: draft.at }),
+};
+
+document.addEventListener("click", ({ target }) => {
+  const button = target.closest("[data-command]");
+  if (button) COMMANDS[button.dataset.command](button);
+});
+
+/** An id is applied once it is complete, because other nodes are renamed to follow it. */
+for (const kind of ["input", "change"]) {
+  panel.addEventListener(kind, ({ target }) => {
+    if ((target.name === "id") !== (kind === "change")) return;
+    draft.changeSoon({ action: "form", from: target.name, values: valuesOf(target.closest("form")) });
+    if (!target.matches("textarea, input[type=text]") || kind === "change") draft.flush();
+  });
+}
+panel.addEventListener("submit", (event) => event.preventDefault());
+
+document.addEventListener("keydown", (event) => {
+  const key = (event.ctrlKey || event.metaKey) && event.key.toLowerCase();
+  if (key === "s") {
+    event.preventDefault();
+    if (event.target.name === "id") event.target.blur();
+    save(revision);
+  } else if ((key === "z" || key === "y") && !event.target.matches("textarea, input[type=text], input[type=search]")) {
+    event.preventDefault();
+    draft.travel(key === "z" && !event.shiftKey);
+  }
+});
+
+addEventListener("beforeunload", (event) => {
+  if (editable && (draft.text !== savedText || panel.contains(document.activeElement) && page.ariaBusy === "true")) event.preventDefault();
+});
+
+await draft.change({ action: "show" });
+drawer.open(["data", "problems"].includes(asked.get("tab")) ? asked.get("tab") : "yaml");

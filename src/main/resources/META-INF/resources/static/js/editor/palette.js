@@ -1,0 +1,63 @@
+// The list of step or task types: search it, then click one or drag it to the canvas.
+import { snapped } from "./canvas.js";
+
+const DRAGGED = "application/x-ladle-type";
+
+export class Palette {
+  /** The hop on which the next node goes. @type {import("../graph/graph.js").DrawnHop|null} */
+  #hop = null;
+  #frame;
+  #search;
+
+  /**
+   * @param {HTMLElement} frame
+   * @param {import("./canvas.js").Canvas} canvas
+   * @param {(change: import("./draft.js").Change) => void} change
+   */
+  constructor(frame, canvas, change) {
+    this.#frame = frame;
+    this.#search = frame.querySelector("input");
+    const add = (type, places) => {
+      change({ action: "add", type, places, from: this.#hop?.from, to: this.#hop?.to, kind: this.#hop?.kind });
+      this.insertOn(null);
+      this.#search.value = "";
+      this.filter();
+    };
+    this.#search.addEventListener("input", () => this.filter());
+    this.#search.addEventListener("keydown", ({ key, isComposing }) => {
+      const shown = [...frame.querySelectorAll("[data-type]:not([hidden])")];
+      const best = shown.find((button) => button.dataset.type.startsWith(this.#search.value.trim())) ?? shown[0];
+      if (key === "Escape") this.insertOn(null);
+      if (key === "Enter" && !isComposing && best && this.#search.value) add(best.dataset.type);
+    });
+    frame.addEventListener("click", ({ target }) => {
+      const button = target.closest("[data-type]");
+      if (button) add(button.dataset.type);
+    });
+    frame.addEventListener("dragstart", ({ target, dataTransfer }) => dataTransfer.setData(DRAGGED, target.dataset.type));
+    canvas.frame.addEventListener("dragover", (event) => event.dataTransfer.types.includes(DRAGGED) && event.preventDefault());
+    canvas.frame.addEventListener("drop", (event) => {
+      event.preventDefault();
+      const others = [...canvas.cards.keys()].map((key) => [key, snapped(canvas.placeOf(key))]);
+      add(event.dataTransfer.getData(DRAGGED), Object.fromEntries([...others, ["new", snapped(canvas.pointOf(event))]]));
+    });
+  }
+
+  /** @param {import("../graph/graph.js").DrawnHop|null} hop */
+  insertOn(hop) {
+    this.#hop = hop;
+    this.#frame.classList.toggle("inserting", hop !== null);
+    if (hop) this.#search.focus();
+  }
+
+  filter() {
+    const words = this.#search.value.toLowerCase().split(/\s+/);
+    for (const group of this.#frame.querySelectorAll("section")) {
+      for (const button of group.querySelectorAll("[data-type]")) {
+        const text = `${button.dataset.type} ${button.title} ${group.firstElementChild.textContent}`.toLowerCase();
+        button.hidden = !words.every((word) => text.includes(word));
+      }
+      group.hidden = !group.querySelector("[data-type]:not([hidden])");
+    }
+  }
+}

@@ -1,0 +1,146 @@
+package dev.ladle.console.form;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.ladle.catalog.ConnectionTypes;
+import dev.ladle.catalog.StepTypes;
+import dev.ladle.catalog.TaskTypes;
+import dev.ladle.console.page.Language;
+import dev.ladle.console.text.Nodes;
+import dev.ladle.console.text.YamlEdit;
+import dev.ladle.job.DefinitionHeader;
+import dev.ladle.loop.ListLoop;
+import dev.ladle.loop.ProductLoop;
+import dev.ladle.yaml.Node;
+import dev.ladle.yaml.Shape;
+import dev.ladle.yaml.YamlReader;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+class FormTest {
+  /** What a browser would send for the controls, untouched. */
+  private static Map<String, String> sent(List<Control> controls) {
+    Map<String, String> values = new LinkedHashMap<>();
+    for (Control control : controls) {
+      String name = control.caption().name();
+      if (control instanceof Control.Input input) {
+        values.put(name, input.value());
+      } else if (control instanceof Control.Group group) {
+        if (group.optional()) {
+          values.put(name, String.valueOf(group.on()));
+        }
+        if (group.on()) {
+          values.put(name + ".was", group.type());
+        }
+        values.putAll(sent(group.controls()));
+      } else {
+        for (Control.Line line : ((Control.Rows) control).lines()) {
+          values.putAll(sent(Stream.of(line.key(), line.lead()).filter(Objects::nonNull).toList()));
+          values.putAll(sent(line.more()));
+        }
+      }
+    }
+    return values;
+  }
+
+  private static Map<String, String> shown(Sheet sheet, Node.Mapping values) {
+    return sent(
+        new Form(sheet, Language.ENGLISH, field -> List.of(), new Remarks()).controls(values));
+  }
+
+  /** The text after typing values into fields: a name, then its value, and so on. */
+  private static String fill(Sheet sheet, String text, String... typed) {
+    Node.Mapping before = YamlReader.read("", text);
+    Map<String, String> sent = shown(sheet, before);
+    for (int index = 0; index < typed.length; index += 2) {
+      assertThat(sent).containsKey(typed[index]);
+      sent.put(typed[index], typed[index + 1]);
+    }
+    return YamlEdit.apply(text, FormReader.read(sheet, before, sent, new Remarks()).values());
+  }
+
+  private static Stream<Class<?>> records() {
+    return Stream.of(StepTypes.ALL, TaskTypes.ALL, ConnectionTypes.ALL)
+        .flatMap(types -> types.values().stream());
+  }
+
+  @Test
+  void anUntouchedFormChangesNothingForAnyType() {
+    assertThat(records())
+        .allSatisfy(record -> assertThat(fill(Sheet.of(record), "# none\n")).isEqualTo("# none\n"));
+    String header =
+        """
+        variables:
+          region: 'jp'
+          empty:
+          top: {type: integer, default: 10, required: false}
+        schedule: "0 2 * * *"
+        notes: {text: hello}
+        unknown: [1, 2]
+        """;
+    assertThat(fill(Sheet.of(DefinitionHeader.class), header)).isEqualTo(header);
+  }
+
+  @Test
+  void everyOptionOfEveryTypeCanBeSet() {
+    for (Class<?> record : records().toList()) {
+      Sheet sheet = Sheet.of(record);
+      for (Shape.Field field : sheet.fields()) {
+        Map<String, String> sent = shown(sheet, Nodes.EMPTY);
+        sent.replaceAll(
+            (name, value) ->
+                !name.matches(field.key() + "([.:].*)?") || name.endsWith(".was")
+                    ? value
+                    : value.equals("false") ? "true" : "x");
+        Node.Mapping read = FormReader.read(sheet, Nodes.EMPTY, sent, new Remarks()).values();
+        assertThat(read.entries())
+            .extracting(Node.Entry::key)
+            .as(record.getName())
+            .containsExactly(field.key());
+      }
+    }
+  }
+
+  @Test
+  void rowsAreAddedRenamedAndSpelledOutAsNeeded() {
+    Sheet sheet = Sheet.of(DefinitionHeader.class);
+    String text = "variables:\n  region: jp # ours\n";
+    assertThat(fill(sheet, text, "variables.0.key", "area"))
+        .isEqualTo("variables:\n  area: jp # ours\n");
+    assertThat(fill(sheet, text, "variables.1.key", "top")).isEqualTo(text + "  top: {}\n");
+    assertThat(fill(sheet, text, "variables.0.value.type", "date", "variables.0.value.default", ""))
+        .isEqualTo("variables:\n  region: # ours\n    type: date\n");
+    assertThat(fill(sheet, text, "variables.1.key", "region")).isEqualTo(text);
+  }
+
+  @Test
+  void anotherTypeOfLoopKeepsOnlyTheOptionsThatItShares() {
+    Sheet sheet = Sheet.of(ProductLoop.class);
+    assertThat(
+            fill(
+                sheet,
+                "of: [{type: query, connection: db, sql: x, variables: {a: b}}]\n",
+                "of.0.value.type",
+                "rows"))
+        .isEqualTo("of: [{type: rows, variables: {a: b}}]\n");
+  }
+
+  @Test
+  void aPastedTableStaysTextAndAWrittenListStaysAList() {
+    Sheet sheet = Sheet.of(ListLoop.class);
+    assertThat(fill(sheet, "", "values", "a\t1\r\nb\t2")).isEqualTo("values: |-\n  a\t1\n  b\t2\n");
+    assertThat(fill(sheet, "values:\n  - [a, null] # kept\n", "values:table", "a\t\nb\t2"))
+        .isEqualTo("values:\n  - [a, null] # kept\n  - [b, 2]\n");
+  }
+
+  @Test
+  void aSecretIsNeverShownAgain() {
+    Sheet sheet = Sheet.of(ConnectionTypes.ALL.get("http"));
+    Node.Mapping typed = YamlReader.read("", "{token: hunter2, oauth2: {client-secret: hunter2}}");
+    assertThat(shown(sheet, typed)).containsEntry("token", "").doesNotContainValue("hunter2");
+  }
+}
