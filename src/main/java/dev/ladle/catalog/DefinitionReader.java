@@ -45,6 +45,7 @@ final class DefinitionReader {
   private final Problems problems;
   private final List<Draft.Part> parts = new ArrayList<>();
   private final Set<String> ids = new LinkedHashSet<>();
+  private final Set<String> used = new HashSet<>();
   private boolean whole = true;
 
   DefinitionReader(String name, @Nullable Connections connections, Problems problems) {
@@ -67,7 +68,8 @@ final class DefinitionReader {
             "'" + entry.key() + "' belongs to a job, and with steps this is a pipeline");
       }
       List<TaskEntry> task = Stream.ofNullable(task(asTask(node))).toList();
-      return new Draft(new Definition(name, node, header, options, task, List.of()), whole, parts);
+      return new Draft(
+          new Definition(name, node, header, options, task, List.of()), whole, parts, used);
     }
     List<TaskEntry> tasks = tasks(node.get("tasks"));
     Set<String> targets = new LinkedHashSet<>(ids);
@@ -90,7 +92,8 @@ final class DefinitionReader {
                 task,
                 null,
                 "the tasks under on-failure run in the order listed, and take no hops"));
-    return new Draft(new Definition(name, node, header, options, tasks, handlers), whole, parts);
+    return new Draft(
+        new Definition(name, node, header, options, tasks, handlers), whole, parts, used);
   }
 
   /** Reads keys that take no variables. With a problem among them, they have their defaults. */
@@ -252,6 +255,7 @@ final class DefinitionReader {
         if (field.option().role() == Option.Role.CONNECTION
             && text != null
             && !text.contains("${")) {
+          used.add(text);
           connections
               .misfit(text, field.option().of())
               .ifPresent(why -> problems.add(keys.positionOf(field.key()), why));

@@ -10,14 +10,16 @@ import dev.ladle.yaml.Shapes;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 
 /**
  * A definition as far as it could be read.
  *
  * @param whole whether its variables and all its tasks could be
  * @param parts its tasks and steps
+ * @param connections those that it names, if they were checked
  */
-record Draft(Definition definition, boolean whole, List<Part> parts) {
+record Draft(Definition definition, boolean whole, List<Part> parts, Set<String> connections) {
   /** A task, or a step of the task {@code owner}, with the record that it was read into. */
   record Part(Node.Mapping node, Object record, TaskEntry owner) {
     boolean isStep() {

@@ -26,6 +26,8 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads and checks definitions, each once, from a folder or from stored revisions. */
@@ -91,12 +93,18 @@ public final class Library implements Definitions, PipelineLookup {
     return Map.copyOf(texts);
   }
 
+  /** The connections that those name. */
+  public synchronized Set<String> connectionsUsed() {
+    return drafts().flatMap(draft -> draft.connections().stream()).collect(Collectors.toSet());
+  }
+
+  private Stream<Draft> drafts() {
+    return read.values().stream().map(Read::draft).filter(Objects::nonNull);
+  }
+
   /** Whether one of those names what it calls by a variable, so that it could call any. */
   public synchronized boolean callsByVariable() {
-    return read.values().stream()
-        .map(Read::draft)
-        .filter(Objects::nonNull)
-        .anyMatch(Draft::callsByVariable);
+    return drafts().anyMatch(Draft::callsByVariable);
   }
 
   @Override

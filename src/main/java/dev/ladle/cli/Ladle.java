@@ -1,6 +1,15 @@
 package dev.ladle.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.ladle.core.Failure;
 import io.quarkus.runtime.annotations.QuarkusMain;
+import java.io.BufferedWriter;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.OutputStreamWriter;
+import java.io.PrintWriter;
+import java.util.List;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 
@@ -9,12 +18,60 @@ import picocli.CommandLine.Command;
 @Command(
     name = "ladle",
     mixinStandardHelpOptions = true,
-    description = "Runs data pipelines and jobs.",
-    subcommands = {ServeCommand.class})
+    description = "Runs data pipelines and jobs.")
 public final class Ladle {
+  static final int FAILED = 1;
+
+  /** The definition, a fixed loop or the arguments are wrong, and nothing ran. */
+  static final int REFUSED = 2;
+
+  private static final List<Class<?>> COMMANDS =
+      List.of(
+          RunCommand.class,
+          PreviewCommand.class,
+          CheckCommand.class,
+          SchemaCommand.class,
+          ServeCommand.class);
+
   private Ladle() {}
 
   public static void main(String[] arguments) {
-    System.exit(new CommandLine(new Ladle()).execute(arguments));
+    System.exit(
+        execute(writer(FileDescriptor.out, false), writer(FileDescriptor.err, true), arguments));
+  }
+
+  private static PrintWriter writer(FileDescriptor stream, boolean eager) {
+    return new PrintWriter(
+        new BufferedWriter(new OutputStreamWriter(new FileOutputStream(stream), UTF_8), 1 << 16),
+        eager);
+  }
+
+  /** Runs one command, and returns its exit status. */
+  public static int execute(PrintWriter out, PrintWriter err, String... arguments) {
+    // Reading every command's flags would slow the start of each.
+    List<Class<?>> named =
+        COMMANDS.stream()
+            .filter(
+                each ->
+                    arguments.length > 0
+                        && each.getAnnotation(Command.class).name().equals(arguments[0]))
+            .toList();
+    CommandLine line = new CommandLine(new Ladle());
+    (named.isEmpty() ? COMMANDS : named).forEach(line::addSubcommand);
+    try {
+      return line.setOut(out)
+          .setErr(err)
+          .setExpandAtFiles(false)
+          .setCaseInsensitiveEnumValuesAllowed(true)
+          .setExecutionExceptionHandler(
+              (thrown, command, parsed) -> {
+                err.println(Failure.explain(thrown));
+                return thrown instanceof Failure ? REFUSED : FAILED;
+              })
+          .execute(arguments);
+    } finally {
+      out.flush();
+      err.flush();
+    }
   }
 }

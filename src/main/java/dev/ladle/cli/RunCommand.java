@@ -1,0 +1,201 @@
+package dev.ladle.cli;
+
+import dev.ladle.core.Cancellation;
+import dev.ladle.core.Failure;
+import dev.ladle.core.Spelling;
+import dev.ladle.job.Definition;
+import dev.ladle.job.Piping;
+import dev.ladle.job.Run;
+import dev.ladle.job.RunSetup;
+import dev.ladle.pipeline.Host;
+import dev.ladle.pipeline.LocalExecutor;
+import dev.ladle.pipeline.PipelineExecutor;
+import dev.ladle.pipeline.sql.SqlEngine;
+import dev.ladle.run.Ending;
+import dev.ladle.run.Event;
+import dev.ladle.run.FileJournal;
+import dev.ladle.run.Journal;
+import dev.ladle.run.ReportFold;
+import dev.ladle.run.RetryPlan;
+import dev.ladle.run.Stored;
+import dev.ladle.run.Vault;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.Callable;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+
+/** Runs a pipeline or job in this process. */
+@CommandLine.Command(
+    name = "run",
+    mixinStandardHelpOptions = true,
+    description = "Runs a pipeline or a job.")
+final class RunCommand implements Callable<Integer> {
+  @CommandLine.Spec private CommandLine.Model.CommandSpec spec;
+  @CommandLine.Mixin private LaunchOptions launch;
+  @CommandLine.Mixin private ConnectionsOption connections;
+
+  @CommandLine.Parameters(paramLabel = "FILE", description = "The definition.")
+  private Path file;
+
+  @CommandLine.Option(
+      names = "--report",
+      paramLabel = "FILE",
+      description = "Writes the run's report as JSON, and keeps what a retry needs.")
+  private @Nullable Path report;
+
+  @CommandLine.Option(
+      names = "--retry",
+      paramLabel = "REPORT",
+      description = "Runs only what did not succeed in that report's run.")
+  private @Nullable Path retry;
+
+  /** Shows each event, and stores and folds it if that was asked for. */
+  private record Tee(Terminal terminal, @Nullable Journal stored, @Nullable ReportFold fold)
+      implements Journal {
+    @Override
+    public void append(List<Event> events) {
+      if (stored != null) {
+        stored.append(events);
+      }
+      if (fold != null) {
+        events.forEach(fold);
+      }
+      events.forEach(terminal::observe);
+    }
+
+    @Override
+    public void replay(Consumer<Event> reader) {
+      Objects.requireNonNull(stored).replay(reader);
+    }
+  }
+
+  @Override
+  public Integer call() throws IOException {
+    try (Signals signals = new Signals();
+        Project project = new Project(file, connections, false)) {
+      Definition definition = project.load();
+      String id = RunFolder.newId();
+      ReportFile.Head earlier = retry == null ? null : new ReportFile(retry).read();
+      if (earlier == null) {
+        launch.launch().check(definition, project.library());
+      } else if (!earlier.definition().equals(definition.name())) {
+        throw new Failure(
+            "%s is a report of '%s', not of '%s'"
+                .formatted(retry, earlier.definition(), definition.name()));
+      } else if (earlier.succeeded()) {
+        spec.commandLine().getErr().println("That run succeeded, so nothing is left to retry.");
+        return 0;
+      }
+      if (report != null) {
+        new ReportFile(report).prepare();
+      }
+      try (RunFolder folder =
+          new RunFolder(project.state(), earlier == null ? id : earlier.firstRun())) {
+        if (earlier != null && folder.journals() == 0) {
+          throw new Failure(
+              "the run of " + retry + " is no longer in " + project.state() + "; launch a new run");
+        }
+        boolean succeeded = run(id, definition, project, folder, signals.cancellation());
+        if (succeeded) {
+          folder.release();
+        }
+        return succeeded ? 0 : Ladle.FAILED;
+      }
+    }
+  }
+
+  private boolean run(
+      String id, Definition definition, Project project, RunFolder folder, Cancellation signal) {
+    PrintWriter out = spec.commandLine().getOut();
+    PrintWriter err = spec.commandLine().getErr();
+    boolean kept = report != null || retry != null;
+    Host host = project.host(folder);
+    if (kept) {
+      folder.claim();
+    }
+    if (definition.allTasks().stream().anyMatch(task -> task.draft() instanceof Piping)) {
+      host.sql().warm();
+    }
+    int journals = folder.journals();
+    SqlEngine sql = host.sql();
+    try (sql;
+        PipelineExecutor executor = new LocalExecutor(host);
+        Terminal terminal = new Terminal(out, err, Terminal.isInteractive());
+        FileJournal stored = kept ? folder.journal(journals + 1) : null;
+        ReportFold fold = report == null ? null : new ReportFold(Integer.MAX_VALUE)) {
+      Vault vault = new UserVault(kept ? UserVault.usualKeyFile() : null);
+      RunSetup setup =
+          new RunSetup(
+              definition,
+              project.library(),
+              host,
+              executor,
+              new Tee(terminal, stored, fold),
+              terminal,
+              vault,
+              "",
+              true);
+      // The last journal, so that a report which was retried before repeats none of that work.
+      Run run =
+          retry == null
+              ? Run.launch(id, launch.launch(), setup)
+              : retry(id, folder.journal(journals), setup);
+      signal.onCancel(run::cancel);
+      terminal.start(run::cancel);
+      return finish(run, fold);
+    }
+  }
+
+  /** From here on work has run, so that no error may exit as a refusal. */
+  private boolean finish(Run run, @Nullable ReportFold fold) {
+    try {
+      Ending ending = run.execute();
+      if (report != null && fold != null) {
+        new ReportFile(report).write(fold.report());
+      }
+      if (spec.commandLine().getOut().checkError()) {
+        throw new Failure("standard output was closed or is full, so lines were lost");
+      }
+      return ending.succeeded();
+    } catch (Failure broken) {
+      spec.commandLine().getErr().println(broken.getMessage());
+      return false;
+    }
+  }
+
+  private Run retry(String id, Journal earlier, RunSetup setup) {
+    Event.RunStarted start = new RetryPlan(earlier).start();
+    Map<String, String> secrets = new LinkedHashMap<>(launch.variables());
+    launch
+        .variables()
+        .forEach(
+            (name, value) -> {
+              Stored before = start.given().get(name);
+              if (before != null
+                  && !value.equals(
+                      before.sealed() == null
+                          ? before.text()
+                          : setup.vault().open(before.sealed()))) {
+                throw new Failure(
+                    "a retry keeps its run's variables; to change '"
+                        + name
+                        + "', launch a new run");
+              } else if (!setup.definition().header().variables().containsKey(name)) {
+                throw new Failure(
+                    Spelling.unknown(
+                        "variable", name, setup.definition().header().variables().keySet()));
+              }
+            });
+    if (launch.at().filter(at -> !at.equals(start.at())).isPresent()) {
+      throw new Failure("a retry keeps its run's base time, " + start.at() + "; leave out --at");
+    }
+    return Run.retry(id, earlier, secrets, setup);
+  }
+}
