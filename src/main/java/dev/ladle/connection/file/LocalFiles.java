@@ -4,17 +4,24 @@ import dev.ladle.core.Cancellation;
 import dev.ladle.core.Disk;
 import dev.ladle.core.Failure;
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.LinkOption;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.attribute.PosixFilePermission;
 import java.util.ArrayList;
-import java.util.Comparator;
+import java.util.EnumSet;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
 import java.util.stream.Stream;
 
 /**
@@ -60,16 +67,21 @@ public record LocalFiles(Path folder, boolean confined) implements FileStore {
         && (!existing.startsWith(folder) || existing.toRealPath().startsWith(folder.toRealPath()));
   }
 
-  /** A file whose name is just the pattern, such as "sales [1].csv", is taken as it is. */
   @Override
-  public List<FileEntry> list(String pattern) {
+  public Optional<FileEntry> find(String path) {
     try {
-      Optional<Glob> glob = Glob.of(pattern);
-      boolean wild = pattern.contains("*") || pattern.contains("?");
-      if (!wild && Files.isRegularFile(resolve(pattern))) {
-        return List.of(entry(pattern));
-      }
-      return glob.isPresent() ? matches(glob.get()) : List.of();
+      return Files.isRegularFile(resolve(path)) ? Optional.of(entry(path)) : Optional.empty();
+    } catch (NoSuchFileException justGone) {
+      return Optional.empty();
+    } catch (IOException unreadable) {
+      throw Failure.of("cannot look for " + path, unreadable);
+    }
+  }
+
+  @Override
+  public List<FileEntry> matches(Glob glob, String pattern) {
+    try {
+      return walk(glob);
     } catch (IOException unreadable) {
       throw Failure.of("cannot list " + pattern, unreadable);
     } catch (UncheckedIOException unreadable) {
@@ -77,7 +89,7 @@ public record LocalFiles(Path folder, boolean confined) implements FileStore {
     }
   }
 
-  private List<FileEntry> matches(Glob glob) throws IOException {
+  private List<FileEntry> walk(Glob glob) throws IOException {
     Path top = resolve(glob.folder());
     if (!Files.isDirectory(top)) {
       return List.of();
@@ -95,7 +107,6 @@ public record LocalFiles(Path folder, boolean confined) implements FileStore {
         }
       }
     }
-    found.sort(Comparator.comparing(FileEntry::path));
     return found;
   }
 
@@ -107,6 +118,78 @@ public record LocalFiles(Path folder, boolean confined) implements FileStore {
   @Override
   public Path fetch(String path, Path scratch, Cancellation cancellation) {
     return resolve(path);
+  }
+
+  @Override
+  public boolean isFolder(String path) {
+    return Files.isDirectory(resolve(path));
+  }
+
+  @Override
+  public String identity(String path) {
+    Path file = resolve(path);
+    try {
+      return file.toRealPath().toString();
+    } catch (IOException absent) {
+      return file.toString();
+    }
+  }
+
+  @Override
+  public void put(Path content, String path, Cancellation cancellation) {
+    Path target = Path.of(identity(path));
+    Path staged = target.resolveSibling(".ladle-" + UUID.randomUUID() + ".tmp");
+    try {
+      Files.createDirectories(Disk.folderOf(target));
+      try (InputStream in = Files.newInputStream(content);
+          OutputStream out = Files.newOutputStream(staged)) {
+        Path model = Files.isRegularFile(target) ? target : content;
+        if (staged.getFileSystem().supportedFileAttributeViews().contains("posix")) {
+          Set<PosixFilePermission> permissions = EnumSet.of(PosixFilePermission.OWNER_WRITE);
+          permissions.addAll(Files.getPosixFilePermissions(model));
+          Files.setPosixFilePermissions(staged, permissions);
+        }
+        FileStore.copy(in, out, cancellation);
+      }
+      Disk.sync(staged);
+      Files.move(staged, target, StandardCopyOption.ATOMIC_MOVE);
+      Disk.syncFolder(Disk.folderOf(target));
+    } catch (IOException unwritable) {
+      throw Failure.of("cannot write " + path, unwritable);
+    } finally {
+      staged.toFile().delete();
+    }
+  }
+
+  @Override
+  public boolean rename(String from, String to) {
+    try {
+      Files.createDirectories(Disk.folderOf(resolve(to)));
+      Files.move(resolve(from), resolve(to), StandardCopyOption.ATOMIC_MOVE);
+      return true;
+    } catch (java.nio.file.AtomicMoveNotSupportedException otherDisk) {
+      return false;
+    } catch (IOException refused) {
+      throw Failure.of("cannot move " + from + " to " + to, refused);
+    }
+  }
+
+  @Override
+  public void delete(String path) {
+    try {
+      Files.deleteIfExists(resolve(path));
+    } catch (IOException refused) {
+      throw Failure.of("cannot delete " + path, refused);
+    }
+  }
+
+  @Override
+  public void makeFolder(String path) {
+    try {
+      Files.createDirectories(resolve(path));
+    } catch (IOException refused) {
+      throw Failure.of("cannot make the folder " + path, refused);
+    }
   }
 
   @Override

@@ -3,18 +3,16 @@ package dev.ladle.connection.file;
 import dev.ladle.connection.Site;
 import dev.ladle.core.Cancellation;
 import dev.ladle.core.Cancelled;
+import dev.ladle.core.Digest;
 import dev.ladle.core.Failure;
 import dev.ladle.core.Threads;
 import java.io.IOException;
-import java.io.InputStream;
-import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
-import java.util.Optional;
+import java.util.UUID;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
@@ -26,6 +24,11 @@ import java.util.stream.Stream;
  * then published at one stroke.
  */
 public abstract class RemoteFiles implements FileStore {
+  /** A store in which an append can be told, after a crash, from one that was never made. */
+  public interface Appending {
+    boolean isStaged(String ticket, String path);
+  }
+
   /** Work that waits on the network. */
   protected interface Transfer<T> {
     T run() throws IOException;
@@ -39,43 +42,33 @@ public abstract class RemoteFiles implements FileStore {
     this.site = site;
   }
 
-  /** The file that a path names, with no wildcards. */
-  public abstract Optional<FileEntry> find(String path);
-
-  /** The files below the glob's folder that may match it, in any order. */
-  protected abstract List<FileEntry> candidates(Glob glob, String pattern);
-
   protected abstract void download(String path, Path local, Cancellation cancellation)
       throws IOException;
 
-  /** Uploads a file's next content unseen, and returns the ticket by which it is known. */
-  public abstract String stage(Path content, String path, Cancellation cancellation);
+  /**
+   * Uploads a file's next content unseen, and returns the ticket by which it is known.
+   *
+   * @param key letters and digits that are the same in each attempt at this write
+   */
+  public abstract String stage(Path content, String path, String key, Cancellation cancellation);
 
   /** Shows staged content. Doing so again changes nothing. False if the content has been lost. */
   public abstract boolean publish(String ticket, String path);
 
-  /** Drops staged content, and says whether it was still unpublished. */
-  public abstract boolean discard(String ticket, String path);
+  /** Drops staged content, if it is still there. */
+  public abstract void discard(String ticket, String path);
 
-  /** One name for every spelling of a path. */
-  public abstract String identity(String path);
-
-  /** Why files here cannot be appended to, if they cannot. */
-  public abstract Optional<String> whyNoAppend();
-
-  /** A file whose name is just the pattern, such as "sales [1].csv", is taken as it is. */
   @Override
-  public List<FileEntry> list(String pattern) {
-    boolean wild = pattern.contains("*") || pattern.contains("?");
-    Optional<FileEntry> named = wild ? Optional.empty() : find(pattern);
-    Optional<Glob> glob = Glob.of(pattern);
-    if (named.isPresent() || glob.isEmpty()) {
-      return named.stream().toList();
+  public void put(Path content, String path, Cancellation cancellation) {
+    String ticket = stage(content, path, Digest.of(UUID.randomUUID().toString()), cancellation);
+    try {
+      if (!publish(ticket, path)) {
+        throw failure("cannot write " + path, "its upload is gone");
+      }
+    } catch (Failure refused) {
+      discard(ticket, path);
+      throw refused;
     }
-    return candidates(glob.get(), pattern).stream()
-        .filter(entry -> glob.get().matches(entry.path()))
-        .sorted(Comparator.comparing(FileEntry::path))
-        .toList();
   }
 
   /** The copy has the file's own name, by which readers know its format. */
@@ -151,24 +144,4 @@ public abstract class RemoteFiles implements FileStore {
     return new Failure(
         site.secrets().mask("connection '" + site.name() + "': " + doing + ": " + reason));
   }
-
-  protected static void copy(InputStream from, OutputStream to, Cancellation cancellation)
-      throws IOException {
-    byte[] buffer = new byte[256 << 10];
-    for (int count = from.read(buffer); count >= 0; count = from.read(buffer)) {
-      cancellation.check();
-      to.write(buffer, 0, count);
-    }
-  }
-
-  /** Deletes a file, if it is there. */
-  public abstract void delete(String path);
-
-  /** Makes a folder and those above it, where the store has folders. */
-  public abstract void makeFolder(String path);
-
-  /**
-   * Gives a file another path at one stroke. False if the store cannot, so that it must be copied.
-   */
-  public abstract boolean rename(String from, String to);
 }

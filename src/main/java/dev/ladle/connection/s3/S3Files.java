@@ -2,6 +2,7 @@ package dev.ladle.connection.s3;
 
 import dev.ladle.connection.Site;
 import dev.ladle.connection.file.FileEntry;
+import dev.ladle.connection.file.FileStore;
 import dev.ladle.connection.file.Glob;
 import dev.ladle.connection.file.RemoteFiles;
 import dev.ladle.core.Cancellation;
@@ -20,7 +21,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.UUID;
 import software.amazon.awssdk.core.exception.SdkException;
 import software.amazon.awssdk.core.sync.RequestBody;
 import software.amazon.awssdk.services.s3.S3Client;
@@ -96,7 +96,7 @@ public final class S3Files extends RemoteFiles {
   }
 
   @Override
-  protected List<FileEntry> candidates(Glob glob, String pattern) {
+  public List<FileEntry> matches(Glob glob, String pattern) {
     String folder = prefix(glob.folder());
     String start = pattern.substring(glob.folder().length()).split("[*?\\[{]", 2)[0];
     return transfer(
@@ -127,7 +127,7 @@ public final class S3Files extends RemoteFiles {
         request -> request.bucket(bucket).key(key(path)),
         (object, content) -> {
           try (OutputStream out = Files.newOutputStream(local)) {
-            copy(content, out, cancellation);
+            FileStore.copy(content, out, cancellation);
           } catch (Cancelled cancelled) {
             content.abort();
             throw cancelled;
@@ -140,9 +140,8 @@ public final class S3Files extends RemoteFiles {
   }
 
   @Override
-  public String stage(Path content, String path, Cancellation cancellation) {
+  public String stage(Path content, String path, String mark, Cancellation cancellation) {
     String key = key(path);
-    String mark = UUID.randomUUID().toString();
     return transfer(
         "cannot write " + path,
         () -> {
@@ -243,8 +242,8 @@ public final class S3Files extends RemoteFiles {
   }
 
   @Override
-  public boolean discard(String ticket, String path) {
-    return transfer(
+  public void discard(String ticket, String path) {
+    transfer(
         "cannot drop the upload to " + path,
         () -> abort(key(path), Json.read(ticket, Upload.class).id()));
   }
@@ -283,10 +282,14 @@ public final class S3Files extends RemoteFiles {
   }
 
   @Override
-  public Optional<String> whyNoAppend() {
-    return Optional.of(
-        "S3 can only replace an object whole; write a file for each run or iteration, and read them"
-            + " with a glob");
+  public boolean isFolder(String path) {
+    return transfer(
+        "cannot look for " + path,
+        () ->
+            s3.listObjectsV2(request -> request.bucket(bucket).prefix(prefix(path)).maxKeys(1))
+                    .contents()
+                    .size()
+                > 0);
   }
 
   @Override

@@ -2,6 +2,7 @@ package dev.ladle.connection.sftp;
 
 import dev.ladle.connection.Site;
 import dev.ladle.connection.file.FileEntry;
+import dev.ladle.connection.file.FileStore;
 import dev.ladle.connection.file.Glob;
 import dev.ladle.connection.file.RemoteFiles;
 import dev.ladle.core.Cancellation;
@@ -16,14 +17,13 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.UUID;
 import org.apache.sshd.sftp.client.SftpClient;
 import org.apache.sshd.sftp.client.extensions.openssh.OpenSSHPosixRenameExtension;
 import org.apache.sshd.sftp.common.SftpConstants;
 import org.apache.sshd.sftp.common.SftpException;
 
 /** The files of an SFTP server. Staged content is a hidden file beside its target. */
-public final class SftpFiles extends RemoteFiles {
+public final class SftpFiles extends RemoteFiles implements RemoteFiles.Appending {
   private final SftpConnection settings;
   private final Sessions sessions;
 
@@ -83,7 +83,7 @@ public final class SftpFiles extends RemoteFiles {
   }
 
   @Override
-  protected List<FileEntry> candidates(Glob glob, String pattern) {
+  public List<FileEntry> matches(Glob glob, String pattern) {
     return ask(
         "cannot list " + pattern,
         channel -> {
@@ -93,6 +93,7 @@ public final class SftpFiles extends RemoteFiles {
               .isPresent()) {
             walk(channel, glob.folder(), glob.depth(), found);
           }
+          found.removeIf(file -> !glob.matches(file.path()));
           return found;
         });
   }
@@ -122,15 +123,15 @@ public final class SftpFiles extends RemoteFiles {
         channel -> {
           try (InputStream in = channel.read(remote(path));
               OutputStream out = Files.newOutputStream(local)) {
-            copy(in, out, cancellation);
+            FileStore.copy(in, out, cancellation);
           }
           return local;
         });
   }
 
   @Override
-  public String stage(Path content, String path, Cancellation cancellation) {
-    String ticket = ".ladle-" + UUID.randomUUID() + ".tmp";
+  public String stage(Path content, String path, String key, Cancellation cancellation) {
+    String ticket = ".ladle-" + key + ".tmp";
     Sessions.Use<String> upload =
         channel -> {
           Optional<SftpClient.Attributes> old = stat(channel, remote(path));
@@ -161,7 +162,7 @@ public final class SftpFiles extends RemoteFiles {
         if (old.isPresent()) {
           keepPermissions(channel, staged, old.get());
         }
-        copy(in, out, cancellation);
+        FileStore.copy(in, out, cancellation);
       }
       cancellation.check();
     } catch (IOException | Cancelled failed) {
@@ -228,9 +229,8 @@ public final class SftpFiles extends RemoteFiles {
   }
 
   @Override
-  public boolean discard(String ticket, String path) {
-    return ask(
-        "cannot drop the upload to " + path, channel -> remove(channel, staged(ticket, path)));
+  public void discard(String ticket, String path) {
+    ask("cannot drop the upload to " + path, channel -> remove(channel, staged(ticket, path)));
   }
 
   private static boolean remove(SftpClient channel, String remote) throws IOException {
@@ -274,8 +274,16 @@ public final class SftpFiles extends RemoteFiles {
   }
 
   @Override
-  public Optional<String> whyNoAppend() {
-    return Optional.empty();
+  public boolean isStaged(String ticket, String path) {
+    return ask("cannot write " + path, channel -> stat(channel, staged(ticket, path)).isPresent());
+  }
+
+  @Override
+  public boolean isFolder(String path) {
+    return ask(
+        "cannot look for " + path,
+        channel ->
+            stat(channel, remote(path)).filter(SftpClient.Attributes::isDirectory).isPresent());
   }
 
   @Override

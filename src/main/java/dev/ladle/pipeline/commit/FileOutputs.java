@@ -1,11 +1,11 @@
 package dev.ladle.pipeline.commit;
 
-import dev.ladle.connection.file.LocalFiles;
 import dev.ladle.core.Failure;
 import dev.ladle.pipeline.StepContext;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Where a step writes a file, so that the file changes only when the pipeline commits. */
@@ -16,23 +16,22 @@ public final class FileOutputs {
   public static Path stage(
       StepContext context, @Nullable String connection, String path, FileWriting writing)
       throws IOException {
-    if (!(context.connections().files(connection, context.files()) instanceof LocalFiles files)) {
-      throw new Failure("the connection '" + connection + "' cannot be written to");
-    }
-    String name = "the file " + context.commit().shown(files.resolve(path));
-    if (context.commit().hasLanded(name)) {
+    Commit commit = context.commit();
+    Path local = connection == null ? context.files().resolve(path) : null;
+    String name =
+        local == null
+            ? "the file " + path.replaceAll("(?<=^|/)\\.?/", "") + " of " + connection
+            : "the file " + commit.shown(local);
+    if (commit.hasLanded(name)) {
       return Files.createTempFile(context.scratch(), "landed", null);
     }
-    Commit commit = context.commit();
-    LocalFileTarget fresh =
-        new LocalFileTarget(
-            path,
-            files.resolve(path),
-            writing,
-            commit.keyOf(name),
-            commit.isDurable(),
-            context.cancellation());
-    if (!commit.target(name, LocalFileTarget.class, () -> fresh).equals(fresh)) {
+    String key = commit.keyOf(name);
+    FileTarget fresh =
+        local == null
+            ? new RemoteFileTarget(context, Objects.requireNonNull(connection), path, writing, key)
+            : new LocalFileTarget(
+                path, local, writing, key, commit.isDurable(), context.cancellation());
+    if (!commit.target(name, FileTarget.class, () -> fresh).equals(fresh)) {
       throw new Failure(
           "another step writes " + path + " too; have one step read both, as in from: [a, b]");
     }

@@ -4,17 +4,20 @@ import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import dev.ladle.connection.Connections;
 import dev.ladle.connection.database.Database;
+import dev.ladle.connection.file.RemoteFiles;
 import dev.ladle.core.Cancellation;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
 
 /** A prepared change, recorded before any is committed. */
 @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "type")
 @JsonSubTypes({
   @JsonSubTypes.Type(value = Intent.Transaction.class, name = "transaction"),
   @JsonSubTypes.Type(value = Intent.Rename.class, name = "rename"),
-  @JsonSubTypes.Type(value = Intent.Append.class, name = "append")
+  @JsonSubTypes.Type(value = Intent.Append.class, name = "append"),
+  @JsonSubTypes.Type(value = Intent.Publish.class, name = "publish")
 })
 public sealed interface Intent {
   /** After a crash: finishes the change if that can be done, and says whether it is now made. */
@@ -63,6 +66,30 @@ public sealed interface Intent {
         }
       }
       return true;
+    }
+  }
+
+  /**
+   * Content that is staged on another machine.
+   *
+   * @param basis for an append, the version of the file that the content was made from
+   */
+  record Publish(String connection, String path, String ticket, @Nullable String basis)
+      implements Intent {
+    @Override
+    public boolean settle(Connections connections) {
+      RemoteFiles store = connections.open(connection, RemoteFiles.class);
+      return RemoteFileTarget.holding(store.identity(path), () -> publish(store));
+    }
+
+    /** Stale content is left where it is, since its absence would mean that it was published. */
+    boolean publish(RemoteFiles store) {
+      if (basis != null
+          && store instanceof RemoteFiles.Appending appending
+          && !basis.equals(RemoteFileTarget.version(store.find(path)))) {
+        return !appending.isStaged(ticket, path);
+      }
+      return store.publish(ticket, path);
     }
   }
 }

@@ -19,7 +19,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** A file on this machine, written under a hidden name beside it. */
-final class LocalFileTarget implements Target {
+final class LocalFileTarget implements FileTarget {
   private static final Duration ABANDONED_AFTER = Duration.ofDays(1);
   private static final Set<Path> SWEPT = ConcurrentHashMap.newKeySet();
 
@@ -85,7 +85,8 @@ final class LocalFileTarget implements Target {
     }
   }
 
-  Path staged() {
+  @Override
+  public Path staged() {
     return staged;
   }
 

@@ -40,11 +40,11 @@ public abstract class RemoteFilesContract {
 
   protected String stage(RemoteFiles store, String path, String text) throws IOException {
     return store.stage(
-        Files.writeString(Files.createTempFile(scratch, "", ""), text), path, cancellation);
+        Files.writeString(Files.createTempFile(scratch, "", ""), text), path, "key", cancellation);
   }
 
   protected void write(RemoteFiles store, String path, String text) throws IOException {
-    assertThat(store.publish(stage(store, path, text), path)).isTrue();
+    store.put(Files.writeString(scratch.resolve("text"), text), path, cancellation);
   }
 
   @Test
@@ -93,9 +93,7 @@ public abstract class RemoteFilesContract {
     byte[] bytes = new byte[size];
     new Random(size).nextBytes(bytes);
 
-    store.publish(
-        store.stage(Files.write(scratch.resolve("content"), bytes), "a/b/c.csv.gz", cancellation),
-        "a/b/c.csv.gz");
+    store.put(Files.write(scratch.resolve("content"), bytes), "a/b/c.csv.gz", cancellation);
 
     Path fetched = store.fetch("a/b/c.csv.gz", scratch, cancellation);
     assertThat(fetched).hasFileName("c.csv.gz");
@@ -122,7 +120,7 @@ public abstract class RemoteFilesContract {
     RemoteFiles store = open(settings());
     write(store, "b.csv", "b");
 
-    assertThat(store.discard(stage(store, "a.csv", "a"), "a.csv")).isTrue();
+    store.discard(stage(store, "a.csv", "a"), "a.csv");
     store.delete("b.csv");
     store.delete("b.csv");
 
@@ -149,8 +147,7 @@ public abstract class RemoteFilesContract {
         .map(
             path ->
                 CompletableFuture.runAsync(
-                    () -> store.publish(store.stage(content, path, cancellation), path),
-                    Threads.pool()))
+                    () -> store.put(content, path, cancellation), Threads.pool()))
         .toList()
         .forEach(CompletableFuture::join);
 
