@@ -16,6 +16,8 @@ public record DefinitionHeader(
         Map<String, Variable> variables,
     @Option("The time zone of its dates and its schedule.") @Nullable Zone zone,
     @Option("When the console launches it.") @Nullable Schedule schedule,
+    @Option(value = "Whom to tell when it fails, recovers or runs long.", key = "notify")
+        List<Notification> notifications,
     @Option("Free notes on the canvas.") List<Note> notes) {
 
   public static final List<String> KEYS = Shapes.of(DefinitionHeader.class).keys();

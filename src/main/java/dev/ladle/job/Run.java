@@ -29,16 +29,19 @@ public final class Run {
 
   private final RunState state;
   private final Runner runner;
+  private final Notifier notifier;
   private final Supplier<Ending> work;
 
-  private Run(RunState state, Runner runner, Supplier<Ending> work) {
+  private Run(RunState state, Runner runner, Notifier notifier, Supplier<Ending> work) {
     this.state = state;
     this.runner = runner;
+    this.notifier = notifier;
     this.work = work;
   }
 
   /** A new run. Call {@link Launch#check} first. */
   public static Run launch(String id, Launch launch, RunSetup setup) {
+    Notifier.check(setup);
     Definition definition = setup.definition();
     Map<String, Value> given = Launch.declared(definition, launch.scope(definition));
     Masking masking = masking(setup);
@@ -66,10 +69,12 @@ public final class Run {
             0,
             0);
     RunState state = state(start, launch.variables(), setup);
-    Runner runner = new Runner(setup, state, id, false);
+    Notifier notifier = new Notifier(setup, start);
+    Runner runner = new Runner(notifier.watching(), state, id, false);
     return new Run(
         state,
         runner,
+        notifier,
         () -> {
           setup.journal().append(List.of(start));
           return runner.run();
@@ -85,10 +90,12 @@ public final class Run {
     if (start == null || state == null) {
       throw new Failure("this run never started; launch it again");
     }
-    Runner runner = new Runner(setup, state, start.firstRun(), true);
+    Notifier notifier = new Notifier(setup, start);
+    Runner runner = new Runner(notifier.watching(), state, start.firstRun(), true);
     return new Run(
         state,
         runner,
+        notifier,
         () -> {
           if (replay.ending != null) {
             return replay.ending;
@@ -131,10 +138,12 @@ public final class Run {
             plan.visits());
     RunState state = state(start, secrets, setup);
     plan.carry(state::apply);
-    Runner runner = new Runner(setup, state, start.firstRun(), true);
+    Notifier notifier = new Notifier(setup, start);
+    Runner runner = new Runner(notifier.watching(), state, start.firstRun(), true);
     return new Run(
         state,
         runner,
+        notifier,
         () -> {
           List<Event> group = new ArrayList<>(List.of(start));
           plan.carry(
@@ -186,7 +195,9 @@ public final class Run {
    * journal throws, so does this, once all work has stopped; the run can then be resumed.
    */
   public Ending execute() {
-    try (state) {
+    try (state;
+        notifier) {
+      notifier.begin();
       return work.get();
     }
   }

@@ -2,7 +2,7 @@ package dev.ladle.connection.mail;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.ladle.connection.Client;
+import dev.ladle.connection.Messenger;
 import dev.ladle.connection.Site;
 import dev.ladle.core.Cancellation;
 import dev.ladle.core.Failure;
@@ -36,7 +36,7 @@ import org.eclipse.angus.mail.smtp.SMTPTransport;
 import org.jspecify.annotations.Nullable;
 
 /** An opened {@link SmtpConnection}. Each mail has a connection of its own. */
-public final class Mailer implements Client {
+public final class Mailer implements Messenger {
   private static final int CONNECT_MILLIS = 20_000;
 
   private interface Talk {
@@ -110,6 +110,17 @@ public final class Mailer implements Client {
     } catch (MessagingException | IOException unwritable) {
       throw new Failure("cannot write the mail: " + reasons(unwritable), unwritable);
     }
+  }
+
+  @Override
+  public void announce(News news, List<String> to, Cancellation cancellation) {
+    String text = (news.link() + "\n\n" + news.details()).strip();
+    send(new Mail(to, List.of(), List.of(), news.headline(), text, List.of()), cancellation);
+  }
+
+  @Override
+  public boolean needsRecipients() {
+    return true;
   }
 
   @Override

@@ -2,7 +2,7 @@ package dev.ladle.connection.slack;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.ladle.connection.Client;
+import dev.ladle.connection.Messenger;
 import dev.ladle.connection.Site;
 import dev.ladle.connection.http.Answer;
 import dev.ladle.connection.http.Credentials;
@@ -12,13 +12,14 @@ import dev.ladle.connection.http.Urls;
 import dev.ladle.core.Cancellation;
 import dev.ladle.core.Json;
 import java.net.URI;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** An opened {@link SlackConnection}. */
-public final class Slack implements Client {
+public final class Slack implements Messenger {
   /** Slack keeps 40,000 characters of a message. */
   private static final int LONGEST = 39_000;
 
@@ -76,6 +77,21 @@ public final class Slack implements Client {
     if (!answer.succeeded()) {
       throw transport.refusal("the message", answer);
     }
+  }
+
+  @Override
+  public void announce(News news, List<String> to, Cancellation cancellation) {
+    String link = news.link().isEmpty() ? "" : " <" + escape(news.link()) + "|Open the run>";
+    String markup = "*" + escape(news.headline()) + "*" + link + "\n" + escape(news.details());
+    if (to.isEmpty()) {
+      post(markup, null, cancellation);
+    }
+    to.forEach(channel -> post(markup, channel, cancellation));
+  }
+
+  @Override
+  public boolean needsRecipients() {
+    return settings.token() != null && settings.channel() == null;
   }
 
   private static String shorten(String markup) {
