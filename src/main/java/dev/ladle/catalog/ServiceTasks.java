@@ -1,6 +1,7 @@
 package dev.ladle.catalog;
 
 import dev.ladle.job.Task;
+import dev.ladle.job.task.service.FileTask;
 import dev.ladle.job.task.service.HttpTask;
 import dev.ladle.job.task.service.MailTask;
 import dev.ladle.job.task.service.ShellTask;
@@ -12,6 +13,7 @@ import java.util.List;
 final class ServiceTasks {
   static final List<Class<? extends Task>> ALL =
       List.of(
+          FileTask.class,
           HttpTask.class,
           SlackTask.class,
           MailTask.class,

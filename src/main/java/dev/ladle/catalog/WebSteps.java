@@ -1,12 +1,13 @@
 package dev.ladle.catalog;
 
 import dev.ladle.pipeline.Step;
+import dev.ladle.pipeline.step.web.HttpInput;
 import dev.ladle.pipeline.step.web.HttpStep;
 import java.util.List;
 
 /** The steps that call web APIs. */
 final class WebSteps {
-  static final List<Class<? extends Step>> ALL = List.of(HttpStep.class);
+  static final List<Class<? extends Step>> ALL = List.of(HttpInput.class, HttpStep.class);
 
   private WebSteps() {}
 }

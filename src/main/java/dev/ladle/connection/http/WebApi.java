@@ -77,6 +77,10 @@ public final class WebApi implements Client {
     return base;
   }
 
+  public Secrets secrets() {
+    return site.secrets();
+  }
+
   public Transport transport() {
     return transport;
   }

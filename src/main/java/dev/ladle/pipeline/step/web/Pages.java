@@ -1,0 +1,221 @@
+package dev.ladle.pipeline.step.web;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.LongNode;
+import dev.ladle.connection.http.Destination;
+import dev.ladle.connection.http.Pointer;
+import dev.ladle.connection.http.Request;
+import dev.ladle.connection.http.Urls;
+import dev.ladle.connection.http.WebApi;
+import dev.ladle.core.Digest;
+import dev.ladle.core.Failure;
+import dev.ladle.core.Json;
+import dev.ladle.pipeline.StepContext;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashSet;
+import java.util.Set;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Walks through an API's pages, one request at a time. */
+final class Pages {
+  private static final Pattern LINK = Pattern.compile("<([^>]*)>((?:[^<\"]++|\"[^\"]*+\")*+)");
+  private static final Pattern NEXT =
+      Pattern.compile("(?i);\\s*rel\\s*=\\s*(?:next\\b|\"(?:[^\"]* )?next[ \"])");
+
+  private final HttpInput step;
+  private final StepContext context;
+  private final WebApi api;
+  private final Request first;
+
+  /** Digests of the requests made, to notice an API that leads in a circle. */
+  private final Set<String> asked = new HashSet<>();
+
+  private long pages;
+  private long rows;
+  private long rowsOnPage;
+  private long hash;
+
+  Pages(HttpInput step, StepContext context) {
+    this.step = step;
+    this.context = context;
+    this.api = context.connections().open(step.connection(), WebApi.class);
+    this.first = step.request(api.base());
+  }
+
+  /** Gives every record in order, and after each page asks whether to go on. */
+  void read(Consumer<JsonNode> records, BooleanSupplier goOn) throws IOException {
+    Path file = Files.createTempFile(context.scratch(), "page", ".json");
+    Request request = counted();
+    while (request != null) {
+      if (!asked.add(Digest.of(request.uri() + " " + request.body()))) {
+        throw failure("leads back to a page that was already read");
+      }
+      Page page =
+          new Page(
+              request,
+              api.call(request, Destination.file(file), context.cancellation(), context::note),
+              file);
+      pages++;
+      try {
+        take(page, records);
+        request = goOn.getAsBoolean() ? after(page) : null;
+      } catch (JsonProcessingException other) {
+        throw failure("is not valid JSON; it starts: " + page.start(api.secrets()));
+      }
+    }
+    Files.delete(file);
+  }
+
+  /** How many records have been given so far. */
+  long rows() {
+    return rows;
+  }
+
+  private void take(Page page, Consumer<JsonNode> records) throws IOException {
+    long before = hash;
+    rowsOnPage = 0;
+    hash = 0;
+    boolean found =
+        page.read(
+            step.rows(),
+            record -> {
+              rows++;
+              rowsOnPage++;
+              hash = hash * 1_000_003 + record.toString().hashCode();
+              records.accept(record);
+            });
+    if (!found && !step.rowsOptional()) {
+      throw failure(
+          "has nothing at %s; correct rows, or set rows-optional if the API leaves out an empty list. It starts: %s"
+              .formatted(step.rows(), page.start(api.secrets())));
+    }
+    boolean counts =
+        step.paging() instanceof Paging.Offset || step.paging() instanceof Paging.Numbered;
+    if (counts && rowsOnPage > 0 && hash == before) {
+      throw failure(
+          "has the same rows as the page before, so the API takes no notice of the paging's param,"
+              + " or of its end");
+    }
+  }
+
+  private @Nullable Request after(Page page) throws IOException {
+    Paging paging = step.paging();
+    if (paging instanceof Paging.Link link) {
+      String next = link.next() == null ? linkHeader(page) : marker(page, link.next()).asText();
+      return next.isEmpty() ? null : page.request().to(Urls.follow(page.answer().uri(), next));
+    } else if (paging instanceof Paging.Cursor cursor) {
+      return afterCursor(page, cursor);
+    } else if (paging instanceof Paging.Offset offset) {
+      // A short page is not the end: many APIs give fewer rows than were asked for.
+      return isLast(page, offset.total(), rows) ? null : counted();
+    } else if (paging instanceof Paging.Numbered numbered) {
+      return isLast(page, numbered.pages(), pages) ? null : counted();
+    }
+    if (!linkHeader(page).isEmpty()) {
+      throw failure("links to a next page; add paging: {type: link} to read them all");
+    }
+    return null;
+  }
+
+  private @Nullable Request afterCursor(Page page, Paging.Cursor cursor) throws IOException {
+    if (cursor.more() != null && !required(page, cursor.more()).asBoolean()) {
+      return null;
+    }
+    JsonNode next = marker(page, cursor.next());
+    if (next.asText().isEmpty() && cursor.more() != null) {
+      throw failure("says that more follow, and has no cursor at " + cursor.next());
+    }
+    return next.asText().isEmpty() ? null : with(first, cursor.in(), cursor.param(), next);
+  }
+
+  /** A link or cursor; the missing node where an API says in any way that there is none. */
+  private JsonNode marker(Page page, Pointer place) throws IOException {
+    JsonNode marker = page.at(place);
+    if (marker.isMissingNode() && pages == 1) {
+      context.note("the first page has nothing at " + place + ", so it is taken for the only one");
+    } else if (marker.isContainerNode()) {
+      throw failure("has an object or list at " + place + ", where a cursor or link should be");
+    }
+    return marker.isNull() || marker.isBoolean() ? Json.MAPPER.missingNode() : marker;
+  }
+
+  private boolean isLast(Page page, @Nullable Pointer total, long done) throws IOException {
+    if (total == null) {
+      return rowsOnPage == 0;
+    }
+    long all = rowsOnPage == 0 ? page.at(total).asLong() : required(page, total).asLong(-1);
+    if (all < 0) {
+      throw failure("has no number at " + total);
+    } else if (rowsOnPage == 0 && done < all && step.paging() instanceof Paging.Offset) {
+      throw failure(
+          "is empty after "
+              + done
+              + " of "
+              + all
+              + " rows; the API may cap how far it pages, so ask for less");
+    }
+    return done >= all;
+  }
+
+  private JsonNode required(Page page, Pointer place) throws IOException {
+    JsonNode value = page.at(place);
+    if (value.isMissingNode()) {
+      throw failure("has nothing at " + place + "; it starts: " + page.start(api.secrets()));
+    }
+    return value;
+  }
+
+  private static String linkHeader(Page page) {
+    return LINK.matcher(String.join(",", page.answer().headers().allValues("Link")))
+        .results()
+        .filter(link -> NEXT.matcher(link.group(2)).find())
+        .map(link -> link.group(1))
+        .findFirst()
+        .orElse("");
+  }
+
+  /** The request for the rows or page that come next, or the plain one if nothing is counted. */
+  private Request counted() {
+    if (step.paging() instanceof Paging.Offset offset) {
+      return with(
+          with(first, offset.in(), offset.sizeParam(), offset.size()),
+          offset.in(),
+          offset.param(),
+          offset.first() + rows);
+    } else if (step.paging() instanceof Paging.Numbered page) {
+      return with(
+          with(first, page.in(), page.sizeParam(), page.size()),
+          page.in(),
+          page.param(),
+          page.first() + pages);
+    }
+    return first;
+  }
+
+  private static Request with(
+      Request request, Paging.Carrier in, String name, @Nullable Long number) {
+    return number == null ? request : with(request, in, name, LongNode.valueOf(number));
+  }
+
+  private static Request with(Request request, Paging.Carrier in, String name, JsonNode value) {
+    if (in == Paging.Carrier.QUERY) {
+      return request.to(Urls.with(request.uri(), name, value.asText()));
+    }
+    Request.Body body = request.body();
+    if (body == null || !body.type().contains("json")) {
+      throw new Failure("paging with 'in: json' needs a json body to put its parameters in");
+    }
+    return request.sending(
+        Request.Body.json(Pointer.parse(name).set(Json.read(body.text(), JsonNode.class), value)));
+  }
+
+  private Failure failure(String message) {
+    return api.transport().failure("page " + pages + " of " + first + " " + message);
+  }
+}
