@@ -63,7 +63,10 @@ create table definition (
   revision int not null,
   saved bigint not null,
   author varchar(190) not null,
-  cron varchar(200),
+  cron varchar(1000),
+  zone varchar(64),
+  overlap varchar(16),
+  catch_up varchar(16),
   next_due bigint
 ) ${table_options};
 create unique index definition_by_name on definition (workspace, name);
@@ -92,3 +95,86 @@ create table connection (
   author varchar(190) not null
 ) ${table_options};
 create unique index connection_by_name on connection (workspace, name);
+
+-- A run's journal and log are files in the home folder. The tables after this one are a view of
+-- the journal, and "recorded" counts the events that they show.
+create table run (
+  id varchar(20) not null primary key,
+  workspace varchar(64) not null,
+  definition varchar(190) not null,
+  edition bigint not null,
+  status varchar(16) not null,
+  cause varchar(16) not null,
+  launched_by varchar(190),
+  launch_key varchar(32),
+  first_run varchar(20) not null,
+  retry_of varchar(20),
+  zone varchar(64) not null,
+  base_time bigint not null,
+  created bigint not null,
+  started bigint,
+  ended bigint,
+  error longtext,
+  variables longtext not null,
+  task_ids longtext not null,
+  secrets longtext not null,
+  owner varchar(20),
+  waits boolean not null,
+  cancelling boolean not null,
+  stalls int not null,
+  progress bigint not null,
+  recorded bigint not null,
+  bad_rows int not null
+) ${table_options};
+create unique index run_once on run (launch_key);
+create index run_newest on run (workspace, id desc);
+create index run_by_definition on run (workspace, definition, id desc);
+create index run_by_status on run (workspace, status, id desc);
+create index run_by_both on run (workspace, definition, status, id desc);
+create index run_queue on run (status, id);
+create index run_by_first on run (first_run);
+
+-- The ids of a run's parts start with the run's id, and sort by visit and then by number.
+create table visit (
+  id varchar(40) not null primary key,
+  parent varchar(40) not null,
+  visit int not null,
+  task longtext not null,
+  type varchar(64) not null,
+  status varchar(16) not null,
+  started bigint not null,
+  ended bigint,
+  attempts int not null,
+  detail longtext not null,
+  total int,
+  running int not null,
+  succeeded int not null,
+  failed int not null,
+  cancelled int not null
+) ${table_options};
+create index visit_by_parent on visit (parent, visit);
+
+-- Up to 1,000 rows of a loop's table. An iteration gets a row of its own when it starts.
+create table loop_page (
+  id varchar(40) not null primary key,
+  content longtext not null,
+  unstarted int not null
+) ${table_options};
+
+create table iteration (
+  id varchar(40) not null primary key,
+  number int not null,
+  status varchar(16) not null,
+  started bigint not null,
+  ended bigint,
+  attempts int not null,
+  detail longtext not null,
+  calendar varchar(48)
+) ${table_options};
+create index iteration_by_status on iteration (status, id);
+create index iteration_by_day on iteration (calendar, id desc);
+
+create table bad_row (
+  id varchar(40) not null primary key,
+  content longtext not null
+) ${table_options};

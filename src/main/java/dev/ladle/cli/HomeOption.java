@@ -13,7 +13,9 @@ final class HomeOption {
       description = "The console's folder (LADLE_HOME, or else ~/.ladle/console).")
   private @Nullable Path folder;
 
-  Home get() {
+  Backup backup() { return new Backup(get(), StoreLocation.of(get(), System.getenv())); }
+
+Home get() {
     if (folder != null) {
       return new Home(folder);
     }

@@ -21,7 +21,7 @@ public final class ConsoleServer {
     Credentials.checkSettings(settings);
     checkPort(settings);
     StoredFormat.upgrade(settings.home(), settings.store());
-    new Keys(settings).currentPrefix();
+    new Keys(settings).current();
     settings.makeCurrent();
     // Quarkus would read "${" in a value as an expression.
     properties.forEach((name, value) -> System.setProperty(name, value.replace("${", "\\${")));

@@ -1,21 +1,34 @@
 package dev.ladle.console;
 
-import dev.ladle.console.access.Accounts;
-import dev.ladle.console.access.Workspaces;
-import dev.ladle.console.store.Home;
+import io.quarkus.runtime.ShutdownEvent;
 import io.quarkus.runtime.StartupEvent;
 import io.quarkus.vertx.http.HttpServerStart;
 import jakarta.enterprise.event.Observes;
 import jakarta.enterprise.event.ObservesAsync;
 import jakarta.enterprise.inject.Produces;
 import jakarta.inject.Singleton;
-import java.time.Clock;
-import java.util.Optional;
 
-/** Supplies what services are made from, and takes the console from booted to ready. */
+/** Supplies what services are made from, and starts and stops the console's background work. */
 @Singleton
 class Startup {
+  private final Dispatcher dispatcher;
+  private final Chore scheduling;
+  private final Chore tidying;
   private volatile Optional<String> setUpLink = Optional.empty();
+  private volatile boolean stopping;
+
+  Startup(Dispatcher dispatcher, Scheduler scheduler, Pruner pruner, Presence presence) {
+    this.dispatcher = dispatcher;
+    scheduling = new Chore("launching schedules", Duration.ofSeconds(1), scheduler::launchDue);
+    tidying =
+        new Chore(
+            "pruning history",
+            Duration.ofHours(1),
+            () -> {
+              presence.sweep();
+              pruner.prune(() -> stopping);
+            });
+  }
 
   @Produces
   @Singleton
@@ -38,6 +51,9 @@ class Startup {
   void start(@Observes StartupEvent event, Workspaces workspaces, Accounts accounts) {
     workspaces.ensureDefault();
     setUpLink = accounts.ensureAdministrator();
+    dispatcher.start();
+    scheduling.start();
+    tidying.start();
   }
 
   void announce(@ObservesAsync HttpServerStart event, Settings settings) {
@@ -45,5 +61,12 @@ class Startup {
         setUpLink
             .map(link -> "Ladle is ready. Open this link to choose a password for admin:\n" + link)
             .orElse("Ladle is ready at " + settings.url()));
+  }
+
+  void stop(@Observes ShutdownEvent event) {
+    stopping = true;
+    scheduling.stop();
+    dispatcher.stop();
+    tidying.stop();
   }
 }

@@ -3,6 +3,7 @@ package dev.ladle.console.access;
 import dev.ladle.console.Refusal;
 import dev.ladle.console.store.Home;
 import dev.ladle.core.Failure;
+import jakarta.enterprise.event.Event;
 import jakarta.inject.Singleton;
 import jakarta.transaction.Transactional;
 import java.io.IOException;
@@ -17,10 +18,13 @@ import java.util.Optional;
 public class Workspaces {
   private static final int MOST_KEEP_DAYS = 36_500;
 
-  private final Home home;
+  /** Schedules that name no zone follow their workspace's. */
+public record ZoneChanged(Workspace workspace) {}
+
+private final Event<ZoneChanged> zoneChanged; private final Home home;
   private final Audit audit;
 
-  Workspaces(Home home, Audit audit) {
+  Workspaces(Event<ZoneChanged> zoneChanged, Home home, Audit audit) { this.zoneChanged = zoneChanged;
     this.home = home;
     this.audit = audit;
   }
@@ -62,7 +66,7 @@ public class Workspaces {
     }
     WorkspaceEntity workspace = WorkspaceEntity.findById(actor.workspace().name());
     workspace.zone = zone.getId();
-    workspace.keepDays = keepDays;
+    workspace.keepDays = keepDays; if (!zone.equals(actor.workspace().zone())) { zoneChanged.fire(new ZoneChanged(workspace.view())); }
     audit.add(actor, "workspace.changed", zone + ", " + keepDays + " days");
     return workspace.view();
   }

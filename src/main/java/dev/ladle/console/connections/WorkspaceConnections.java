@@ -77,7 +77,7 @@ public class WorkspaceConnections {
       row.name = name;
     }
     row.settings = Json.write(settings.masked().json());
-    row.secrets = keys.seal(Json.write(settings.json()), row.id);
+    row.secrets = keys.current().seal(Json.write(settings.json()), row.id);
     row.saved = clock.instant();
     row.author = actor.name();
     row.persist();
@@ -130,22 +130,11 @@ public class WorkspaceConnections {
   /** Encrypts again what an earlier key sealed. */
   @Transactional
   void reseal(@Observes Installation.KeyAdded event) {
-    for (ConnectionEntity row : ConnectionEntity.<ConnectionEntity>listAll()) {
-      if (!row.secrets.startsWith(keys.currentPrefix())) {
-        ConnectionEntity.update(
-            "secrets = ?1 where id = ?2 and secrets = ?3",
-            keys.seal(Json.write(unseal(row).json()), row.id),
-            row.id,
-            row.secrets);
-      }
-    }
-  }
+for (ConnectionEntity row : ConnectionEntity.<ConnectionEntity>listAll()) {
+ keys.open(row.secrets, row.id).ifPresent(json -> ConnectionEntity.update("secrets = ?1 where id = ?2 and secrets = ?3", keys.current().seal(json, row.id), row.id, row.secrets)); } }
 
-  private ConnectionSettings unseal(ConnectionEntity row) {
-    return keys.canOpen(row.secrets)
-        ? ConnectionSettings.read(keys.open(row.secrets, row.id))
-        : ConnectionSettings.read(row.settings).after(null);
-  }
+private ConnectionSettings unseal(ConnectionEntity row) {
+ return keys.open(row.secrets, row.id).map(ConnectionSettings::read).orElseGet(() -> ConnectionSettings.read(row.settings).after(null)); }
 
   private ConnectionSettings complete(
       Actor actor, String name, ObjectNode given, @Nullable ConnectionEntity row) {

@@ -36,9 +36,9 @@ public class WorkspaceFiles {
   public record Item(String path, String name, boolean folder, long size, Instant modified) {}
 
   private final Home home;
-  private final Audit audit;
+  private final Presence presence; private final Audit audit;
 
-  WorkspaceFiles(Home home, Audit audit) {
+WorkspaceFiles(Home home, Presence presence, Audit audit) { this.presence = presence;
     this.home = home;
     this.audit = audit;
   }
@@ -107,9 +107,9 @@ public class WorkspaceFiles {
       throw Refusal.conflict("'" + path + "' is a folder; name a file in it");
     }
     boolean created = !Files.exists(file);
-    Path upload = home.temporary().resolve("uploads").resolve(UUID.randomUUID().toString());
+    Path upload = presence.scratch().resolve(UUID.randomUUID().toString());
     try {
-      Files.createDirectories(Disk.folderOf(upload));
+      
       try {
         Files.copy(content, upload);
         Disk.sync(upload);

@@ -10,7 +10,12 @@ import org.jspecify.annotations.Nullable;
  * @param next the cursor that asks for what follows; null at the end
  */
 public record Slice<T>(List<T> items, @Nullable String next) {
-  /** From a query that asked for one item more than {@code size}, to learn whether more follow. */
+  /** The number that a cursor holds. */
+public static int number(@Nullable String cursor, int atStart) {
+ if (cursor != null && !cursor.matches("\\d{1,9}")) { throw new Failure("'" + cursor + "' is not a cursor of this list"); }
+ return cursor == null ? atStart : Integer.parseInt(cursor); }
+
+/** From a query that asked for one item more than {@code size}, to learn whether more follow. */
   public static <T> Slice<T> of(List<T> found, int size, Function<T, String> cursor) {
     return found.size() <= size
         ? new Slice<>(found, null)

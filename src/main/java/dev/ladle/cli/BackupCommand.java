@@ -1,0 +1,27 @@
+package dev.ladle.cli;
+
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** Copies a stopped console into one file. */
+@Command(
+    name = "backup",
+    mixinStandardHelpOptions = true,
+    description = "Copies a stopped console's database and home folder into one zip file.")
+final class BackupCommand implements Runnable {
+  @Mixin private HomeOption home = new HomeOption();
+
+  @Parameters(paramLabel = "FILE", description = "The zip file to make.")
+  private Path file;
+
+  @Option(names = "--without-keys", description = "Leaves out the keys that open its secrets.")
+  private boolean withoutKeys;
+
+  @Override
+  public void run() {
+    home.backup().save(file, !withoutKeys);
+    System.err.println("Backed up " + home.get().folder() + " to " + file);
+  }
+}

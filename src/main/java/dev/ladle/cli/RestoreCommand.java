@@ -1,0 +1,23 @@
+package dev.ladle.cli;
+
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Parameters;
+
+/** Makes a console from a backup. */
+@Command(
+    name = "restore",
+    mixinStandardHelpOptions = true,
+    description = "Fills an empty home folder and database from a backup.")
+final class RestoreCommand implements Runnable {
+  @Mixin private HomeOption home = new HomeOption();
+
+  @Parameters(paramLabel = "FILE", description = "The zip file that ladle backup made.")
+  private Path file;
+
+  @Override
+  public void run() {
+    home.backup().restore(file);
+    System.err.println("Restored " + file + " into " + home.get().folder());
+  }
+}

@@ -1,0 +1,186 @@
+package dev.ladle.console.api;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import jakarta.ws.rs.DELETE;
+import jakarta.ws.rs.DefaultValue;
+import jakarta.ws.rs.GET;
+import jakarta.ws.rs.POST;
+import jakarta.ws.rs.PUT;
+import jakarta.ws.rs.Path;
+import jakarta.ws.rs.Produces;
+import jakarta.ws.rs.core.MediaType;
+import jakarta.ws.rs.core.Response;
+import org.eclipse.microprofile.openapi.annotations.Operation;
+import org.eclipse.microprofile.openapi.annotations.enums.SchemaType;
+import org.eclipse.microprofile.openapi.annotations.media.Content;
+import org.eclipse.microprofile.openapi.annotations.media.Schema;
+import org.eclipse.microprofile.openapi.annotations.parameters.RequestBody;
+import org.eclipse.microprofile.openapi.annotations.responses.APIResponse;
+import org.eclipse.microprofile.openapi.annotations.responses.APIResponseSchema;
+import org.jboss.resteasy.reactive.RestHeader;
+import org.jboss.resteasy.reactive.RestQuery;
+
+/** A workspace's jobs and pipelines: reading, saving, previewing and launching them. */
+@Path("/api/v1/{workspace}")
+@Produces(MediaType.APPLICATION_JSON)
+@Needs(Role.VIEWER)
+public class DefinitionsApi {
+  private static final String YAML = "application/yaml";
+  private static final Duration PREVIEW_TIME = Duration.ofSeconds(30);
+
+  record DefinitionList(List<WorkspaceDefinitions.Summary> definitions, @Nullable String next) {}
+
+  record RevisionList(List<WorkspaceDefinitions.Change> revisions, @Nullable String next) {}
+
+  record SavedDefinition(String name, int revision) {}
+
+  record RunRequest(@Nullable Map<String, JsonNode> variables, @Nullable String at)
+      implements LaunchRequest {}
+
+  record PreviewRequest(
+      @Nullable String task,
+      @Nullable Map<String, JsonNode> variables,
+      @Nullable String at,
+      int after)
+      implements LaunchRequest {}
+
+  private final Visit visit;
+  private final WorkspaceDefinitions definitions;
+  private final Engines engines;
+  private final Launcher launcher;
+  private final RunsApi runs;
+  private final Clock clock;
+
+  DefinitionsApi(
+      Visit visit,
+      WorkspaceDefinitions definitions,
+      Engines engines,
+      Launcher launcher,
+      RunsApi runs,
+      Clock clock) {
+    this.visit = visit;
+    this.definitions = definitions;
+    this.engines = engines;
+    this.launcher = launcher;
+    this.runs = runs;
+    this.clock = clock;
+  }
+
+  @GET
+  @Path("definitions")
+  @Operation(summary = "List the definitions, 50 at a time")
+  public DefinitionList list(
+      @RestQuery @DefaultValue("") String search, @RestQuery @Nullable String cursor) {
+    var found = definitions.list(visit.workspace(), search, cursor);
+    return new DefinitionList(found.items(), found.next());
+  }
+
+  @GET
+  @Path("revisions/{name:.+}")
+  @Operation(summary = "List a definition's revisions, newest first")
+  public RevisionList revisions(String name, @RestQuery @Nullable String cursor) {
+    var found = definitions.revisions(visit.workspace(), name, cursor);
+    return new RevisionList(found.items(), found.next());
+  }
+
+  @GET
+  @Path("definitions/{name:.+}")
+  @Produces({YAML, MediaType.WILDCARD})
+  @Operation(summary = "Read a definition as it was typed; its ETag is its revision")
+  public Response get(String name, @RestQuery @Nullable Integer revision) {
+    WorkspaceDefinitions.Revision found =
+        revision == null
+            ? definitions.get(visit.workspace(), name)
+            : definitions.revision(visit.workspace(), name, revision);
+    return Response.ok(found.yaml().getBytes(UTF_8), YAML).tag("" + found.number()).build();
+  }
+
+  @PUT
+  @Path("definitions/{name:.+}")
+  @Needs(Role.EDITOR)
+  @Operation(
+      summary = "Check and save a definition",
+      description = "With If-Match, only over that revision; with If-None-Match: *, only if new.")
+  @RequestBody(content = @Content(mediaType = YAML, schema = @Schema(type = SchemaType.STRING)))
+  @APIResponse(responseCode = "200", description = "Replaced")
+  @APIResponse(responseCode = "201", description = "Created")
+  public Response put(
+      String name,
+      @RestHeader("If-Match") @Nullable String match,
+      @RestHeader("If-None-Match") @Nullable String noneMatch,
+      byte[] body) {
+    boolean existed = definitions.exists(visit.workspace(), name);
+    Integer basedOn = noneMatch == null ? basedOn(match) : Integer.valueOf(0);
+    try {
+      int revision = definitions.save(visit.actor(), name, text(name, body), basedOn);
+      return Response.status(existed ? 200 : 201)
+          .entity(new SavedDefinition(name, revision))
+          .tag("" + revision)
+          .build();
+    } catch (Refusal refusal) {
+      throw refusal.status() == 409 ? new Refusal(412, refusal.getMessage()) : refusal;
+    }
+  }
+
+  private static @Nullable Integer basedOn(@Nullable String tag) {
+    if (tag != null && !tag.matches("(W/)?\"?\\d{1,9}\"?")) {
+      throw new Refusal(400, "If-Match takes the ETag of the revision that was edited");
+    }
+    return tag == null ? null : Integer.valueOf(tag.replaceAll("\\D", ""));
+  }
+
+  private static String text(String name, byte[] body) {
+    try {
+      return UTF_8.newDecoder().decode(ByteBuffer.wrap(body)).toString();
+    } catch (CharacterCodingException other) {
+      throw new InvalidDefinition(
+          new Position(name + ".yaml", 1), "this is not UTF-8 text; save it as UTF-8");
+    }
+  }
+
+  @DELETE
+  @Path("definitions/{name:.+}")
+  @Needs(Role.EDITOR)
+  @Operation(summary = "Delete a definition; its runs and revisions stay")
+  public void delete(String name) {
+    definitions.delete(visit.actor(), name);
+  }
+
+  @POST
+  @Path("definitions/{name:.+}/preview")
+  @Needs(Role.OPERATOR)
+  @Operation(
+      summary = "Preview a task's loop, or without a task the variables",
+      description = "Gives up to 1,000 iterations, from those whose index is above 'after'.")
+  public LoopPage preview(String name, PreviewRequest request) {
+    Workspace workspace = visit.workspace();
+    definitions.get(workspace, name);
+    Instant base = Objects.requireNonNullElse(request.baseTime(), clock.instant());
+    Cancellation limit = new Cancellation();
+    Future<?> timer =
+        Threads.timer().schedule(limit::cancel, PREVIEW_TIME.toSeconds(), TimeUnit.SECONDS);
+    try (Engine engine = engines.forPreview(workspace, Map.of())) {
+      Launch launch = new Launch(request.values(), base.atZone(workspace.zone()));
+      Previews previews =
+          new Previews(engine.library().load(name), engine.library(), engine.host(), launch, limit);
+      return request.task() == null
+          ? previews.variables()
+          : previews.loop(request.task(), Math.max(0, request.after()), Reports.MOST_ITERATIONS);
+    } catch (Cancelled late) {
+      throw new Failure("the preview took longer than its limit of 30 seconds", late);
+    } finally {
+      timer.cancel(false);
+    }
+  }
+
+  @POST
+  @Path("definitions/{name:.+}/runs")
+  @Needs(Role.OPERATOR)
+  @Operation(summary = "Launch a definition")
+  @APIResponseSchema(value = Report.class, responseCode = "201")
+  public Response launch(
+      String name, @RestHeader("Idempotency-Key") @Nullable String key, RunRequest request) {
+    return runs.created(
+        launcher.launch(visit.actor(), name, request.values(), request.baseTime(), key));
+  }
+}

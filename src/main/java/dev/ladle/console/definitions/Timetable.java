@@ -1,0 +1,46 @@
+package dev.ladle.console.definitions;
+
+import jakarta.inject.Singleton;
+import jakarta.transaction.Transactional;
+
+/** Every workspace's schedules, by their next due time. */
+@Singleton
+@Transactional
+public class Timetable {
+  /** A schedule, and the first of its due times that has been neither launched nor skipped. */
+  public record Due(
+      Workspace workspace, String definition, Schedule schedule, ZoneId zone, Instant time) {}
+
+  private final Workspaces workspaces;
+
+  Timetable(Workspaces workspaces) {
+    this.workspaces = workspaces;
+  }
+
+  public List<Due> dueBy(Instant now) {
+    return DefinitionEntity.<DefinitionEntity>list("nextDue <= ?1 order by nextDue", now).stream()
+        .map(this::due)
+        .toList();
+  }
+
+  private Due due(DefinitionEntity row) {
+    Workspace workspace = workspaces.get(row.workspace);
+    Schedule schedule =
+        new Schedule(
+            Cron.parse(Objects.requireNonNull(row.cron)),
+            Objects.requireNonNull(row.overlap),
+            Objects.requireNonNull(row.catchUp));
+    return new Due(
+        workspace, row.name, schedule, row.zoneIn(workspace), Objects.requireNonNull(row.nextDue));
+  }
+
+  /** Moves a schedule on, unless it was edited or another console has done so. */
+  public void advance(Due due, @Nullable Instant next) {
+    DefinitionEntity.update(
+        "nextDue = ?1 where workspace = ?2 and name = ?3 and nextDue = ?4",
+        next,
+        due.workspace().name(),
+        due.definition(),
+        due.time());
+  }
+}

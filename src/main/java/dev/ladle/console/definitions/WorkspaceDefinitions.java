@@ -1,0 +1,275 @@
+package dev.ladle.console.definitions;
+
+import jakarta.enterprise.event.Observes;
+import jakarta.inject.Singleton;
+import jakarta.transaction.Transactional;
+
+/** A workspace's jobs and pipelines: their text as it was typed, in revisions. */
+@Singleton
+@Transactional
+public class WorkspaceDefinitions {
+  /** The edition that includes every change so far. */
+  public static final long LATEST = Long.MAX_VALUE;
+
+  private static final int PAGE = 50;
+  private static final String PART = "[\\p{L}\\p{N}_][\\p{L}\\p{M}\\p{N}_ .()-]*(?<![ .])";
+  private static final Pattern NAME = Pattern.compile(PART + "(/" + PART + ")*");
+
+  /** A definition in a list. */
+  public record Summary(
+      String name,
+      boolean job,
+      String description,
+      int revision,
+      Instant saved,
+      String author,
+      @Nullable String cron,
+      @Nullable Instant nextDue) {}
+
+  /** One version of a definition's text. */
+  public record Revision(String name, int number, String yaml, Instant saved, String author) {}
+
+  /** A revision in a list. */
+  public record Change(int number, Instant saved, String author) {}
+
+  private final Workspaces workspaces;
+  private final WorkspaceConnections connections;
+  private final Audit audit;
+  private final Clock clock;
+
+  WorkspaceDefinitions(
+      Workspaces workspaces, WorkspaceConnections connections, Audit audit, Clock clock) {
+    this.workspaces = workspaces;
+    this.connections = connections;
+    this.audit = audit;
+    this.clock = clock;
+  }
+
+  /** In name order, those whose name or description holds the search text. */
+  public Slice<Summary> list(Workspace workspace, String search, @Nullable String cursor) {
+    List<DefinitionEntity> found =
+        DefinitionEntity.find(
+                "workspace = ?1 and name > ?2 and locate(?3, lower(concat(name, ' ', description)))"
+                    + " > 0 order by workspace, name",
+                workspace.name(),
+                cursor == null ? "" : cursor,
+                search.isBlank() ? " " : search.strip().toLowerCase(Locale.ROOT))
+            .range(0, PAGE)
+            .list();
+    return Slice.of(found.stream().map(WorkspaceDefinitions::summary).toList(), PAGE, Summary::name);
+  }
+
+  public List<String> names(Workspace workspace) {
+    return DefinitionEntity.getEntityManager()
+        .createQuery(
+            "select name from DefinitionEntity where workspace = ?1 order by name", String.class)
+        .setParameter(1, workspace.name())
+        .getResultList();
+  }
+
+  public boolean exists(Workspace workspace, String name) {
+    return DefinitionEntity.named(workspace.name(), name).isPresent();
+  }
+
+  public Revision get(Workspace workspace, String name) {
+    return asRun(workspace, name, LATEST);
+  }
+
+  /** The definition as a run of this edition read it. */
+  public Revision asRun(Workspace workspace, String name, long edition) {
+    return RevisionEntity.at(workspace.name(), name, edition)
+        .flatMap(WorkspaceDefinitions::view)
+        .orElseThrow(() -> Refusal.missing("definition '" + name + "'"));
+  }
+
+  /** A text at an edition, or null: the source of a {@link Library}. */
+  public @Nullable String text(Workspace workspace, String name, long edition) {
+    return RevisionEntity.at(workspace.name(), name, edition).map(row -> row.yaml).orElse(null);
+  }
+
+  public Revision revision(Workspace workspace, String name, int number) {
+    return RevisionEntity.<RevisionEntity>find(
+            "workspace = ?1 and name = ?2 and number = ?3", workspace.name(), name, number)
+        .firstResultOptional()
+        .flatMap(WorkspaceDefinitions::view)
+        .orElseThrow(() -> Refusal.missing("revision " + number + " of '" + name + "'"));
+  }
+
+  /** Newest first. */
+  public Slice<Change> revisions(Workspace workspace, String name, @Nullable String cursor) {
+    List<Change> found =
+        RevisionEntity.getEntityManager()
+            .createQuery(
+                "select number, saved, author from RevisionEntity where workspace = ?1 and name = ?2"
+                    + " and number < ?3 and yaml is not null order by workspace, name, number desc",
+                Change.class)
+            .setParameter(1, workspace.name())
+            .setParameter(2, name)
+            .setParameter(3, Slice.number(cursor, Integer.MAX_VALUE))
+            .setMaxResults(PAGE + 1)
+            .getResultList();
+    return Slice.of(found, PAGE, change -> String.valueOf(change.number()));
+  }
+
+  /** The latest text, by name, of each definition that holds this text. */
+  public Map<String, String> mentioning(Workspace workspace, String text) {
+    Map<String, String> found = new TreeMap<>();
+    RevisionEntity.<RevisionEntity>list(
+            "select r from DefinitionEntity d join RevisionEntity r on r.workspace = d.workspace and"
+                + " r.name = d.name and r.number = d.revision where d.workspace = ?1 and"
+                + " locate(?2, r.yaml) > 0",
+            workspace.name(),
+            text)
+        .forEach(row -> found.put(row.name, row.yaml));
+    return found;
+  }
+
+  /** The latest definitions, with drafts in the place of some. */
+  public Library library(Workspace workspace, Map<String, String> drafts, Connections known) {
+    return new Library(
+        name -> drafts.containsKey(name) ? drafts.get(name) : text(workspace, name, LATEST), known);
+  }
+
+  public List<Problem> check(Workspace workspace, String name, String yaml) {
+    try (Connections known = connections.open(workspace, new Secrets())) {
+      return library(workspace, Map.of(name, yaml), known).check(name);
+    }
+  }
+
+  /**
+   * Checks and stores a text, and gives the number of its revision.
+   *
+   * @param basedOn the revision that was edited, or 0 for a new definition: if another has been
+   *     saved since, this one is refused. Null overwrites whatever is there.
+   */
+  public int save(Actor actor, String name, String yaml, @Nullable Integer basedOn) {
+    Definition definition = read(actor.workspace(), Map.of(name, yaml)).get(0);
+    long edition = workspaces.nextEdition(actor.workspace().name());
+    DefinitionEntity now = DefinitionEntity.named(actor.workspace().name(), name).orElse(null);
+    if (basedOn != null && basedOn != (now == null ? 0 : now.revision)) {
+      throw Refusal.conflict(
+          now == null
+              ? "'" + name + "' has been deleted meanwhile"
+              : basedOn == 0
+                  ? "'" + name + "' exists already"
+                  : "%s has saved revision %d of '%s' meanwhile"
+                      .formatted(now.author, now.revision, name));
+    }
+    return store(actor, definition, yaml, edition);
+  }
+
+  /** Stores texts that may call one another: all of them, or none. */
+  public void saveAll(Actor actor, Map<String, String> texts) {
+    List<Definition> checked = read(actor.workspace(), texts);
+    long edition = workspaces.nextEdition(actor.workspace().name());
+    for (Definition each : checked) {
+      store(actor, each, Objects.requireNonNull(texts.get(each.name())), edition);
+    }
+  }
+
+  public void delete(Actor actor, String name) {
+    long edition = workspaces.nextEdition(actor.workspace().name());
+    DefinitionEntity.named(actor.workspace().name(), name)
+        .orElseThrow(() -> Refusal.missing("definition '" + name + "'"))
+        .delete();
+    addRevision(actor, name, null, edition);
+    audit.add(actor, "definition.deleted", name);
+  }
+
+  private List<Definition> read(Workspace workspace, Map<String, String> texts) {
+    for (String name : texts.keySet()) {
+      if (name.length() > 190 || !NAME.matcher(name).matches()) {
+        throw new Failure(
+            "a definition's name has up to 190 letters, digits, spaces and . _ - ( ), with / after"
+                + " each folder; '"
+                + Store.fit(name, 200)
+                + "' is not one");
+      } else if (name.endsWith(".yaml")) {
+        throw new Failure("leave '.yaml' off the name '" + name + "'");
+      }
+    }
+    try (Connections known = connections.open(workspace, new Secrets())) {
+      Library library = library(workspace, texts, known);
+      Problems problems = new Problems();
+      texts.keySet().forEach(name -> library.check(name).forEach(problems::add));
+      problems.throwIfAny();
+      return texts.keySet().stream()
+          .map(name -> Objects.requireNonNull(library.draft(name)))
+          .toList();
+    }
+  }
+
+  private int store(Actor actor, Definition definition, String yaml, long edition) {
+    Workspace workspace = actor.workspace();
+    String name = definition.name();
+    DefinitionEntity row = DefinitionEntity.named(workspace.name(), name).orElse(null);
+    if (row == null) {
+      row = new DefinitionEntity();
+      row.id = Ids.next(clock.instant());
+      row.workspace = workspace.name();
+      row.name = name;
+    } else if (yaml.equals(text(workspace, name, LATEST))) {
+      return row.revision;
+    }
+    row.revision = addRevision(actor, name, yaml, edition);
+    row.job = !definition.isPipeline();
+    row.description =
+        Store.fit(Objects.requireNonNullElse(definition.node().text("description"), ""), 1000);
+    row.saved = clock.instant();
+    row.author = actor.name();
+    schedule(row, definition.header(), workspace);
+    row.persist();
+    audit.add(actor, "definition.saved", name + " (" + row.revision + ")");
+    return row.revision;
+  }
+
+  private void schedule(DefinitionEntity row, DefinitionHeader header, Workspace workspace) {
+    Schedule schedule = header.schedule();
+    String cron = schedule == null ? null : schedule.cron().toString();
+    String zone = header.zone() == null ? null : header.zone().id().getId();
+    row.overlap = schedule == null ? null : schedule.overlap();
+    row.catchUp = schedule == null ? null : schedule.catchUp();
+    if (!Objects.equals(cron, row.cron) || !Objects.equals(zone, row.zone)) {
+      row.cron = cron;
+      row.zone = zone;
+      row.scheduleFrom(clock.instant(), workspace);
+    }
+  }
+
+  void follow(@Observes Workspaces.ZoneChanged change) {
+    DefinitionEntity.<DefinitionEntity>list(
+            "workspace = ?1 and cron is not null and zone is null", change.workspace().name())
+        .forEach(row -> row.scheduleFrom(clock.instant(), change.workspace()));
+  }
+
+  private int addRevision(Actor actor, String name, @Nullable String yaml, long edition) {
+    RevisionEntity row = new RevisionEntity();
+    row.saved = clock.instant();
+    row.id = Ids.next(row.saved);
+    row.workspace = actor.workspace().name();
+    row.name = name;
+    row.number = RevisionEntity.at(row.workspace, name, LATEST).map(last -> last.number).orElse(0) + 1;
+    row.edition = edition;
+    row.yaml = yaml;
+    row.author = actor.name();
+    row.persist();
+    return row.number;
+  }
+
+  private static Summary summary(DefinitionEntity row) {
+    return new Summary(
+        row.name,
+        row.job,
+        row.description,
+        row.revision,
+        row.saved,
+        row.author,
+        row.cron,
+        row.nextDue);
+  }
+
+  private static Optional<Revision> view(RevisionEntity row) {
+    return Optional.ofNullable(row.yaml)
+        .map(yaml -> new Revision(row.name, row.number, yaml, row.saved, row.author));
+  }
+}

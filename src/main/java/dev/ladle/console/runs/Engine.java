@@ -1,0 +1,13 @@
+package dev.ladle.console.runs;
+
+/** What one run or preview works with. Closing it frees its connections, memory and scratch. */
+public record Engine(Library library, Host host, PipelineExecutor executor)
+    implements AutoCloseable {
+  @Override
+  public void close() {
+    try (Connections connections = host.connections();
+        SqlEngine sql = host.sql()) {
+      executor.close();
+    }
+  }
+}

@@ -1,0 +1,68 @@
+package dev.ladle.console.runs;
+
+import jakarta.inject.Singleton;
+
+/** Decides where pipelines run, with how much memory, and what they can reach. */
+@Singleton
+public class Engines {
+  private static final long LEAST_MEMORY = 96L << 20;
+
+  private final Settings settings;
+  private final Presence presence;
+  private final WorkspaceDefinitions definitions;
+  private final WorkspaceConnections connections;
+
+  Engines(
+      Settings settings,
+      Presence presence,
+      WorkspaceDefinitions definitions,
+      WorkspaceConnections connections) {
+    this.settings = settings;
+    this.presence = presence;
+    this.definitions = definitions;
+    this.connections = connections;
+  }
+
+  /** For a preview of the latest definitions, with drafts by name in the place of some. */
+  public Engine forPreview(Workspace workspace, Map<String, String> drafts) {
+    Path scratch = scratch();
+    Library.Source source =
+        name ->
+            drafts.containsKey(name)
+                ? drafts.get(name)
+                : definitions.text(workspace, name, WorkspaceDefinitions.LATEST);
+    return open(workspace, source, scratch, scratch.resolve("data"));
+  }
+
+  Engine forRun(Workspace workspace, RunSummary run) {
+    return open(
+        workspace,
+        name -> definitions.text(workspace, name, run.edition()),
+        scratch(),
+        settings.home().data(workspace.name(), run.firstRun()));
+  }
+
+  private Path scratch() {
+    return presence.scratch().resolve(UUID.randomUUID().toString());
+  }
+
+  private Engine open(Workspace workspace, Library.Source source, Path scratch, Path data) {
+    Secrets secrets = new Secrets();
+    Connections known = connections.open(workspace, secrets);
+    Library library = new Library(source, known);
+    LocalFiles files = settings.home().files(workspace.name());
+    long memory = Math.max(LEAST_MEMORY, Memory.forSql(Memory.cap()) / settings.runSlots());
+    Host host =
+        new Host(
+            StepTypes.ALL,
+            library,
+            known,
+            files,
+            secrets,
+            new SqlEngine(new SqlEngine.Limits(memory, scratch, List.of(files.folder(), data))),
+            data,
+            settings.home().marks(workspace.name()),
+            true);
+    return new Engine(library, host, new LocalExecutor(host));
+  }
+}

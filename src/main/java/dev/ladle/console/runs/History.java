@@ -1,0 +1,122 @@
+package dev.ladle.console.runs;
+
+import jakarta.inject.Singleton;
+import jakarta.transaction.Transactional;
+
+/** A workspace's runs. Every query here reads one short range of an index. */
+@Singleton
+@Transactional
+public class History {
+  private static final int MOST_COUNTED = 1000;
+
+  /** Which runs to list. {@code from} and {@code to} bound the time at which they were made. */
+  public record Filter(
+      @Nullable String definition,
+      @Nullable Status status,
+      @Nullable Instant from,
+      @Nullable Instant to) {}
+
+  /** What the latest run that reached a day made of it, and the iteration that shows that. */
+  public record Day(LocalDate day, Status status, String run, int visit, int iteration) {}
+
+  record Visited(String calendar, String id, Status status) {}
+
+  /** Newest first. */
+  public Slice<RunSummary> list(
+      Workspace workspace, Filter filter, @Nullable String cursor, int size) {
+    Map<String, Comparable<?>> equal = new LinkedHashMap<>();
+    equal.put("workspace", workspace.name());
+    equal.put("definition", filter.definition());
+    equal.put("status", filter.status());
+    equal.values().removeIf(Objects::isNull);
+    String newest = filter.to() == null ? Ids.END : Ids.firstAt(filter.to());
+    // H2 reads an index in order only if the query orders by all of its columns.
+    var query =
+        RunEntity.getEntityManager()
+            .createQuery(
+                "from RunEntity where %s and id > :oldest and id < :newest order by %s, id desc"
+                    .formatted(
+                        equal.keySet().stream()
+                            .map(column -> column + " = :" + column)
+                            .collect(Collectors.joining(" and ")),
+                        String.join(", ", equal.keySet())),
+                RunEntity.class)
+            .setParameter("oldest", filter.from() == null ? "" : Ids.firstAt(filter.from()))
+            .setParameter("newest", cursor != null && cursor.compareTo(newest) < 0 ? cursor : newest)
+            .setMaxResults(size + 1);
+    equal.forEach(query::setParameter);
+    return Slice.of(
+        query.getResultList().stream().map(RunEntity::summary).toList(), size, RunSummary::id);
+  }
+
+  public RunSummary get(Workspace workspace, String id) {
+    return RunEntity.in(workspace, id)
+        .orElseThrow(() -> Refusal.missing("run '" + id + "'"))
+        .summary();
+  }
+
+  public boolean hasUnfinished(Workspace workspace, String definition) {
+    return Stream.of(Status.RUNNING, Status.QUEUED)
+        .map(status -> list(workspace, new Filter(definition, status, null, null), null, 1))
+        .anyMatch(found -> !found.items().isEmpty());
+  }
+
+  /** A queued run's place among those of all workspaces, from 1; counting stops past 1,000. */
+  public int queuePosition(RunSummary run) {
+    return 1
+        + RunEntity.getEntityManager()
+            .createQuery(
+                "select id from RunEntity where status = ?1 and id < ?2 order by status, id",
+                String.class)
+            .setParameter(1, Status.QUEUED)
+            .setParameter(2, run.id())
+            .setMaxResults(MOST_COUNTED)
+            .getResultList()
+            .size();
+  }
+
+  /** The id of the run that retries this one. */
+  public Optional<String> retryOf(RunSummary run) {
+    return RunEntity.<RunEntity>find("firstRun = ?1 and retryOf = ?2", run.firstRun(), run.id())
+        .firstResultOptional()
+        .map(retry -> retry.id);
+  }
+
+  public List<BadRow> badRows(RunSummary run) {
+    return BadRowEntity.<BadRowEntity>list(
+            "id > ?1 and id < ?2 order by id", run.id(), run.id() + PartIds.END)
+        .stream()
+        .map(row -> Json.read(row.content, BadRow.class))
+        .toList();
+  }
+
+  /**
+   * The days, both ends included, that a job's date loop has reached. Where the latest run has
+   * several iterations on a day, one that did not succeed stands for it.
+   */
+  public List<Day> calendar(
+      Workspace workspace, String definition, String task, LocalDate from, LocalDate to) {
+    String series = PartIds.day(workspace.name(), definition, task, "");
+    var query =
+        IterationEntity.getEntityManager()
+            .createQuery(
+                "select calendar, id, status from IterationEntity where calendar = ?1 and id > ?2"
+                    + " order by calendar, id desc",
+                Visited.class);
+    List<Day> days = new ArrayList<>();
+    for (LocalDate day : from.datesUntil(to.plusDays(1)).toList()) {
+      query.setParameter(1, series + day).setParameter(2, "").setMaxResults(1);
+      Visited latest = query.getSingleResultOrNull();
+      if (latest != null) {
+        Visited shown =
+            query.setParameter(2, PartIds.run(latest.id())).setMaxResults(1500).getResultList().stream()
+                .filter(each -> each.status() != Status.SUCCEEDED)
+                .findFirst()
+                .orElse(latest);
+        String id = shown.id();
+        days.add(new Day(day, shown.status(), PartIds.run(id), PartIds.visit(id), PartIds.number(id)));
+      }
+    }
+    return days;
+  }
+}

@@ -1,0 +1,14 @@
+package dev.ladle.console.runs;
+
+import jakarta.persistence.Entity;
+import jakarta.persistence.Table;
+
+/** A row of {@code iteration}. */
+@Entity
+@Table(name = "iteration")
+public class IterationEntity extends WorkEntity {
+  int number;
+
+  /** In a date loop of the run's own job, see {@link PartIds#day}. */
+  @Nullable String calendar;
+}

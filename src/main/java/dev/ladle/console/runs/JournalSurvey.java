@@ -1,0 +1,58 @@
+package dev.ladle.console.runs;
+
+/** What a run's journal says of where the run stands. */
+final class JournalSurvey {
+  private long events;
+  private long carried = Long.MAX_VALUE;
+  private long progress;
+  private @Nullable Event last;
+
+  private JournalSurvey() {}
+
+  static JournalSurvey of(Home home, String workspace, String run) {
+    JournalSurvey survey = new JournalSurvey();
+    Path file = home.journal(workspace, run);
+    if (Files.exists(file)) {
+      try (FileJournal journal = new FileJournal(file)) {
+        journal.replay(survey::add);
+      }
+    }
+    return survey;
+  }
+
+  /** Whose journal a retry takes over: of this run and those before it, the last that started. */
+static Optional<String> source(Home home, String workspace, @Nullable String retried, Function<String, RunEntity> runs) { String earlier = retried; while (earlier != null && !of(home, workspace, earlier).hasStarted()) {
+      earlier = runs.apply(earlier).retryOf;
+    }
+    return Optional.ofNullable(earlier);
+  }
+
+  private void add(Event event) {
+    events++;
+    progress += event instanceof Event.Ended ? 1 : 0;
+    carried = event instanceof Event.RunStarted start ? start.carried() : carried;
+    last = event;
+  }
+
+  boolean hasEvents() {
+    return events > 0;
+  }
+
+  /** A retry has started only once it holds all that it takes over. */
+  boolean hasStarted() {
+    return events > carried;
+  }
+
+  /** How many visits and iterations have ended. */
+  long progress() {
+    return progress;
+  }
+
+  boolean wasSuspended() {
+    return last instanceof Event.RunSuspended;
+  }
+
+  @Nullable Ending ending() {
+    return last instanceof Event.RunEnded ended ? ended.ending() : null;
+  }
+}

@@ -1,0 +1,219 @@
+package dev.ladle.console.runs;
+
+import io.quarkus.narayana.jta.QuarkusTransaction;
+import jakarta.inject.Singleton;
+
+/** Puts runs in the queue, and cancels them. */
+@Singleton
+public class Launcher {
+  private static final int MOST_VALUE_CHARACTERS = 1_000_000;
+
+  private final Home home;
+  private final Keys keys;
+  private final Workspaces workspaces;
+  private final WorkspaceDefinitions definitions;
+  private final WorkspaceConnections connections;
+  private final History history;
+  private final RunQueue queue;
+  private final Dispatcher dispatcher;
+  private final Audit audit;
+  private final Clock clock;
+
+  Launcher(
+      Home home,
+      Keys keys,
+      Workspaces workspaces,
+      WorkspaceDefinitions definitions,
+      WorkspaceConnections connections,
+      History history,
+      RunQueue queue,
+      Dispatcher dispatcher,
+      Audit audit,
+      Clock clock) {
+    this.home = home;
+    this.keys = keys;
+    this.workspaces = workspaces;
+    this.definitions = definitions;
+    this.connections = connections;
+    this.history = history;
+    this.queue = queue;
+    this.dispatcher = dispatcher;
+    this.audit = audit;
+    this.clock = clock;
+  }
+
+  /**
+   * Checks a launch, queues it, and gives the run's id.
+   *
+   * @param at the base time, if not now
+   * @param idempotencyKey launching this definition again with the same key gives the same run
+   */
+  public String launch(
+      Actor actor,
+      String name,
+      Map<String, String> variables,
+      @Nullable Instant at,
+      @Nullable String idempotencyKey) {
+    Workspace workspace = actor.workspace();
+    RunEntity run = draft(workspace, name, RunSummary.Trigger.LAUNCH, at);
+    run.launchKey = idempotencyKey == null ? null : key(run, "request " + idempotencyKey);
+    Optional<RunEntity> earlier = withKeyOf(run);
+    if (earlier.isEmpty()) {
+      check(workspace, run, variables);
+      run.secrets = new RunSecrets(variables, Key.fresh()).sealFor(run, keys);
+      earlier = insert(run, actor, "run.launched");
+    }
+    if (earlier.isPresent() && !isSame(earlier.get(), variables, at)) {
+      throw new Failure(
+          "this Idempotency-Key launched run %s, with other values; use a new key"
+              .formatted(earlier.get().id));
+    }
+    return earlier.orElse(run).id;
+  }
+
+  private boolean isSame(RunEntity earlier, Map<String, String> variables, @Nullable Instant at) {
+    return RunSecrets.of(earlier, keys).variables().equals(variables)
+        && (at == null || at.toEpochMilli() == earlier.baseTime.toEpochMilli());
+  }
+
+  private void check(Workspace workspace, RunEntity run, Map<String, String> variables) {
+    if (variables.values().stream().mapToLong(String::length).sum() > MOST_VALUE_CHARACTERS) {
+      throw new Failure("a launch's values are past the limit of 1,000,000 characters");
+    }
+    definitions.asRun(workspace, run.definition, run.edition);
+    try (Connections known = connections.open(workspace, new Secrets())) {
+      Library library = new Library(name -> definitions.text(workspace, name, run.edition), known);
+      Definition definition = library.load(run.definition);
+      Launch launch = new Launch(variables, run.baseTime.atZone(workspace.zone()));
+      launch.check(definition, library);
+      run.variables = Json.write(new RunEntity.Variables(launch.shown(definition)));
+      run.taskIds = Json.write(definition.taskIds());
+    }
+  }
+
+  /** Queues a schedule's due time, unless that has been done. It is checked when it starts. */
+  public void launchDue(Workspace workspace, String name, Instant due, boolean waits) {
+    RunEntity run = due(workspace, name, due);
+    run.waits = waits;
+    insert(run, null, "");
+  }
+
+  /** Shows in the history that a due time was not launched, unless it was. */
+  public void skipDue(Workspace workspace, String name, Instant due, String reason) {
+    RunEntity run = due(workspace, name, due);
+    run.status = Status.SKIPPED;
+    run.error = reason;
+    run.ended = run.created;
+    insert(run, null, "");
+  }
+
+  private RunEntity due(Workspace workspace, String name, Instant due) {
+    RunEntity run = draft(workspace, name, RunSummary.Trigger.SCHEDULE, due);
+    run.launchKey = key(run, "due " + due.toEpochMilli());
+    run.secrets = new RunSecrets(Map.of(), Key.fresh()).sealFor(run, keys);
+    return run;
+  }
+
+  /** Queues a run that does what this one did not succeed in, by the latest definitions. */
+  public String retry(Actor actor, String id) {
+    RunEntity earlier = retriable(actor.workspace(), id);
+    definitions.get(actor.workspace(), earlier.definition);
+    RunEntity run =
+        draft(actor.workspace(), earlier.definition, RunSummary.Trigger.RETRY, earlier.baseTime);
+    // Retries form one chain: two from one run would each redo work that the other had done.
+    run.launchKey = key(run, "retry " + id);
+    run.firstRun = earlier.firstRun;
+    run.retryOf = id;
+    run.zone = earlier.zone;
+    run.variables = earlier.variables;
+    run.taskIds = earlier.taskIds;
+    run.secrets = RunSecrets.of(earlier, keys).sealFor(run, keys);
+    Optional<RunEntity> other = insert(run, actor, "run.retried");
+    if (other.isPresent()) {
+      throw Refusal.conflict("this run has been retried as " + other.get().id + "; retry that one");
+    }
+    return run.id;
+  }
+
+  /** What a retry would run again, besides the tasks that were never reached. */
+  public List<RetryPlan.Again> retryPlan(Workspace workspace, String id) {
+    retriable(workspace, id);
+    Optional<String> source = JournalSurvey.source(home, workspace.name(), id, queue::get);
+    if (source.isEmpty()) {
+      return List.of();
+    }
+    try (FileJournal journal = new FileJournal(home.journal(workspace.name(), source.get()))) {
+      return new RetryPlan(journal).again();
+    }
+  }
+
+  private RunEntity retriable(Workspace workspace, String id) {
+    Status status = history.get(workspace, id).status();
+    if (status != Status.FAILED && status != Status.CANCELLED && status != Status.SKIPPED) {
+      throw Refusal.conflict("a run whose status is '" + status + "' has nothing to retry");
+    }
+    return queue.get(id);
+  }
+
+  /** Asks a run to stop. One that has ended is left as it is. */
+  public void cancel(Actor actor, String id) {
+    RunSummary run = history.get(actor.workspace(), id);
+    if (!run.status().isFinal()) {
+      QuarkusTransaction.requiringNew()
+          .run(
+              () -> {
+                queue.cancel(id);
+                audit.add(actor, "run.cancelled", run.definition() + " " + id);
+              });
+      dispatcher.cancel(id);
+    }
+  }
+
+  private RunEntity draft(
+      Workspace workspace, String name, RunSummary.Trigger trigger, @Nullable Instant at) {
+    RunEntity run = new RunEntity();
+    run.created = clock.instant().truncatedTo(ChronoUnit.MILLIS);
+    run.id = Ids.next(run.created);
+    run.firstRun = run.id;
+    run.workspace = workspace.name();
+    run.definition = name;
+    run.edition = workspaces.edition(workspace.name());
+    run.status = Status.QUEUED;
+    run.cause = trigger;
+    run.zone = workspace.zone().getId();
+    run.baseTime = at == null ? run.created : at;
+    run.variables = Json.write(new RunEntity.Variables(Map.of()));
+    run.taskIds = "[]";
+    return run;
+  }
+
+  private static String key(RunEntity run, String cause) {
+    return Digest.of(run.workspace + "\n" + run.definition + "\n" + cause);
+  }
+
+  /** Stores a run, or gives the one that has its key. */
+  private Optional<RunEntity> insert(RunEntity run, @Nullable Actor actor, String action) {
+    try {
+      QuarkusTransaction.requiringNew()
+          .run(
+              () -> {
+                if (actor != null) {
+                  run.launchedBy = actor.name();
+                  audit.add(actor, action, run.definition + " " + run.id);
+                }
+                run.persistAndFlush();
+              });
+    } catch (RuntimeException refused) {
+      return Optional.of(withKeyOf(run).orElseThrow(() -> refused));
+    }
+    dispatcher.wake();
+    return Optional.empty();
+  }
+
+  private static Optional<RunEntity> withKeyOf(RunEntity run) {
+    return run.launchKey == null
+        ? Optional.empty()
+        : QuarkusTransaction.requiringNew()
+            .call(() -> RunEntity.<RunEntity>find("launchKey", run.launchKey).firstResultOptional());
+  }
+}

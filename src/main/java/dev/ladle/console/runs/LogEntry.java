@@ -1,0 +1,46 @@
+package dev.ladle.console.runs;
+
+import com.fasterxml.jackson.annotation.JsonProperty;
+
+/**
+ * A line of a run's log file, which is also the data of a server-sent event: either a log line, or
+ * the visits that have just changed.
+ *
+ * @param level "info", "warning" or "error"
+ * @param output whether it is a log step's or task's own line, and not a remark of Ladle's
+ */
+public record LogEntry(
+    Instant time,
+    @Nullable String level,
+    @Nullable String task,
+    @Nullable Integer visit,
+    @Nullable Integer iteration,
+    @Nullable Boolean output,
+    @Nullable String message,
+    @Nullable Status status,
+    @JsonProperty("tasks") @Nullable List<TaskVisit> changed) {
+  static final List<String> LEVELS = List.of("info", "warning", "error");
+  static final int MOST_CHARACTERS = 100_000;
+
+  static LogEntry of(LogLine line) {
+    return new LogEntry(
+        line.time().truncatedTo(ChronoUnit.MILLIS),
+        line.level().name().toLowerCase(Locale.ROOT),
+        line.task(),
+        line.visit() == 0 ? null : line.visit(),
+        line.iteration() == 0 ? null : line.iteration(),
+        line.bare() ? true : null,
+        Store.fit(line.message(), MOST_CHARACTERS),
+        null,
+        null);
+  }
+
+  static LogEntry running(Instant time, List<TaskVisit> changed) {
+    return new LogEntry(time, null, null, null, null, null, null, Status.RUNNING, changed);
+  }
+
+  /** Its level as a number from 0, or -1 if it is no log line. */
+  int severity() {
+    return level == null ? -1 : LEVELS.indexOf(level);
+  }
+}

@@ -1,0 +1,72 @@
+package dev.ladle.console.runs;
+
+/**
+ * Which of a run's log lines to show.
+ *
+ * @param task a task's id; the tasks of a job that it calls count as its own
+ * @param level the least level
+ * @param text what the message must hold, in any case
+ */
+public record LogFilter(
+    @Nullable String task,
+    @Nullable Integer iteration,
+    LogLine.@Nullable Level level,
+    @Nullable String text) {
+  public static final LogFilter ALL = new LogFilter(null, null, null, null);
+
+  /** From a query's parameters, where blank means any. */
+  public static LogFilter parse(
+      @Nullable String task,
+      @Nullable Integer iteration,
+      @Nullable String level,
+      @Nullable String text) {
+    LogLine.Level least = null;
+    if (level != null && !level.isBlank()) {
+      int index = LogEntry.LEVELS.indexOf(level.toLowerCase(Locale.ROOT));
+      if (index < 0) {
+        throw new Failure(Spelling.unknown("level", level, LogEntry.LEVELS));
+      }
+      least = LogLine.Level.values()[index];
+    }
+    return new LogFilter(
+        task == null || task.isBlank() ? null : task,
+        iteration,
+        least,
+        text == null || text.isBlank() ? null : text);
+  }
+
+  boolean admits(LogEntry entry) {
+    return entry.message() != null
+        && entry.severity() >= least()
+        && (task == null || isWithin(entry.task()))
+        && (iteration == null || iteration.equals(entry.iteration()))
+        && (text == null || lower(entry.message()).contains(lower(text)));
+  }
+
+  boolean mayAdmit(LogBlock block) {
+    return block.severity() >= least()
+        && (task == null || block.tasks().stream().anyMatch(this::isWithin))
+        && (iteration == null || (iteration >= block.first() && iteration <= block.last()));
+  }
+
+  /** A quick look for the text in a block's JSON, which spares parsing most of them. */
+  boolean mayAdmit(byte[] json) {
+    if (text == null) {
+      return true;
+    }
+    String quoted = Json.write(text);
+    return lower(new String(json, UTF_8)).contains(lower(quoted.substring(1, quoted.length() - 1)));
+  }
+
+  private int least() {
+    return level == null ? 0 : LogEntry.LEVELS.indexOf(lower(level.name()));
+  }
+
+  private boolean isWithin(@Nullable String path) {
+    return path != null && (path.equals(task) || path.startsWith(task + "/"));
+  }
+
+  private static String lower(String text) {
+    return text.toLowerCase(Locale.ROOT);
+  }
+}

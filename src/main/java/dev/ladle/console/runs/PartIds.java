@@ -1,0 +1,43 @@
+package dev.ladle.console.runs;
+
+/** The ids of a run's visits, iterations and pages. One range of an index holds a run, or a visit. */
+final class PartIds {
+  /** Added to an id or a run's id, it sorts after all the ids that start with that. */
+  static final String END = "~";
+
+  private PartIds() {}
+
+  static String of(String run, int visit) {
+    return run + padded(visit, 10);
+  }
+
+  static String of(String run, int visit, int number) {
+    return of(run, visit) + padded(number, 7);
+  }
+
+  static String of(String run, Place place) {
+    return of(run, place.visit(), place.iteration());
+  }
+
+  static String run(String id) {
+    return id.substring(0, 20);
+  }
+
+  static int visit(String id) {
+    return Integer.parseInt(id.substring(20, 30));
+  }
+
+  static int number(String id) {
+    return Integer.parseInt(id.substring(30));
+  }
+
+  /** The key of one day in the calendar of a job's looped task. */
+  static String day(String workspace, String definition, String task, String day) {
+    return Digest.of(workspace + "\n" + definition + "\n" + task) + day;
+  }
+
+  private static String padded(int number, int width) {
+    String digits = Integer.toString(Math.max(0, number));
+    return "0".repeat(Math.max(0, width - digits.length())) + digits;
+  }
+}

@@ -1,0 +1,157 @@
+package dev.ladle.console.runs;
+
+/** Applies a stretch of one run's journal to the tables, inside the caller's transaction. */
+final class Projection {
+  /** A page of a loop's table, read once for all of its iterations. */
+  private record Page(LoopPageEntity row, int first, LoopPageEntity.Content content) {
+    boolean holds(int number) {
+      return number >= first && number < first + content.rows().size();
+    }
+  }
+
+  private final RunEntity run;
+  private final Map<Integer, Page> pages = new HashMap<>();
+  private final Map<Integer, VisitEntity> touched = new TreeMap<>();
+
+  Projection(RunEntity run) {
+    this.run = run;
+  }
+
+  /** The visits that have changed. */
+  Stream<TaskVisit> changed() {
+    return touched.values().stream().map(VisitEntity::view);
+  }
+
+  void apply(Event event) {
+    run.recorded++;
+    if (event instanceof Event.RunStarted start) {
+      run.variables = Json.write(new RunEntity.Variables(start.variables()));
+      run.taskIds = Json.write(start.tasks());
+    } else if (event instanceof Event.TaskStarted task) {
+      addVisit(task);
+    } else if (event instanceof Event.LoopRows rows) {
+      addPage(rows);
+    } else if (event instanceof Event.LoopStarted loop) {
+      visit(loop.visit()).total = loop.total();
+    } else if (event instanceof Event.AttemptStarted attempt) {
+      work(attempt.place(), attempt.time()).attempts = attempt.attempt();
+    } else if (event instanceof Event.JobCalled call) {
+      work(call.place(), call.time()).call(call.tasks());
+    } else if (event instanceof Event.Ended ended) {
+      end(ended.place(), ended.time(), ended.ending());
+    }
+  }
+
+  /** Shows a running pipeline's counts. */
+  void count(Place place, List<StepCount> steps) {
+    WorkEntity work =
+        place.iteration() == 0
+            ? VisitEntity.findById(PartIds.of(run.id, place.visit()))
+            : IterationEntity.findById(PartIds.of(run.id, place));
+    if (work != null && work.status == Status.RUNNING) {
+      work.count(steps);
+      visit(place.visit());
+    }
+  }
+
+  /** Ends the run, and whatever the journal leaves open in it. */
+  void finish(Instant time, Ending ending) {
+    run.status = ending.status();
+    run.error = ending.error();
+    run.ended = time;
+    if (!ending.succeeded()) {
+      Ending open = Ending.of(ending.status(), null);
+      String unfinished = "status = ?1 and id > ?2 and id < ?3";
+      String last = run.id + PartIds.END;
+      for (IterationEntity each :
+          IterationEntity.<IterationEntity>list(unfinished, Status.RUNNING, run.id, last)) {
+        end(new Place(PartIds.visit(each.id), each.number), time, open);
+      }
+      for (VisitEntity each :
+          VisitEntity.<VisitEntity>list(unfinished, Status.RUNNING, run.id, last)) {
+        end(new Place(each.visit, 0), time, open);
+      }
+    }
+  }
+
+  private void addVisit(Event.TaskStarted task) {
+    VisitEntity visit = new VisitEntity();
+    visit.begin(PartIds.of(run.id, task.visit()), task.time());
+    visit.parent = PartIds.of(run.id, task.parent());
+    visit.visit = task.visit();
+    visit.task = task.task();
+    visit.type = task.type();
+    visit.persist();
+    touched.put(task.visit(), visit);
+  }
+
+  private void addPage(Event.LoopRows rows) {
+    String visit = PartIds.of(run.id, rows.visit());
+    if (rows.first() == 1) {
+      // A crash came before an earlier table was complete.
+      LoopPageEntity.<LoopPageEntity>list("id > ?1 and id < ?2", visit, visit + PartIds.END)
+          .forEach(LoopPageEntity::delete);
+    }
+    List<List<@Nullable String>> shown = new ArrayList<>();
+    for (int row = 0; row < rows.rows().size(); row++) {
+      shown.add(new ArrayList<>(rows.shown(row).values()));
+    }
+    LoopPageEntity page = new LoopPageEntity();
+    page.id = PartIds.of(run.id, rows.visit(), rows.first());
+    page.content = Json.write(new LoopPageEntity.Content(rows.names(), shown, rows.days()));
+    page.unstarted = shown.size();
+    page.persist();
+  }
+
+  private void end(Place place, Instant time, Ending ending) {
+    work(place, time).end(time, ending);
+    if (place.iteration() > 0) {
+      visit(place.visit()).settle(ending.status());
+    }
+    List<BadRow> bad = ending.pipeline() == null ? List.of() : ending.pipeline().badRows();
+    for (BadRow each : bad.subList(0, Math.min(bad.size(), BadRow.MOST_KEPT - run.badRows))) {
+      BadRowEntity row = new BadRowEntity();
+      row.id = PartIds.of(run.id, ++run.badRows);
+      row.content = Json.write(each);
+      row.persist();
+    }
+  }
+
+  private VisitEntity visit(int number) {
+    return touched.computeIfAbsent(number, any -> VisitEntity.findById(PartIds.of(run.id, number)));
+  }
+
+  private WorkEntity work(Place place, Instant time) {
+    VisitEntity visit = visit(place.visit());
+    if (place.iteration() == 0) {
+      return visit;
+    }
+    String id = PartIds.of(run.id, place);
+    IterationEntity iteration = IterationEntity.findById(id);
+    if (iteration == null) {
+      Page page = page(place);
+      List<String> days = page.content().days();
+      iteration = new IterationEntity();
+      iteration.begin(id, time);
+      iteration.number = place.iteration();
+      if (days != null && PartIds.visit(visit.parent) == Place.RUN.visit()) {
+        String day = days.get(place.iteration() - page.first());
+        iteration.calendar = PartIds.day(run.workspace, run.definition, visit.task, day);
+      }
+      iteration.persist();
+      page.row().unstarted--;
+      visit.running++;
+    }
+    return iteration;
+  }
+
+  private Page page(Place place) {
+    Page page = pages.get(place.visit());
+    if (page == null || !page.holds(place.iteration())) {
+      LoopPageEntity row = LoopPageEntity.holding(run.id, place.visit(), place.iteration());
+      page = new Page(row, PartIds.number(row.id), row.read());
+      pages.put(place.visit(), page);
+    }
+    return page;
+  }
+}

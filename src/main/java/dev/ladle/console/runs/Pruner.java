@@ -1,0 +1,59 @@
+package dev.ladle.console.runs;
+
+import jakarta.inject.Singleton;
+import jakarta.transaction.Transactional;
+
+/** Deletes the runs that are older than their workspace keeps them, with their files. */
+@Singleton
+public class Pruner {
+  private static final int BATCH = 200;
+
+  private final Home home;
+  private final Workspaces workspaces;
+  private final RunQueue queue;
+  private final Clock clock;
+
+  Pruner(Home home, Workspaces workspaces, RunQueue queue, Clock clock) {
+    this.home = home;
+    this.workspaces = workspaces;
+    this.queue = queue;
+    this.clock = clock;
+  }
+
+  public void prune(BooleanSupplier stopped) throws IOException {
+    for (Workspace workspace : workspaces.all()) {
+      Instant cutoff = clock.instant().minus(Duration.ofDays(workspace.keepDays()));
+      List<RunEntity> old = madeBefore(workspace, Ids.firstAt(cutoff));
+      while (!old.isEmpty() && !stopped.getAsBoolean()) {
+        for (RunEntity run : old) {
+          deleteIfExpired(run, cutoff);
+        }
+        old = madeBefore(workspace, old.get(old.size() - 1).id);
+      }
+    }
+  }
+
+  @Transactional
+  List<RunEntity> madeBefore(Workspace workspace, String id) {
+    return RunEntity.find(
+            "workspace = ?1 and id < ?2 order by workspace, id desc", workspace.name(), id)
+        .range(0, BATCH - 1)
+        .list();
+  }
+
+  /** A run and its retries go together, once the last of them has expired. */
+  @Transactional
+  void deleteIfExpired(RunEntity run, Instant cutoff) throws IOException {
+    List<RunEntity> chain = RunEntity.list("firstRun", run.firstRun);
+    if (chain.stream().allMatch(each -> each.ended != null && each.ended.isBefore(cutoff))) {
+      for (RunEntity each : chain) {
+        Path folder = home.run(each.workspace, each.id);
+        Disk.deleteTree(folder);
+        // Its parent goes too if it is now empty; no new run can come to one this old.
+        Disk.folderOf(folder).toFile().delete();
+        queue.forget(each.id);
+        RunEntity.delete("id", each.id);
+      }
+    }
+  }
+}

@@ -1,0 +1,133 @@
+package dev.ladle.console.runs;
+
+import io.quarkus.narayana.jta.QuarkusTransaction;
+
+/**
+ * A run's journal, and its view in the tables. The file is durable before the run goes on. The
+ * tables follow in batches, so a run neither waits for the database nor fails when that is away.
+ */
+final class Recorder implements Journal {
+  private static final int BATCH = 2000;
+  private static final int MOST_PENDING = 10 * BATCH;
+  private static final int MOST_ANNOUNCED = 50;
+
+  private final String run;
+  private final Journal file;
+  private final LogWriter log;
+  private final Object flushing = new Object();
+  private final Deque<Event> pending = new ArrayDeque<>();
+  private final Map<Place, List<StepCount>> counts = new ConcurrentHashMap<>();
+  private int weight;
+
+  /** How many events came before the first pending one. */
+  private long position;
+
+  private boolean patient = true;
+
+  /** {@code recorded} is how many of the file's events the tables show. */
+Recorder(String run, long recorded, Journal file, LogWriter log) { this.position = recorded;
+    this.run = run;
+    this.file = file;
+    this.log = log;
+  }
+
+  /** Takes up the events that a crash kept from the tables. */
+void catchUp() { AtomicLong seen = new AtomicLong(); long recorded = position;
+    file.replay(
+        event -> {
+          if (seen.incrementAndGet() > recorded) {
+            enqueue(List.of(event));
+          }
+        });
+  }
+
+  @Override
+  public void append(List<Event> events) {
+    file.append(events);
+    enqueue(events);
+  }
+
+  @Override
+  public void replay(Consumer<Event> reader) {
+    file.replay(reader);
+  }
+
+  void count(Place place, List<StepCount> steps) {
+    counts.put(place, steps);
+  }
+
+  /** From now on the run is not held back for the tables, because it is to stop. */
+  synchronized void release() {
+    patient = false;
+    notifyAll();
+  }
+
+  private synchronized void enqueue(List<Event> events) {
+    try {
+      while (patient && weight > MOST_PENDING) {
+        wait();
+      }
+    } catch (InterruptedException interrupted) {
+      Thread.currentThread().interrupt();
+    }
+    pending.addAll(events);
+    weight += events.stream().mapToInt(Recorder::weigh).sum();
+  }
+
+  private static int weigh(Event event) {
+    return event instanceof Event.LoopRows rows ? 1 + rows.rows().size() / 2 : 1;
+  }
+
+  /** Writes one batch, and says whether more is pending. */
+  boolean flush() {
+    return flush(null, Instant.EPOCH);
+  }
+
+  /** Writes all that is pending, and the run's end with the last of it. */
+  void finish(Ending ending, Instant time) {
+    boolean more = true;
+    while (more) {
+      more = flush(ending, time);
+    }
+  }
+
+  private boolean flush(@Nullable Ending ending, Instant time) {
+    synchronized (flushing) {
+      List<Event> batch;
+      boolean more;
+      synchronized (this) {
+        batch = pending.stream().limit(BATCH).toList();
+        more = pending.size() > batch.size();
+      }
+      if (batch.isEmpty() && counts.isEmpty() && ending == null) {
+        return false;
+      }
+      List<TaskVisit> changed =
+          QuarkusTransaction.requiringNew().call(() -> project(batch, more ? null : ending, time));
+      position += batch.size();
+      synchronized (this) {
+        batch.forEach(any -> weight -= weigh(pending.remove()));
+        notifyAll();
+      }
+      // The stream itself tells of the end, once it finds the run's row final.
+      if (ending == null && !changed.isEmpty()) {
+        log.status(changed);
+      }
+      return more;
+    }
+  }
+
+  private List<TaskVisit> project(List<Event> batch, @Nullable Ending ending, Instant time) {
+    RunEntity row = RunEntity.findById(run);
+    Projection projection = new Projection(row);
+    // A commit whose answer was lost has written some of these already.
+    batch.stream().skip(row.recorded - position).forEach(projection::apply);
+    for (Place place : List.copyOf(counts.keySet())) {
+      projection.count(place, counts.remove(place));
+    }
+    if (ending != null) {
+      projection.finish(time, ending);
+    }
+    return projection.changed().limit(MOST_ANNOUNCED).toList();
+  }
+}

@@ -1,0 +1,92 @@
+package dev.ladle.console.runs;
+
+import io.quarkus.hibernate.orm.panache.PanacheEntityBase;
+import jakarta.persistence.Entity;
+import jakarta.persistence.EnumType;
+import jakarta.persistence.Enumerated;
+import jakarta.persistence.Id;
+import jakarta.persistence.Table;
+import org.hibernate.annotations.DynamicUpdate;
+
+/** A row of {@code run}. */
+@Entity
+@Table(name = "run")
+@DynamicUpdate
+public class RunEntity extends PanacheEntityBase {
+  /** The JSON in {@code variables}. */
+  record Variables(Map<String, @Nullable String> shown) {}
+
+  @Id String id;
+  String workspace;
+  String definition;
+  long edition;
+
+  @Enumerated(EnumType.STRING)
+  Status status;
+
+  @Enumerated(EnumType.STRING)
+  RunSummary.Trigger cause;
+
+  @Nullable String launchedBy;
+
+  /** Unique: a digest of the idempotency key, the due time, or the run that is retried. */
+  @Nullable String launchKey;
+
+  String firstRun;
+  @Nullable String retryOf;
+  String zone;
+  Instant baseTime;
+  Instant created;
+  @Nullable Instant started;
+  @Nullable Instant ended;
+  @Nullable String error;
+  String variables;
+  String taskIds;
+
+  /** {@link RunSecrets}, encrypted. */
+  String secrets;
+
+  /** The {@link Presence} of the console that works on it, or last did. */
+  @Nullable String owner;
+
+  /** Whether it starts only when its definition's earlier runs have ended. */
+  boolean waits;
+
+  boolean cancelling;
+
+  /** Its resumes since it last got anywhere, and how much of it had ended by then. */
+  int stalls;
+
+  long progress;
+
+  /** How many of the journal's events the tables show. */
+  long recorded;
+
+  int badRows;
+
+  static Optional<RunEntity> in(Workspace workspace, String id) {
+    return RunEntity.<RunEntity>findByIdOptional(id)
+        .filter(run -> run.workspace.equals(workspace.name()));
+  }
+
+  RunSummary summary() {
+    return new RunSummary(
+        id,
+        workspace,
+        definition,
+        status,
+        cause,
+        launchedBy,
+        baseTime,
+        created,
+        started,
+        ended,
+        error,
+        Json.read(variables, Variables.class).shown(),
+        retryOf,
+        firstRun,
+        edition,
+        List.of(Json.read(taskIds, String[].class)),
+        cancelling && !status.isFinal());
+  }
+}

@@ -1,0 +1,48 @@
+package dev.ladle.console.runs;
+
+/**
+ * A run in the history.
+ *
+ * @param at its base time
+ * @param variables with secrets masked
+ * @param firstRun the run that it retries, at any remove; else its own id
+ * @param edition names the revisions that it runs
+ * @param taskIds a job's tasks as written; none for a pipeline
+ */
+public record RunSummary(
+    String id,
+    String workspace,
+    String definition,
+    Status status,
+    Trigger trigger,
+    @Nullable String launchedBy,
+    Instant at,
+    Instant created,
+    @Nullable Instant started,
+    @Nullable Instant ended,
+    @Nullable String error,
+    Map<String, @Nullable String> variables,
+    @Nullable String retryOf,
+    String firstRun,
+    long edition,
+    List<String> taskIds,
+    boolean cancelling) {
+
+  /** What made a run. */
+  public enum Trigger {
+    LAUNCH,
+    SCHEDULE,
+    RETRY;
+
+    @com.fasterxml.jackson.annotation.JsonValue
+    @Override
+    public String toString() {
+      return name().toLowerCase(Locale.ROOT);
+    }
+  }
+
+  /** From its start to its end; null until it has both. */
+  public @Nullable Duration duration() {
+    return started == null || ended == null ? null : Duration.between(started, ended);
+  }
+}

@@ -1,0 +1,35 @@
+package dev.ladle.console.schedules;
+
+import jakarta.inject.Singleton;
+
+/** Launches what is due. A unique key on each due time makes doing a round twice harmless. */
+@Singleton
+public class Scheduler {
+  private final Timetable timetable;
+  private final Launcher launcher;
+  private final History history;
+  private final Clock clock;
+
+  Scheduler(Timetable timetable, Launcher launcher, History history, Clock clock) {
+    this.timetable = timetable;
+    this.launcher = launcher;
+    this.history = history;
+    this.clock = clock;
+  }
+
+  public void launchDue() {
+    Instant now = clock.instant();
+    for (Timetable.Due due : timetable.dueBy(now)) {
+      boolean busy = history.hasUnfinished(due.workspace(), due.definition());
+      Agenda agenda = Agenda.of(due.schedule(), due.zone(), due.time(), now, busy);
+      for (Agenda.Item item : agenda.items()) {
+        if (item.skipped() == null) {
+          launcher.launchDue(due.workspace(), due.definition(), item.due(), item.waits());
+        } else {
+          launcher.skipDue(due.workspace(), due.definition(), item.due(), item.skipped());
+        }
+      }
+      timetable.advance(due, agenda.next());
+    }
+  }
+}

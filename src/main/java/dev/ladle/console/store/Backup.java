@@ -1,0 +1,190 @@
+package dev.ladle.console.store;
+
+import java.nio.file.attribute.BasicFileAttributes;
+import java.nio.file.FileVisitResult;
+import java.nio.file.SimpleFileVisitor;
+import java.sql.Connection;
+
+/**
+ * A console in one zip file: "format", each table under "tables/", and the home folder under
+ * "home/". It restores onto either kind of database.
+ */
+public record Backup(Home home, StoreLocation location) {
+  private static final String FORMAT = "format";
+  private static final String TABLES = "tables/";
+  private static final String FILES = "home/";
+
+  /** Writes the file whole or not at all, readable only by its owner. */
+  public void save(Path file, boolean withKeys) {
+    try {
+      int version = StoredFormat.of(home);
+      if (version == 0) {
+        throw new Failure(home.folder() + " is not a console's home folder; name one with --home");
+      }
+      StoredFormat.refuseNewer(version, "the home folder " + home.folder());
+      refuseRunning();
+      if (Files.exists(file) || file.toAbsolutePath().normalize().startsWith(home.folder())) {
+        throw new Failure("name a file that does not exist yet, outside the home folder");
+      }
+      Path fresh = Files.createTempFile(Disk.folderOf(file), ".ladle-backup", ".tmp");
+      try {
+        write(fresh, version, withKeys);
+        Disk.sync(fresh);
+        Files.move(fresh, file);
+      } finally {
+        Files.deleteIfExists(fresh);
+      }
+    } catch (IOException unwritable) {
+      throw Failure.of("cannot write " + file, unwritable);
+    } catch (SQLException unreadable) {
+      throw location.explain(unreadable);
+    }
+  }
+
+  /** Tables, journals and files agree with one another only while nothing changes them. */
+  private void refuseRunning() throws IOException {
+    if (Presence.anyAlive(home)) {
+      throw new Failure("a console is running in this home folder; stop it first");
+    }
+  }
+
+  private void write(Path file, int version, boolean withKeys) throws IOException, SQLException {
+    try (Connection connection = location.connect();
+        ZipOutputStream zip =
+            new ZipOutputStream(new BufferedOutputStream(Files.newOutputStream(file)))) {
+      if (StoredFormat.of(connection) != version) {
+        throw new Failure(
+            location + " does not belong to this home folder; set LADLE_DB_URL as the console has it");
+      }
+      zip.setLevel(1);
+      zip.putNextEntry(new ZipEntry(FORMAT));
+      zip.write((version + "\n").getBytes(UTF_8));
+      for (String table : TableCopy.tables(connection)) {
+        zip.putNextEntry(new ZipEntry(TABLES + table + ".jsonl"));
+        TableCopy.write(connection, table, zip);
+      }
+      Set<Path> leftOut = new HashSet<>(Set.of(home.database(), home.temporary(), home.format()));
+      if (!withKeys) {
+        leftOut.add(home.keys());
+      }
+      Files.walkFileTree(home.folder(), new Packer(zip, leftOut));
+    }
+  }
+
+  private final class Packer extends SimpleFileVisitor<Path> {
+    private final ZipOutputStream zip;
+    private final Set<Path> leftOut;
+
+    Packer(ZipOutputStream zip, Set<Path> leftOut) {
+      this.zip = zip;
+      this.leftOut = leftOut;
+    }
+
+    @Override
+    public FileVisitResult preVisitDirectory(Path folder, BasicFileAttributes found)
+        throws IOException {
+      if (leftOut.contains(folder)) {
+        return FileVisitResult.SKIP_SUBTREE;
+      }
+      if (!folder.equals(home.folder())) {
+        zip.putNextEntry(new ZipEntry(name(folder) + "/"));
+      }
+      return FileVisitResult.CONTINUE;
+    }
+
+    @Override
+    public FileVisitResult visitFile(Path file, BasicFileAttributes found) throws IOException {
+      if (!leftOut.contains(file)) {
+        zip.putNextEntry(new ZipEntry(name(file)).setLastModifiedTime(found.lastModifiedTime()));
+        Files.copy(file, zip);
+      }
+      return FileVisitResult.CONTINUE;
+    }
+
+    private String name(Path path) {
+      return FILES + home.folder().relativize(path).toString().replace(java.io.File.separatorChar, '/');
+    }
+  }
+
+  /** Fills an empty home folder and an empty database. A failure leaves both empty. */
+  public void restore(Path file) {
+    try (ZipFile zip = new ZipFile(file.toFile())) {
+      int version = version(zip, file);
+      StoredFormat.refuseNewer(version, "the backup " + file);
+      home.create();
+      if (!children().isEmpty()) {
+        throw new Failure(home.folder() + " is not empty; restore into a new folder with --home");
+      }
+      try {
+        unpack(zip);
+        fill(zip, version);
+        Disk.replace(home.format(), (version + "\n").getBytes(UTF_8));
+      } catch (IOException | SQLException | RuntimeException failed) {
+        for (Path child : children()) {
+          Disk.deleteTree(child);
+        }
+        throw failed;
+      }
+    } catch (IOException unreadable) {
+      throw Failure.of("cannot restore " + file, unreadable);
+    } catch (SQLException unwritable) {
+      throw location.explain(unwritable);
+    }
+  }
+
+  private List<Path> children() throws IOException {
+    try (Stream<Path> children = Files.list(home.folder())) {
+      return children.toList();
+    }
+  }
+
+  private static int version(ZipFile zip, Path file) throws IOException {
+    ZipEntry entry = zip.getEntry(FORMAT);
+    String text = entry == null ? "" : new String(zip.getInputStream(entry).readNBytes(10), UTF_8);
+    if (!text.strip().matches("[1-9]\\d{0,5}")) {
+      throw new Failure(file + " was not made by ladle backup");
+    }
+    return Integer.parseInt(text.strip());
+  }
+
+  private void unpack(ZipFile zip) throws IOException {
+    LocalFiles inside = new LocalFiles(home.folder(), true);
+    for (ZipEntry entry : Collections.list(zip.entries())) {
+      if (entry.getName().startsWith(FILES)) {
+        Path target = inside.resolve(entry.getName().substring(FILES.length()));
+        Files.createDirectories(entry.isDirectory() ? target : Disk.folderOf(target));
+        if (!entry.isDirectory()) {
+          try (InputStream content = zip.getInputStream(entry)) {
+            Files.copy(content, target);
+          }
+          Files.setLastModifiedTime(target, entry.getLastModifiedTime());
+        }
+      }
+    }
+    if (Files.exists(home.keys())) {
+      // Written anew for its permissions, which a zip file does not keep.
+      Disk.replace(home.keys(), Files.readAllBytes(home.keys()));
+    }
+  }
+
+  /** Builds the tables as they were at the backup's version; the next start upgrades them. */
+  private void fill(ZipFile zip, int version) throws IOException, SQLException {
+    try (Connection connection = location.connect()) {
+      if (StoredFormat.of(connection) > version || TableCopy.anyRows(connection)) {
+        throw new Failure("the database at LADLE_DB_URL is not empty; restore into a new one");
+      }
+      StoredFormat.migrate(location, version);
+      connection.setAutoCommit(false);
+      for (String table : TableCopy.tables(connection)) {
+        ZipEntry entry = zip.getEntry(TABLES + table + ".jsonl");
+        if (entry == null) {
+          throw new Failure("the backup lacks the table " + table);
+        }
+        try (InputStream rows = zip.getInputStream(entry)) {
+          TableCopy.read(rows, connection, table);
+        }
+      }
+      connection.commit();
+    }
+  }
+}

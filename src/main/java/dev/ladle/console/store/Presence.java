@@ -1,0 +1,73 @@
+package dev.ladle.console.store;
+
+import jakarta.inject.Singleton;
+
+/**
+ * This console among those that share a home folder. Each holds a lock on a file there for as long
+ * as it lives, so a death shows at once, and a console that merely stalls keeps its runs.
+ */
+@Singleton
+public class Presence {
+  private static final String LOCK = ".lock";
+
+  private final Path folder;
+  private final String id;
+
+  @SuppressWarnings("unused") // A channel that nothing refers to is closed, and its lock with it.
+  private final FileLock held;
+
+  Presence(Home home, Clock clock) {
+    folder = home.temporary();
+    id = Ids.next(clock.instant());
+    try {
+      Files.createDirectories(folder);
+      // Locked before it has its name, so that no other console finds it free.
+      Path fresh = folder.resolve(id + ".new");
+      held = FileChannel.open(fresh, StandardOpenOption.CREATE, StandardOpenOption.WRITE).lock();
+      Files.move(fresh, folder.resolve(id + LOCK));
+      Files.createDirectory(scratch());
+    } catch (IOException unwritable) {
+      throw Failure.of("cannot lock a file in " + folder, unwritable);
+    }
+  }
+
+  public String id() {
+    return id;
+  }
+
+  /** A folder for this console's temporary files, which is deleted once the console has ended. */
+  public Path scratch() {
+    return folder.resolve(id);
+  }
+
+  public synchronized boolean isAlive(String console) throws IOException {
+    // Closing any channel on its own file would drop this process's lock.
+return console.equals(id) || isHeld(folder.resolve(console + LOCK)); }
+
+/** For a process that is no console. */
+static boolean anyAlive(Home home) throws IOException {
+ if (Files.isDirectory(home.temporary())) {
+  try (DirectoryStream<Path> locks = Files.newDirectoryStream(home.temporary(), "*" + LOCK)) {
+   for (Path lock : locks) { if (isHeld(lock)) { return true; } } } }
+ return false; }
+
+private static boolean isHeld(Path lock) throws IOException { try (FileChannel file = FileChannel.open(lock, StandardOpenOption.WRITE)) {
+      return file.tryLock() == null;
+    } catch (NoSuchFileException swept) {
+      return false;
+    }
+  }
+
+  /** Deletes what consoles that have ended left behind. */
+  public void sweep() throws IOException {
+    try (DirectoryStream<Path> locks = Files.newDirectoryStream(folder, "*" + LOCK)) {
+      for (Path lock : locks) {
+        String console = lock.getFileName().toString().replace(LOCK, "");
+        if (!isAlive(console)) {
+          Disk.deleteTree(folder.resolve(console));
+          Files.deleteIfExists(lock);
+        }
+      }
+    }
+  }
+}
