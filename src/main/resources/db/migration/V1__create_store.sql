@@ -121,8 +121,6 @@ create table run (
   owner varchar(20),
   waits boolean not null,
   cancelling boolean not null,
-  stalls int not null,
-  progress bigint not null,
   recorded bigint not null,
   bad_rows int not null
 ) ${table_options};

@@ -1,6 +1,8 @@
 package dev.ladle.cli;
 
+import dev.ladle.console.store.Backup;
 import dev.ladle.console.store.Home;
+import dev.ladle.console.store.StoreLocation;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
@@ -13,9 +15,11 @@ final class HomeOption {
       description = "The console's folder (LADLE_HOME, or else ~/.ladle/console).")
   private @Nullable Path folder;
 
-  Backup backup() { return new Backup(get(), StoreLocation.of(get(), System.getenv())); }
+  Backup backup() {
+    return new Backup(get(), StoreLocation.of(get(), System.getenv()));
+  }
 
-Home get() {
+  Home get() {
     if (folder != null) {
       return new Home(folder);
     }

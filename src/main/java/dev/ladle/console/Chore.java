@@ -1,5 +1,9 @@
 package dev.ladle.console;
 
+import java.io.IOException;
+import java.time.Duration;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
 import org.jboss.logging.Logger;
 
 /** Work that a thread of its own does at intervals, or sooner when woken. A failure is logged. */

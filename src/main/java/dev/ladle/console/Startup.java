@@ -1,5 +1,12 @@
 package dev.ladle.console;
 
+import dev.ladle.console.access.Accounts;
+import dev.ladle.console.access.Workspaces;
+import dev.ladle.console.runs.Dispatcher;
+import dev.ladle.console.runs.Pruner;
+import dev.ladle.console.schedules.Scheduler;
+import dev.ladle.console.store.Home;
+import dev.ladle.console.store.Presence;
 import io.quarkus.runtime.ShutdownEvent;
 import io.quarkus.runtime.StartupEvent;
 import io.quarkus.vertx.http.HttpServerStart;
@@ -7,6 +14,9 @@ import jakarta.enterprise.event.Observes;
 import jakarta.enterprise.event.ObservesAsync;
 import jakarta.enterprise.inject.Produces;
 import jakarta.inject.Singleton;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.Optional;
 
 /** Supplies what services are made from, and starts and stops the console's background work. */
 @Singleton

@@ -66,12 +66,15 @@ public final class ConsoleProcess implements AutoCloseable {
       } catch (IOException unwritable) {
         throw new UncheckedIOException(unwritable);
       }
-      Runtime.getRuntime().addShutdownHook(new Thread(shared::kill));
+      
     }
     return shared;
   }
 
-  /** The packaged command line, with none of this process's settings. */
+  /** The settings that keep a console's data in a MariaDB. */
+public static Map<String, String> storedIn(TestDatabase database) { return Map.of("LADLE_DB_URL", database.url(), "LADLE_DB_USER", database.user(), "LADLE_DB_PASSWORD", database.password()); }
+
+/** The packaged command line, with none of this process's settings. */
   public static ProcessBuilder command(Map<String, String> environment, String... arguments) {
     List<String> command = new ArrayList<>();
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
@@ -96,7 +99,8 @@ public final class ConsoleProcess implements AutoCloseable {
     } catch (IOException unstarted) {
       throw new UncheckedIOException(unstarted);
     }
-    Awaitility.await().atMost(PATIENCE).until(this::isReady);
+    Runtime.getRuntime().addShutdownHook(new Thread(process::destroyForcibly));
+Awaitility.await().atMost(PATIENCE).until(this::isReady);
   }
 
   private boolean isReady() throws InterruptedException {
@@ -208,7 +212,17 @@ public final class ConsoleProcess implements AutoCloseable {
       return Json.read(answer, JsonNode.class).get("id").asText();
     }
 
-    /** Waits for a run to end, and gives its report. */
+    public String retry(String run) { return Json.read(send("POST", "runs/" + run + "/retry", ""), JsonNode.class).get("id").asText(); }
+
+/** The last lines that a run's log steps and tasks have printed. */
+public List<String> output(String run) { return get("runs/" + run + "/log?limit=1000").get("lines").valueStream().filter(line -> line.has("output")).map(line -> line.get("message").asText()).toList(); }
+
+/** The same workspace, through a new token that has only this role. */
+public Api withRole(Role role) {
+ String answer = send("POST", "settings/tokens", "{\"label\":\"test\",\"role\":\"" + role + "\"}");
+ return new Api(console, workspace, Json.read(answer, JsonNode.class).get("token").asText()); }
+
+/** Waits for a run to end, and gives its report. */
     public JsonNode finish(String run) {
       return Awaitility.await()
           .atMost(PATIENCE)

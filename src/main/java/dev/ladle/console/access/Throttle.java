@@ -3,20 +3,20 @@ package dev.ladle.console.access;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import java.time.Clock;
 import java.time.Duration;
-import java.time.Instant;
+import java.time.Instant;import java.time.InstantSource;
 import java.util.Map;
 
 /** Lets each key through in a burst, and after that once an interval. */
 final class Throttle {
   private final Duration interval;
   private final Duration credit;
-  private final Clock clock;
+  private final InstantSource clock;
 
   /** For each key, when all that it has taken will have been paid off. */
   private final Map<String, Instant> paidOff =
       Caffeine.newBuilder().maximumSize(100_000).<String, Instant>build().asMap();
 
-  Throttle(int burst, Duration interval, Clock clock) {
+  Throttle(int burst, Duration interval, InstantSource clock) {
     this.interval = interval;
     this.credit = interval.multipliedBy(burst);
     this.clock = clock;

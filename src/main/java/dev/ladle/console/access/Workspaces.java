@@ -19,12 +19,14 @@ public class Workspaces {
   private static final int MOST_KEEP_DAYS = 36_500;
 
   /** Schedules that name no zone follow their workspace's. */
-public record ZoneChanged(Workspace workspace) {}
+  public record ZoneChanged(Workspace workspace) {}
 
-private final Event<ZoneChanged> zoneChanged; private final Home home;
+  private final Event<ZoneChanged> zoneChanged;
+  private final Home home;
   private final Audit audit;
 
-  Workspaces(Event<ZoneChanged> zoneChanged, Home home, Audit audit) { this.zoneChanged = zoneChanged;
+  Workspaces(Event<ZoneChanged> zoneChanged, Home home, Audit audit) {
+    this.zoneChanged = zoneChanged;
     this.home = home;
     this.audit = audit;
   }
@@ -66,7 +68,10 @@ private final Event<ZoneChanged> zoneChanged; private final Home home;
     }
     WorkspaceEntity workspace = WorkspaceEntity.findById(actor.workspace().name());
     workspace.zone = zone.getId();
-    workspace.keepDays = keepDays; if (!zone.equals(actor.workspace().zone())) { zoneChanged.fire(new ZoneChanged(workspace.view())); }
+    workspace.keepDays = keepDays;
+    if (!zone.equals(actor.workspace().zone())) {
+      zoneChanged.fire(new ZoneChanged(workspace.view()));
+    }
     audit.add(actor, "workspace.changed", zone + ", " + keepDays + " days");
     return workspace.view();
   }

@@ -1,6 +1,25 @@
 package dev.ladle.console.api;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.ladle.console.Refusal;
+import dev.ladle.console.access.Needs;
+import dev.ladle.console.access.Role;
+import dev.ladle.console.access.Visit;
+import dev.ladle.console.access.Workspace;
+import dev.ladle.console.definitions.WorkspaceDefinitions;
+import dev.ladle.console.runs.Engine;
+import dev.ladle.console.runs.Engines;
+import dev.ladle.console.runs.Launcher;
+import dev.ladle.console.runs.Reports;
+import dev.ladle.core.Cancellation;
+import dev.ladle.core.Cancelled;
+import dev.ladle.core.Failure;
+import dev.ladle.core.Threads;
+import dev.ladle.run.Report;
+import dev.ladle.yaml.InvalidDefinition;
+import dev.ladle.yaml.Position;
 import jakarta.ws.rs.DELETE;
 import jakarta.ws.rs.DefaultValue;
 import jakarta.ws.rs.GET;
@@ -10,6 +29,16 @@ import jakarta.ws.rs.Path;
 import jakarta.ws.rs.Produces;
 import jakarta.ws.rs.core.MediaType;
 import jakarta.ws.rs.core.Response;
+import java.nio.ByteBuffer;
+import java.nio.charset.CharacterCodingException;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
 import org.eclipse.microprofile.openapi.annotations.Operation;
 import org.eclipse.microprofile.openapi.annotations.enums.SchemaType;
 import org.eclipse.microprofile.openapi.annotations.media.Content;
@@ -19,6 +48,7 @@ import org.eclipse.microprofile.openapi.annotations.responses.APIResponse;
 import org.eclipse.microprofile.openapi.annotations.responses.APIResponseSchema;
 import org.jboss.resteasy.reactive.RestHeader;
 import org.jboss.resteasy.reactive.RestQuery;
+import org.jspecify.annotations.Nullable;
 
 /** A workspace's jobs and pipelines: reading, saving, previewing and launching them. */
 @Path("/api/v1/{workspace}")

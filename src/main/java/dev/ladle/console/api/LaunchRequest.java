@@ -1,6 +1,15 @@
 package dev.ladle.console.api;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.ladle.core.Failure;
+import dev.ladle.core.Json;
+import java.time.DateTimeException;
+import java.time.Instant;
+import java.time.OffsetDateTime;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** The values and base time that a launch and a preview both take. */
 interface LaunchRequest extends Bodies.Body {
@@ -35,7 +44,8 @@ interface LaunchRequest extends Bodies.Body {
       return time == null ? null : time.toInstant();
     } catch (DateTimeException wrong) {
       throw new Failure(
-          "'%s' must be an ISO time with an offset, such as 2024-04-01T09:00:00+09:00".formatted(name),
+          "'%s' must be an ISO time with an offset, such as 2024-04-01T09:00:00+09:00"
+              .formatted(name),
           wrong);
     }
   }

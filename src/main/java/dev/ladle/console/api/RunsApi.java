@@ -1,6 +1,23 @@
 package dev.ladle.console.api;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import dev.ladle.console.access.Needs;
+import dev.ladle.console.access.Role;
+import dev.ladle.console.access.Visit;
+import dev.ladle.console.runs.History;
+import dev.ladle.console.runs.Launcher;
+import dev.ladle.console.runs.LogFilter;
+import dev.ladle.console.runs.LogPage;
+import dev.ladle.console.runs.Reports;
+import dev.ladle.console.runs.RunEvents;
+import dev.ladle.console.runs.RunLogs;
+import dev.ladle.console.runs.RunSummary;
+import dev.ladle.console.store.Slice;
+import dev.ladle.core.Failure;
+import dev.ladle.core.Spelling;
+import dev.ladle.run.Report;
+import dev.ladle.run.RetryPlan;
+import dev.ladle.run.Status;
 import io.smallrye.mutiny.Multi;
 import jakarta.ws.rs.DefaultValue;
 import jakarta.ws.rs.GET;
@@ -12,6 +29,8 @@ import jakarta.ws.rs.core.MediaType;
 import jakarta.ws.rs.core.Response;
 import jakarta.ws.rs.sse.OutboundSseEvent;
 import jakarta.ws.rs.sse.Sse;
+import java.util.List;
+import java.util.stream.Stream;
 import org.eclipse.microprofile.openapi.annotations.Operation;
 import org.eclipse.microprofile.openapi.annotations.enums.SchemaType;
 import org.eclipse.microprofile.openapi.annotations.media.Content;
@@ -21,6 +40,7 @@ import org.eclipse.microprofile.openapi.annotations.responses.APIResponseSchema;
 import org.jboss.resteasy.reactive.ResponseHeader;
 import org.jboss.resteasy.reactive.RestHeader;
 import org.jboss.resteasy.reactive.RestQuery;
+import org.jspecify.annotations.Nullable;
 
 /** A workspace's runs: their history, reports and logs, and cancelling and retrying them. */
 @Path("/api/v1/{workspace}/runs")

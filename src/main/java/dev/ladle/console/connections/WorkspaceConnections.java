@@ -130,11 +130,23 @@ public class WorkspaceConnections {
   /** Encrypts again what an earlier key sealed. */
   @Transactional
   void reseal(@Observes Installation.KeyAdded event) {
-for (ConnectionEntity row : ConnectionEntity.<ConnectionEntity>listAll()) {
- keys.open(row.secrets, row.id).ifPresent(json -> ConnectionEntity.update("secrets = ?1 where id = ?2 and secrets = ?3", keys.current().seal(json, row.id), row.id, row.secrets)); } }
+    for (ConnectionEntity row : ConnectionEntity.<ConnectionEntity>listAll()) {
+      keys.open(row.secrets, row.id)
+          .ifPresent(
+              json ->
+                  ConnectionEntity.update(
+                      "secrets = ?1 where id = ?2 and secrets = ?3",
+                      keys.current().seal(json, row.id),
+                      row.id,
+                      row.secrets));
+    }
+  }
 
-private ConnectionSettings unseal(ConnectionEntity row) {
- return keys.open(row.secrets, row.id).map(ConnectionSettings::read).orElseGet(() -> ConnectionSettings.read(row.settings).after(null)); }
+  private ConnectionSettings unseal(ConnectionEntity row) {
+    return keys.open(row.secrets, row.id)
+        .map(ConnectionSettings::read)
+        .orElseGet(() -> ConnectionSettings.read(row.settings).after(null));
+  }
 
   private ConnectionSettings complete(
       Actor actor, String name, ObjectNode given, @Nullable ConnectionEntity row) {

@@ -1,12 +1,19 @@
 package dev.ladle.console.definitions;
 
+import dev.ladle.console.access.Workspace;
+import dev.ladle.job.Cron;
+import dev.ladle.job.Schedule;
 import io.quarkus.hibernate.orm.panache.PanacheEntityBase;
 import jakarta.persistence.Entity;
 import jakarta.persistence.EnumType;
 import jakarta.persistence.Enumerated;
 import jakarta.persistence.Id;
 import jakarta.persistence.Table;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.util.Optional;
 import org.hibernate.annotations.DynamicUpdate;
+import org.jspecify.annotations.Nullable;
 
 /** A row of {@code definition}: what lists and schedules need to know of the latest revision. */
 @Entity

@@ -1,7 +1,16 @@
 package dev.ladle.console.definitions;
 
+import dev.ladle.console.access.Workspace;
+import dev.ladle.console.access.Workspaces;
+import dev.ladle.job.Cron;
+import dev.ladle.job.Schedule;
 import jakarta.inject.Singleton;
 import jakarta.transaction.Transactional;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** Every workspace's schedules, by their next due time. */
 @Singleton

@@ -1,8 +1,35 @@
 package dev.ladle.console.definitions;
 
+import dev.ladle.connection.Connections;
+import dev.ladle.console.Refusal;
+import dev.ladle.console.access.Actor;
+import dev.ladle.console.access.Audit;
+import dev.ladle.console.access.Workspace;
+import dev.ladle.console.access.Workspaces;
+import dev.ladle.console.connections.WorkspaceConnections;
+import dev.ladle.console.store.Ids;
+import dev.ladle.console.store.Slice;
+import dev.ladle.console.store.Store;
+import dev.ladle.core.Failure;
+import dev.ladle.core.Secrets;
+import dev.ladle.job.Definition;
+import dev.ladle.job.DefinitionHeader;
+import dev.ladle.job.Schedule;
+import dev.ladle.yaml.Problem;
+import dev.ladle.yaml.Problems;
 import jakarta.enterprise.event.Observes;
 import jakarta.inject.Singleton;
 import jakarta.transaction.Transactional;
+import java.time.Clock;
+import java.time.Instant;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** A workspace's jobs and pipelines: their text as it was typed, in revisions. */
 @Singleton
@@ -56,7 +83,8 @@ public class WorkspaceDefinitions {
                 search.isBlank() ? " " : search.strip().toLowerCase(Locale.ROOT))
             .range(0, PAGE)
             .list();
-    return Slice.of(found.stream().map(WorkspaceDefinitions::summary).toList(), PAGE, Summary::name);
+    return Slice.of(
+        found.stream().map(WorkspaceDefinitions::summary).toList(), PAGE, Summary::name);
   }
 
   public List<String> names(Workspace workspace) {
@@ -82,8 +110,7 @@ public class WorkspaceDefinitions {
         .orElseThrow(() -> Refusal.missing("definition '" + name + "'"));
   }
 
-  /** A text at an edition, or null: the source of a {@link Library}. */
-  public @Nullable String text(Workspace workspace, String name, long edition) {
+   @Nullable String text(Workspace workspace, String name, long edition) {
     return RevisionEntity.at(workspace.name(), name, edition).map(row -> row.yaml).orElse(null);
   }
 
@@ -100,8 +127,9 @@ public class WorkspaceDefinitions {
     List<Change> found =
         RevisionEntity.getEntityManager()
             .createQuery(
-                "select number, saved, author from RevisionEntity where workspace = ?1 and name = ?2"
-                    + " and number < ?3 and yaml is not null order by workspace, name, number desc",
+                "select number, saved, author from RevisionEntity where workspace = ?1 and name ="
+                    + " ?2 and number < ?3 and yaml is not null order by workspace, name, number"
+                    + " desc",
                 Change.class)
             .setParameter(1, workspace.name())
             .setParameter(2, name)
@@ -115,8 +143,8 @@ public class WorkspaceDefinitions {
   public Map<String, String> mentioning(Workspace workspace, String text) {
     Map<String, String> found = new TreeMap<>();
     RevisionEntity.<RevisionEntity>list(
-            "select r from DefinitionEntity d join RevisionEntity r on r.workspace = d.workspace and"
-                + " r.name = d.name and r.number = d.revision where d.workspace = ?1 and"
+            "select r from DefinitionEntity d join RevisionEntity r on r.workspace = d.workspace"
+                + " and r.name = d.name and r.number = d.revision where d.workspace = ?1 and"
                 + " locate(?2, r.yaml) > 0",
             workspace.name(),
             text)
@@ -124,15 +152,16 @@ public class WorkspaceDefinitions {
     return found;
   }
 
-  /** The latest definitions, with drafts in the place of some. */
-  public Library library(Workspace workspace, Map<String, String> drafts, Connections known) {
-    return new Library(
-        name -> drafts.containsKey(name) ? drafts.get(name) : text(workspace, name, LATEST), known);
-  }
+/** The texts at an edition, with drafts by name in the place of some. */
+public Library.Source source(Workspace workspace, long edition, Map<String, String> drafts) {
+ return new Library.Source() {
+  @Override public @Nullable String text(String name) { return drafts.containsKey(name) ? drafts.get(name) : WorkspaceDefinitions.this.text(workspace, name, edition); }
+
+  @Override public List<String> namesNear(String name) { return names(workspace); } }; }
 
   public List<Problem> check(Workspace workspace, String name, String yaml) {
     try (Connections known = connections.open(workspace, new Secrets())) {
-      return library(workspace, Map.of(name, yaml), known).check(name);
+      return new Library(source(workspace, LATEST, Map.of(name, yaml)), known).check(name);
     }
   }
 
@@ -189,7 +218,7 @@ public class WorkspaceDefinitions {
       }
     }
     try (Connections known = connections.open(workspace, new Secrets())) {
-      Library library = library(workspace, texts, known);
+      Library library = new Library(source(workspace, LATEST, texts), known);
       Problems problems = new Problems();
       texts.keySet().forEach(name -> library.check(name).forEach(problems::add));
       problems.throwIfAny();
@@ -248,7 +277,8 @@ public class WorkspaceDefinitions {
     row.id = Ids.next(row.saved);
     row.workspace = actor.workspace().name();
     row.name = name;
-    row.number = RevisionEntity.at(row.workspace, name, LATEST).map(last -> last.number).orElse(0) + 1;
+    row.number =
+        RevisionEntity.at(row.workspace, name, LATEST).map(last -> last.number).orElse(0) + 1;
     row.edition = edition;
     row.yaml = yaml;
     row.author = actor.name();

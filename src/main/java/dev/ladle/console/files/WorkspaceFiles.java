@@ -6,6 +6,7 @@ import dev.ladle.console.access.Actor;
 import dev.ladle.console.access.Audit;
 import dev.ladle.console.access.Workspace;
 import dev.ladle.console.store.Home;
+import dev.ladle.console.store.Presence;
 import dev.ladle.console.store.Slice;
 import dev.ladle.core.Disk;
 import dev.ladle.core.Failure;
@@ -36,9 +37,11 @@ public class WorkspaceFiles {
   public record Item(String path, String name, boolean folder, long size, Instant modified) {}
 
   private final Home home;
-  private final Presence presence; private final Audit audit;
+  private final Presence presence;
+  private final Audit audit;
 
-WorkspaceFiles(Home home, Presence presence, Audit audit) { this.presence = presence;
+  WorkspaceFiles(Home home, Presence presence, Audit audit) {
+    this.presence = presence;
     this.home = home;
     this.audit = audit;
   }
@@ -109,7 +112,7 @@ WorkspaceFiles(Home home, Presence presence, Audit audit) { this.presence = pres
     boolean created = !Files.exists(file);
     Path upload = presence.scratch().resolve(UUID.randomUUID().toString());
     try {
-      
+
       try {
         Files.copy(content, upload);
         Disk.sync(upload);

@@ -1,11 +1,40 @@
 package dev.ladle.console.runs;
 
+import dev.ladle.console.Settings;
+import dev.ladle.console.access.Installation;
+import dev.ladle.console.access.Workspace;
+import dev.ladle.console.access.Workspaces;
+import dev.ladle.console.store.Home;
+import dev.ladle.console.store.Keys;
+import dev.ladle.console.store.Store;
+import dev.ladle.core.Cancellation;
+import dev.ladle.core.Disk;
+import dev.ladle.core.Failure;
+import dev.ladle.job.Definition;
+import dev.ladle.job.RunSetup;
+import dev.ladle.run.Ending;
+import dev.ladle.run.LogLine;
+import dev.ladle.run.Place;
+import dev.ladle.run.RunLog;
+import dev.ladle.run.Status;
+import dev.ladle.run.StepCount;
 import jakarta.inject.Singleton;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.ZoneId;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
 import org.jboss.logging.Logger;
+import org.jspecify.annotations.Nullable;
 
 /** A run from the moment that this console claims it until it ends or is suspended. */
 final class ActiveRun {
-  private static final int MOST_STALLS = 3;
+  
   private static final Duration PAUSE = Duration.ofSeconds(2);
   private static final Logger LOG = Logger.getLogger(ActiveRun.class);
 
@@ -58,11 +87,10 @@ final class ActiveRun {
       console.store().sync();
       try {
         open();
-      } catch (IOException | UncheckedIOException | Failure unusable) {
-        console.queue().fail(row.id, Failure.explain(unusable));
-      }
-    } catch (RuntimeException fault) {
-      LOG.warnf(fault, "run %s goes back to the queue", row.id);
+      } catch (IOException | RuntimeException | OutOfMemoryError fault) {
+ if (Store.isOutage(fault)) { throw new IllegalStateException("the console's database is away", fault); }
+ LOG.errorf(fault, "run %s failed", row.id);
+ console.queue().fail(row.id, Failure.explain(fault)); } } catch (RuntimeException fault) { LOG.warnf("run %s goes back to the queue: %s", row.id, fault.getMessage());
       new Cancellation().sleep(PAUSE);
     }
   }
@@ -82,7 +110,8 @@ final class ActiveRun {
         FileJournal file = new FileJournal(home.journal(row.workspace, row.id))) {
       Recorder journal = new Recorder(row.id, recorded, file, log);
       Stream.of(cancelled, suspended).forEach(stop -> stop.onCancel(journal::release));
-      recorder = journal; journal.catchUp();
+      recorder = journal;
+      journal.catchUp();
       log.status(List.of());
       Ending ending = past.ending() != null ? past.ending() : work(past, journal, log);
       if (ending.status().isFinal()) {
@@ -98,7 +127,7 @@ final class ActiveRun {
     Workspace workspace = console.workspaces().get(row.workspace);
     try (Engine engine = console.engines().forRun(workspace, row.summary())) {
       try {
-        refuseStalled(past);
+        
         Run run = prepare(engine, past, journal, log);
         cancelled.onCancel(run::cancel);
         suspended.onCancel(run::suspend);
@@ -108,16 +137,6 @@ final class ActiveRun {
         log.remark(LogLine.Level.ERROR, error);
         return Ending.of(Status.FAILED, error);
       }
-    }
-  }
-
-  /** A run that brings the console down must not do so for ever. A clean stop is not its fault. */
-  private void refuseStalled(JournalSurvey past) {
-    if (past.progress() > row.progress || past.wasSuspended()) {
-      console.queue().noteProgress(row.id, past.progress());
-    } else if (row.stalls > MOST_STALLS) {
-      throw new Failure(
-          "the run was resumed three times and got no further; it may be what stops the console");
     }
   }
 
@@ -150,7 +169,8 @@ final class ActiveRun {
     if (past.hasStarted()) {
       return Run.resume(secrets.variables(), setup);
     }
-    Optional<String> source = JournalSurvey.source(home, row.workspace, row.retryOf, console.queue()::get);
+    Optional<String> source =
+        JournalSurvey.source(home, row.workspace, row.retryOf, console.queue()::get);
     if (source.isPresent()) {
       try (FileJournal earlier = new FileJournal(home.journal(row.workspace, source.get()))) {
         return Run.retry(row.id, earlier, secrets.variables(), setup);

@@ -1,6 +1,17 @@
 package dev.ladle.console.runs;
 
+import dev.ladle.console.Chore;
+import dev.ladle.console.Settings;
+import dev.ladle.console.store.Presence;
+import dev.ladle.core.Cancellation;
+import dev.ladle.core.Threads;
+import dev.ladle.run.Status;
 import jakarta.inject.Singleton;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
 
 /** Gives queued runs this console's free slots, and takes over those of consoles that have died. */
 @Singleton
@@ -17,7 +28,8 @@ public class Dispatcher {
   private final int slots;
   private long surveyed = System.nanoTime() - SURVEY_INTERVAL.toNanos();
 
-  Dispatcher(ActiveRun.Surroundings surroundings, RunQueue queue, Presence presence, Settings settings) {
+  Dispatcher(
+      ActiveRun.Surroundings surroundings, RunQueue queue, Presence presence, Settings settings) {
     this.surroundings = surroundings;
     this.queue = queue;
     this.presence = presence;

@@ -1,5 +1,10 @@
 package dev.ladle.console.runs;
 
+import dev.ladle.connection.Connections;
+import dev.ladle.pipeline.Host;
+import dev.ladle.pipeline.PipelineExecutor;
+import dev.ladle.pipeline.sql.SqlEngine;
+
 /** What one run or preview works with. Closing it frees its connections, memory and scratch. */
 public record Engine(Library library, Host host, PipelineExecutor executor)
     implements AutoCloseable {

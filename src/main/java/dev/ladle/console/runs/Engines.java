@@ -1,6 +1,23 @@
 package dev.ladle.console.runs;
 
+import dev.ladle.catalog.StepTypes;
+import dev.ladle.connection.Connections;
+import dev.ladle.connection.file.LocalFiles;
+import dev.ladle.console.Settings;
+import dev.ladle.console.access.Workspace;
+import dev.ladle.console.connections.WorkspaceConnections;
+import dev.ladle.console.definitions.WorkspaceDefinitions;
+import dev.ladle.console.store.Presence;
+import dev.ladle.core.Memory;
+import dev.ladle.core.Secrets;
+import dev.ladle.pipeline.Host;
+import dev.ladle.pipeline.LocalExecutor;
+import dev.ladle.pipeline.sql.SqlEngine;
 import jakarta.inject.Singleton;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
 
 /** Decides where pipelines run, with how much memory, and what they can reach. */
 @Singleton
@@ -27,17 +44,14 @@ public class Engines {
   public Engine forPreview(Workspace workspace, Map<String, String> drafts) {
     Path scratch = scratch();
     Library.Source source =
-        name ->
-            drafts.containsKey(name)
-                ? drafts.get(name)
-                : definitions.text(workspace, name, WorkspaceDefinitions.LATEST);
+        definitions.source(workspace, WorkspaceDefinitions.LATEST, drafts);
     return open(workspace, source, scratch, scratch.resolve("data"));
   }
 
   Engine forRun(Workspace workspace, RunSummary run) {
     return open(
         workspace,
-        name -> definitions.text(workspace, name, run.edition()),
+        definitions.source(workspace, run.edition(), Map.of()),
         scratch(),
         settings.home().data(workspace.name(), run.firstRun()));
   }

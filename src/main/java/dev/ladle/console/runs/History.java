@@ -1,7 +1,25 @@
 package dev.ladle.console.runs;
 
+import dev.ladle.console.Refusal;
+import dev.ladle.console.access.Workspace;
+import dev.ladle.console.store.Ids;
+import dev.ladle.console.store.Slice;
+import dev.ladle.core.Json;
+import dev.ladle.run.BadRow;
+import dev.ladle.run.Status;
 import jakarta.inject.Singleton;
 import jakarta.transaction.Transactional;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** A workspace's runs. Every query here reads one short range of an index. */
 @Singleton
@@ -42,7 +60,8 @@ public class History {
                         String.join(", ", equal.keySet())),
                 RunEntity.class)
             .setParameter("oldest", filter.from() == null ? "" : Ids.firstAt(filter.from()))
-            .setParameter("newest", cursor != null && cursor.compareTo(newest) < 0 ? cursor : newest)
+            .setParameter(
+                "newest", cursor != null && cursor.compareTo(newest) < 0 ? cursor : newest)
             .setMaxResults(size + 1);
     equal.forEach(query::setParameter);
     return Slice.of(
@@ -109,12 +128,17 @@ public class History {
       Visited latest = query.getSingleResultOrNull();
       if (latest != null) {
         Visited shown =
-            query.setParameter(2, PartIds.run(latest.id())).setMaxResults(1500).getResultList().stream()
+            query
+                .setParameter(2, PartIds.run(latest.id()))
+                .setMaxResults(1500)
+                .getResultList()
+                .stream()
                 .filter(each -> each.status() != Status.SUCCEEDED)
                 .findFirst()
                 .orElse(latest);
         String id = shown.id();
-        days.add(new Day(day, shown.status(), PartIds.run(id), PartIds.visit(id), PartIds.number(id)));
+        days.add(
+            new Day(day, shown.status(), PartIds.run(id), PartIds.visit(id), PartIds.number(id)));
       }
     }
     return days;

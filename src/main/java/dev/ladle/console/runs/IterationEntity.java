@@ -2,6 +2,7 @@ package dev.ladle.console.runs;
 
 import jakarta.persistence.Entity;
 import jakarta.persistence.Table;
+import org.jspecify.annotations.Nullable;
 
 /** A row of {@code iteration}. */
 @Entity

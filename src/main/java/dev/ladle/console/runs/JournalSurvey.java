@@ -1,10 +1,19 @@
 package dev.ladle.console.runs;
 
+import dev.ladle.console.store.Home;
+import dev.ladle.run.Ending;
+import dev.ladle.run.Event;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Optional;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
 /** What a run's journal says of where the run stands. */
 final class JournalSurvey {
   private long events;
   private long carried = Long.MAX_VALUE;
-  private long progress;
+  
   private @Nullable Event last;
 
   private JournalSurvey() {}
@@ -21,7 +30,10 @@ final class JournalSurvey {
   }
 
   /** Whose journal a retry takes over: of this run and those before it, the last that started. */
-static Optional<String> source(Home home, String workspace, @Nullable String retried, Function<String, RunEntity> runs) { String earlier = retried; while (earlier != null && !of(home, workspace, earlier).hasStarted()) {
+  static Optional<String> source(
+      Home home, String workspace, @Nullable String retried, Function<String, RunEntity> runs) {
+    String earlier = retried;
+    while (earlier != null && !of(home, workspace, earlier).hasStarted()) {
       earlier = runs.apply(earlier).retryOf;
     }
     return Optional.ofNullable(earlier);
@@ -29,7 +41,7 @@ static Optional<String> source(Home home, String workspace, @Nullable String ret
 
   private void add(Event event) {
     events++;
-    progress += event instanceof Event.Ended ? 1 : 0;
+    
     carried = event instanceof Event.RunStarted start ? start.carried() : carried;
     last = event;
   }
@@ -41,15 +53,6 @@ static Optional<String> source(Home home, String workspace, @Nullable String ret
   /** A retry has started only once it holds all that it takes over. */
   boolean hasStarted() {
     return events > carried;
-  }
-
-  /** How many visits and iterations have ended. */
-  long progress() {
-    return progress;
-  }
-
-  boolean wasSuspended() {
-    return last instanceof Event.RunSuspended;
   }
 
   @Nullable Ending ending() {

@@ -1,7 +1,33 @@
 package dev.ladle.console.runs;
 
+import dev.ladle.connection.Connections;
+import dev.ladle.console.Refusal;
+import dev.ladle.console.access.Actor;
+import dev.ladle.console.access.Audit;
+import dev.ladle.console.access.Workspace;
+import dev.ladle.console.access.Workspaces;
+import dev.ladle.console.connections.WorkspaceConnections;
+import dev.ladle.console.definitions.WorkspaceDefinitions;
+import dev.ladle.console.store.Home;
+import dev.ladle.console.store.Ids;
+import dev.ladle.console.store.Key;
+import dev.ladle.console.store.Keys;
+import dev.ladle.core.Digest;
+import dev.ladle.core.Failure;
+import dev.ladle.core.Json;
+import dev.ladle.core.Secrets;
+import dev.ladle.job.Definition;
+import dev.ladle.run.RetryPlan;
+import dev.ladle.run.Status;
 import io.quarkus.narayana.jta.QuarkusTransaction;
 import jakarta.inject.Singleton;
+import java.time.Clock;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Puts runs in the queue, and cancels them. */
 @Singleton
@@ -82,7 +108,7 @@ public class Launcher {
     }
     definitions.asRun(workspace, run.definition, run.edition);
     try (Connections known = connections.open(workspace, new Secrets())) {
-      Library library = new Library(name -> definitions.text(workspace, name, run.edition), known);
+      Library library = new Library(definitions.source(workspace, run.edition, Map.of()), known);
       Definition definition = library.load(run.definition);
       Launch launch = new Launch(variables, run.baseTime.atZone(workspace.zone()));
       launch.check(definition, library);
@@ -214,6 +240,7 @@ public class Launcher {
     return run.launchKey == null
         ? Optional.empty()
         : QuarkusTransaction.requiringNew()
-            .call(() -> RunEntity.<RunEntity>find("launchKey", run.launchKey).firstResultOptional());
+            .call(
+                () -> RunEntity.<RunEntity>find("launchKey", run.launchKey).firstResultOptional());
   }
 }

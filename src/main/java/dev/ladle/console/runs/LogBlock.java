@@ -1,5 +1,8 @@
 package dev.ladle.console.runs;
 
+import java.util.Set;
+import java.util.TreeSet;
+
 /**
  * A stretch of a log file and what it holds, so that a filter can pass over it unread. The index
  * beside the log has one of these a line.

@@ -1,6 +1,14 @@
 package dev.ladle.console.runs;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
+import dev.ladle.console.store.Store;
+import dev.ladle.run.LogLine;
+import dev.ladle.run.Status;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A line of a run's log file, which is also the data of a server-sent event: either a log line, or

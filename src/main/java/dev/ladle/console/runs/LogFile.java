@@ -1,6 +1,14 @@
 package dev.ladle.console.runs;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.ladle.core.Json;
+import java.io.IOException;
 import java.io.RandomAccessFile;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 
 /** Reads a run's log while it is written. A place in it is the offset at which a line starts. */
 record LogFile(Path folder) {
@@ -41,7 +49,9 @@ record LogFile(Path folder) {
   List<Located> read(long from) throws IOException {
     long size = size();
     List<Located> found = List.of();
-    for (long most = LogBlock.BYTES; found.isEmpty() && from + most / 2 < size + LogBlock.BYTES / 2; most *= 2) {
+    for (long most = LogBlock.BYTES;
+        found.isEmpty() && from + most / 2 < size + LogBlock.BYTES / 2;
+        most *= 2) {
       found = parse(from, bytes(from, Math.min(size, from + most)));
     }
     return found;
@@ -68,7 +78,8 @@ record LogFile(Path folder) {
       } else if (bytes[end] == '\n') {
         if (start >= 0) {
           String json = new String(bytes, start, end - start, UTF_8);
-          found.add(new Located(offset + start, offset + end + 1, Json.read(json, LogEntry.class), json));
+          found.add(
+              new Located(offset + start, offset + end + 1, Json.read(json, LogEntry.class), json));
         }
         start = end + 1;
       }

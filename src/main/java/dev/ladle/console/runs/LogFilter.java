@@ -1,5 +1,14 @@
 package dev.ladle.console.runs;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.ladle.core.Failure;
+import dev.ladle.core.Json;
+import dev.ladle.core.Spelling;
+import dev.ladle.run.LogLine;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Which of a run's log lines to show.
  *

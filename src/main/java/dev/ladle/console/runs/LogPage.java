@@ -1,5 +1,7 @@
 package dev.ladle.console.runs;
 
+import java.util.List;
+
 /**
  * Some lines of a run's log, oldest first.
  *

@@ -1,6 +1,19 @@
 package dev.ladle.console.runs;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.ladle.core.Disk;
+import dev.ladle.core.Json;
+import dev.ladle.run.LogLine;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
 import java.io.RandomAccessFile;
+import java.nio.file.Files;
+import java.nio.file.StandardOpenOption;
+import java.time.Clock;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Collectors;
 import org.jboss.logging.Logger;
 
 /** Appends to a run's log. Readers find their own way in the file, so none can hold a run up. */
@@ -68,7 +81,8 @@ final class LogWriter implements AutoCloseable {
       }
       if (within && size >= limit) {
         String notice =
-            "the log has reached its limit of %d MB (LADLE_LOG_MB); the run goes on, and only errors are logged";
+            "the log has reached its limit of %d MB (LADLE_LOG_MB); the run goes on, and only"
+                + " errors are logged";
         add(LogEntry.of(line(LogLine.Level.WARNING, notice.formatted(limit >> 20))), batch, full);
       }
     }

@@ -1,10 +1,15 @@
 package dev.ladle.console.runs;
 
+import dev.ladle.core.Json;
 import io.quarkus.hibernate.orm.panache.PanacheEntityBase;
 import jakarta.persistence.Entity;
 import jakarta.persistence.Id;
 import jakarta.persistence.Table;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
 import org.hibernate.annotations.DynamicUpdate;
+import org.jspecify.annotations.Nullable;
 
 /** A row of {@code loop_page}. Its id ends in the number of its first iteration. */
 @Entity
@@ -33,7 +38,8 @@ public class LoopPageEntity extends PanacheEntityBase {
   static LoopPageEntity holding(String run, int visit, int number) {
     String id =
         getEntityManager()
-            .createQuery("select max(id) from LoopPageEntity where id > ?1 and id <= ?2", String.class)
+            .createQuery(
+                "select max(id) from LoopPageEntity where id > ?1 and id <= ?2", String.class)
             .setParameter(1, PartIds.of(run, visit))
             .setParameter(2, PartIds.of(run, visit, number))
             .getSingleResult();

@@ -1,6 +1,11 @@
 package dev.ladle.console.runs;
 
-/** The ids of a run's visits, iterations and pages. One range of an index holds a run, or a visit. */
+import dev.ladle.core.Digest;
+import dev.ladle.run.Place;
+
+/**
+ * The ids of a run's visits, iterations and pages. One range of an index holds a run, or a visit.
+ */
 final class PartIds {
   /** Added to an id or a run's id, it sorts after all the ids that start with that. */
   static final String END = "~";

@@ -1,7 +1,20 @@
 package dev.ladle.console.runs;
 
+import dev.ladle.console.Refusal;
+import dev.ladle.console.store.Slice;
+import dev.ladle.run.Place;
+import dev.ladle.run.Report;
+import dev.ladle.run.Status;
 import jakarta.inject.Singleton;
 import jakarta.transaction.Transactional;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** How far a run has come: its visits and their iterations, a page at a time. */
 @Singleton
@@ -43,7 +56,12 @@ public class Progress {
   }
 
   Slice<Report.IterationReport> iterations(
-      RunSummary run, TaskVisit visit, @Nullable Status status, int after, int size, Called called) {
+      RunSummary run,
+      TaskVisit visit,
+      @Nullable Status status,
+      int after,
+      int size,
+      Called called) {
     Status unstarted = visit.status().isFinal() ? Status.SKIPPED : Status.QUEUED;
     int total = Objects.requireNonNullElse(visit.total(), 0);
     TreeMap<Integer, @Nullable IterationEntity> found = new TreeMap<>();

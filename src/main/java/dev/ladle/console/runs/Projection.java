@@ -1,5 +1,21 @@
 package dev.ladle.console.runs;
 
+import dev.ladle.core.Json;
+import dev.ladle.run.BadRow;
+import dev.ladle.run.Ending;
+import dev.ladle.run.Event;
+import dev.ladle.run.Place;
+import dev.ladle.run.Status;
+import dev.ladle.run.StepCount;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 /** Applies a stretch of one run's journal to the tables, inside the caller's transaction. */
 final class Projection {
   /** A page of a loop's table, read once for all of its iterations. */

@@ -1,7 +1,19 @@
 package dev.ladle.console.runs;
 
+import dev.ladle.console.access.Workspace;
+import dev.ladle.console.access.Workspaces;
+import dev.ladle.console.store.Home;
+import dev.ladle.console.store.Ids;
+import dev.ladle.core.Disk;
 import jakarta.inject.Singleton;
 import jakarta.transaction.Transactional;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.function.BooleanSupplier;
 
 /** Deletes the runs that are older than their workspace keeps them, with their files. */
 @Singleton

@@ -1,6 +1,20 @@
 package dev.ladle.console.runs;
 
+import dev.ladle.run.Ending;
+import dev.ladle.run.Event;
+import dev.ladle.run.Journal;
+import dev.ladle.run.Place;
+import dev.ladle.run.StepCount;
 import io.quarkus.narayana.jta.QuarkusTransaction;
+import java.time.Instant;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A run's journal, and its view in the tables. The file is durable before the run goes on. The
@@ -25,14 +39,17 @@ final class Recorder implements Journal {
   private boolean patient = true;
 
   /** {@code recorded} is how many of the file's events the tables show. */
-Recorder(String run, long recorded, Journal file, LogWriter log) { this.position = recorded;
+  Recorder(String run, long recorded, Journal file, LogWriter log) {
+    this.position = recorded;
     this.run = run;
     this.file = file;
     this.log = log;
   }
 
   /** Takes up the events that a crash kept from the tables. */
-void catchUp() { AtomicLong seen = new AtomicLong(); long recorded = position;
+  void catchUp() {
+    AtomicLong seen = new AtomicLong();
+    long recorded = position;
     file.replay(
         event -> {
           if (seen.incrementAndGet() > recorded) {

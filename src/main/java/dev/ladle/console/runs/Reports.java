@@ -1,7 +1,16 @@
 package dev.ladle.console.runs;
 
+import dev.ladle.console.store.Slice;
+import dev.ladle.run.Place;
+import dev.ladle.run.Report;
+import dev.ladle.run.Status;
 import jakarta.inject.Singleton;
 import jakarta.transaction.Transactional;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Builds from the tables the report that the command line folds from a journal. */
 @Singleton

@@ -1,12 +1,20 @@
 package dev.ladle.console.runs;
 
+import dev.ladle.console.access.Workspace;
+import dev.ladle.core.Json;
+import dev.ladle.run.Status;
 import io.quarkus.hibernate.orm.panache.PanacheEntityBase;
 import jakarta.persistence.Entity;
 import jakarta.persistence.EnumType;
 import jakarta.persistence.Enumerated;
 import jakarta.persistence.Id;
 import jakarta.persistence.Table;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import org.hibernate.annotations.DynamicUpdate;
+import org.jspecify.annotations.Nullable;
 
 /** A row of {@code run}. */
 @Entity
@@ -53,11 +61,6 @@ public class RunEntity extends PanacheEntityBase {
   boolean waits;
 
   boolean cancelling;
-
-  /** Its resumes since it last got anywhere, and how much of it had ended by then. */
-  int stalls;
-
-  long progress;
 
   /** How many of the journal's events the tables show. */
   long recorded;

@@ -1,11 +1,21 @@
 package dev.ladle.console.runs;
 
+import dev.ladle.console.Refusal;
+import dev.ladle.console.access.Workspace;
+import dev.ladle.core.Failure;
+import dev.ladle.core.Json;
+import dev.ladle.run.Status;
 import io.smallrye.mutiny.Multi;
 import io.smallrye.mutiny.Uni;
 import io.smallrye.mutiny.infrastructure.Infrastructure;
 import jakarta.inject.Singleton;
 import jakarta.ws.rs.sse.OutboundSseEvent;
 import jakarta.ws.rs.sse.Sse;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A run as server-sent events. Each stream follows the log file at its reader's pace and holds no
@@ -39,7 +49,9 @@ public class RunEvents {
       Workspace workspace, String run, @Nullable String lastId, LogFilter filter, Sse sse) {
     Follower follower = new Follower(workspace, history.get(workspace, run), lastId, filter, sse);
     Uni<List<OutboundSseEvent>> next =
-        Uni.createFrom().item(follower::next).runSubscriptionOn(Infrastructure.getDefaultExecutor());
+        Uni.createFrom()
+            .item(follower::next)
+            .runSubscriptionOn(Infrastructure.getDefaultExecutor());
     return Multi.createBy()
         .repeating()
         .uni(() -> follower.pauses == 0 ? next : pause().chain(() -> next))
@@ -64,7 +76,8 @@ public class RunEvents {
     private long offset;
     private boolean wasHere;
 
-    Follower(Workspace workspace, RunSummary run, @Nullable String lastId, LogFilter filter, Sse sse) {
+    Follower(
+        Workspace workspace, RunSummary run, @Nullable String lastId, LogFilter filter, Sse sse) {
       this.workspace = workspace;
       this.run = run;
       this.filter = filter;

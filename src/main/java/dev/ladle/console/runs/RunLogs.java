@@ -1,6 +1,15 @@
 package dev.ladle.console.runs;
 
+import dev.ladle.console.store.Home;
+import dev.ladle.core.Failure;
 import jakarta.inject.Singleton;
+import java.io.IOException;
+import java.io.Writer;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** Pages through runs' logs, reading only the blocks that can hold what a filter asks for. */
 @Singleton
@@ -61,7 +70,8 @@ public class RunLogs {
         LogEntry line = each.entry();
         String task = line.task() == null ? "" : " " + line.task();
         String iteration = line.iteration() == null ? "" : " #" + line.iteration();
-        out.write(line.time() + " " + line.level() + task + iteration + ": " + line.message() + "\n");
+        out.write(
+            line.time() + " " + line.level() + task + iteration + ": " + line.message() + "\n");
       }
     }
     out.flush();

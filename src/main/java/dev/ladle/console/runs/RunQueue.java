@@ -1,10 +1,24 @@
 package dev.ladle.console.runs;
 
+import dev.ladle.console.access.Installation;
+import dev.ladle.console.store.Key;
+import dev.ladle.console.store.Keys;
+import dev.ladle.console.store.Presence;
+import dev.ladle.run.Ending;
+import dev.ladle.run.Status;
 import jakarta.enterprise.event.Observes;
 import jakarta.inject.Singleton;
 import jakarta.transaction.Transactional;
+import java.time.Clock;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** Moves runs in and out of the queue. Each move is a conditional update, so one console wins it. */
+/**
+ * Moves runs in and out of the queue. Each move is a conditional update, so one console wins it.
+ */
 @Singleton
 @Transactional
 class RunQueue {
@@ -15,7 +29,8 @@ class RunQueue {
           and e.definition = r.definition and e.status = :running)
         or exists (select 1 from RunEntity e where e.workspace = r.workspace
           and e.definition = r.definition and e.status = :queued and e.id < r.id)))
-      order by r.status, r.id""";
+      order by r.status, r.id\
+      """;
 
   /** A run that is under way, or that is waiting to be told to stop. */
   record Held(String id, Status status, @Nullable String owner, boolean cancelling) {}
@@ -68,7 +83,8 @@ class RunQueue {
       return Optional.empty();
     }
     RunEntity run = RunEntity.findById(id);
-    run.stalls += run.started == null ? 0 : 1; run.started = Objects.requireNonNullElse(run.started, clock.instant());
+    
+    run.started = Objects.requireNonNullElse(run.started, clock.instant());
     return Optional.of(run);
   }
 
@@ -93,11 +109,7 @@ class RunQueue {
     RunEntity.update("cancelling = true where id = ?1 and ended is null", id);
   }
 
-  /** Counts the resume at hand as the first since the run got anywhere. */
-void noteProgress(String id, long progress) { RunEntity.update("stalls = 1, progress = ?1 where id = ?2", progress, id);
-  }
-
-  /** Ends a run whose files cannot be opened. */
+  /** Ends a run that cannot be ended through its journal. */
   void fail(String id, String error) {
     new Projection(RunEntity.findById(id)).finish(clock.instant(), Ending.of(Status.FAILED, error));
   }

@@ -1,5 +1,12 @@
 package dev.ladle.console.runs;
 
+import dev.ladle.console.store.Key;
+import dev.ladle.console.store.Keys;
+import dev.ladle.core.Failure;
+import dev.ladle.core.Json;
+import dev.ladle.run.Vault;
+import java.util.Map;
+
 /**
  * What a run's row keeps encrypted.
  *

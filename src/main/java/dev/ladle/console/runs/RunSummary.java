@@ -1,5 +1,13 @@
 package dev.ladle.console.runs;
 
+import dev.ladle.run.Status;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
 /**
  * A run in the history.
  *

@@ -1,5 +1,12 @@
 package dev.ladle.console.runs;
 
+import dev.ladle.run.Status;
+import dev.ladle.run.StepCount;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
 /**
  * One visit of a task, without its iterations.
  *

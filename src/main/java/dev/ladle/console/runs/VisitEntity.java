@@ -1,7 +1,12 @@
 package dev.ladle.console.runs;
 
+import dev.ladle.run.Status;
 import jakarta.persistence.Entity;
 import jakarta.persistence.Table;
+import java.util.EnumMap;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** A row of {@code visit}. */
 @Entity

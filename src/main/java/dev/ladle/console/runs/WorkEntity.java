@@ -1,10 +1,17 @@
 package dev.ladle.console.runs;
 
+import dev.ladle.core.Json;
+import dev.ladle.run.Ending;
+import dev.ladle.run.Status;
+import dev.ladle.run.StepCount;
 import io.quarkus.hibernate.orm.panache.PanacheEntityBase;
 import jakarta.persistence.EnumType;
 import jakarta.persistence.Enumerated;
 import jakarta.persistence.Id;
 import jakarta.persistence.MappedSuperclass;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** The columns that visits and iterations share. */
 @MappedSuperclass

@@ -1,5 +1,15 @@
 package dev.ladle.console.schedules;
 
+import dev.ladle.job.Schedule;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
 /**
  * What to do about a schedule's due times up to now.
  *
@@ -38,7 +48,13 @@ record Agenda(List<Item> items, @Nullable Instant next) {
     List<Item> items = new ArrayList<>();
     boolean unfinished = busy;
     for (Instant due : times) {
-      Item item = decide(schedule, due, due.plus(GRACE).isBefore(now), due.equals(times.getLast()), unfinished);
+      Item item =
+          decide(
+              schedule,
+              due,
+              due.plus(GRACE).isBefore(now),
+              due.equals(times.getLast()),
+              unfinished);
       unfinished |= item.skipped() == null;
       items.add(item);
     }

@@ -1,6 +1,11 @@
 package dev.ladle.console.schedules;
 
+import dev.ladle.console.definitions.Timetable;
+import dev.ladle.console.runs.History;
+import dev.ladle.console.runs.Launcher;
 import jakarta.inject.Singleton;
+import java.time.Clock;
+import java.time.Instant;
 
 /** Launches what is due. A unique key on each due time makes doing a round twice harmless. */
 @Singleton

@@ -1,9 +1,28 @@
 package dev.ladle.console.store;
 
-import java.nio.file.attribute.BasicFileAttributes;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.ladle.connection.file.LocalFiles;
+import dev.ladle.core.Disk;
+import dev.ladle.core.Failure;
+import java.io.BufferedOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.FileVisitResult;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.nio.file.SimpleFileVisitor;
+import java.nio.file.attribute.BasicFileAttributes;
 import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipFile;
+import java.util.zip.ZipOutputStream;
 
 /**
  * A console in one zip file: "format", each table under "tables/", and the home folder under
@@ -54,7 +73,8 @@ public record Backup(Home home, StoreLocation location) {
             new ZipOutputStream(new BufferedOutputStream(Files.newOutputStream(file)))) {
       if (StoredFormat.of(connection) != version) {
         throw new Failure(
-            location + " does not belong to this home folder; set LADLE_DB_URL as the console has it");
+            location
+                + " does not belong to this home folder; set LADLE_DB_URL as the console has it");
       }
       zip.setLevel(1);
       zip.putNextEntry(new ZipEntry(FORMAT));
@@ -102,7 +122,8 @@ public record Backup(Home home, StoreLocation location) {
     }
 
     private String name(Path path) {
-      return FILES + home.folder().relativize(path).toString().replace(java.io.File.separatorChar, '/');
+      return FILES
+          + home.folder().relativize(path).toString().replace(java.io.File.separatorChar, '/');
     }
   }
 

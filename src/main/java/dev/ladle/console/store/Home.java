@@ -56,9 +56,11 @@ public record Home(Path folder) {
     return workspace(workspace).resolve("runs").resolve(id.substring(0, 5)).resolve(id);
   }
 
-  public Path journal(String workspace, String id) { return run(workspace, id).resolve("journal.jsonl"); }
+  public Path journal(String workspace, String id) {
+    return run(workspace, id).resolve("journal.jsonl");
+  }
 
-/** Caches, result rows and commit records, which a run shares with its retries. */
+  /** Caches, result rows and commit records, which a run shares with its retries. */
   public Path data(String workspace, String firstRun) {
     return run(workspace, firstRun).resolve("data");
   }

@@ -1,6 +1,12 @@
 package dev.ladle.console.store;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.ladle.core.Digest;
+import dev.ladle.core.Failure;
 import java.security.GeneralSecurityException;
+import java.security.SecureRandom;
+import java.util.Base64;
 import javax.crypto.Cipher;
 import javax.crypto.spec.GCMParameterSpec;
 import javax.crypto.spec.SecretKeySpec;

@@ -1,6 +1,18 @@
 package dev.ladle.console.store;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.ladle.console.Settings;
+import dev.ladle.core.Disk;
+import dev.ladle.core.Failure;
 import jakarta.inject.Singleton;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * The key file: a {@link Key} a line, of which the first seals. It is read at each use, so that

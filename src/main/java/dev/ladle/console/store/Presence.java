@@ -1,6 +1,17 @@
 package dev.ladle.console.store;
 
+import dev.ladle.core.Disk;
+import dev.ladle.core.Failure;
 import jakarta.inject.Singleton;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.channels.FileLock;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.time.Clock;
 
 /**
  * This console among those that share a home folder. Each holds a lock on a file there for as long
@@ -42,16 +53,25 @@ public class Presence {
 
   public synchronized boolean isAlive(String console) throws IOException {
     // Closing any channel on its own file would drop this process's lock.
-return console.equals(id) || isHeld(folder.resolve(console + LOCK)); }
+    return console.equals(id) || isHeld(folder.resolve(console + LOCK));
+  }
 
-/** For a process that is no console. */
-static boolean anyAlive(Home home) throws IOException {
- if (Files.isDirectory(home.temporary())) {
-  try (DirectoryStream<Path> locks = Files.newDirectoryStream(home.temporary(), "*" + LOCK)) {
-   for (Path lock : locks) { if (isHeld(lock)) { return true; } } } }
- return false; }
+  /** For a process that is no console. */
+  static boolean anyAlive(Home home) throws IOException {
+    if (Files.isDirectory(home.temporary())) {
+      try (DirectoryStream<Path> locks = Files.newDirectoryStream(home.temporary(), "*" + LOCK)) {
+        for (Path lock : locks) {
+          if (isHeld(lock)) {
+            return true;
+          }
+        }
+      }
+    }
+    return false;
+  }
 
-private static boolean isHeld(Path lock) throws IOException { try (FileChannel file = FileChannel.open(lock, StandardOpenOption.WRITE)) {
+  private static boolean isHeld(Path lock) throws IOException {
+    try (FileChannel file = FileChannel.open(lock, StandardOpenOption.WRITE)) {
       return file.tryLock() == null;
     } catch (NoSuchFileException swept) {
       return false;

@@ -1,5 +1,6 @@
 package dev.ladle.console.store;
 
+import dev.ladle.core.Failure;
 import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -11,11 +12,14 @@ import org.jspecify.annotations.Nullable;
  */
 public record Slice<T>(List<T> items, @Nullable String next) {
   /** The number that a cursor holds. */
-public static int number(@Nullable String cursor, int atStart) {
- if (cursor != null && !cursor.matches("\\d{1,9}")) { throw new Failure("'" + cursor + "' is not a cursor of this list"); }
- return cursor == null ? atStart : Integer.parseInt(cursor); }
+  public static int number(@Nullable String cursor, int atStart) {
+    if (cursor != null && !cursor.matches("\\d{1,9}")) {
+      throw new Failure("'" + cursor + "' is not a cursor of this list");
+    }
+    return cursor == null ? atStart : Integer.parseInt(cursor);
+  }
 
-/** From a query that asked for one item more than {@code size}, to learn whether more follow. */
+  /** From a query that asked for one item more than {@code size}, to learn whether more follow. */
   public static <T> Slice<T> of(List<T> found, int size, Function<T, String> cursor) {
     return found.size() <= size
         ? new Slice<>(found, null)

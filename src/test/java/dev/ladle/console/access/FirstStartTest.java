@@ -1,0 +1,137 @@
+package dev.ladle.console.access;
+
+import static org.awaitility.Awaitility.await;
+
+import java.security.GeneralSecurityException;
+import java.security.KeyPair;
+import java.security.KeyPairGenerator;
+import java.security.Signature;
+import java.security.interfaces.RSAPublicKey;
+
+/** A console with no password yet, tight limits, and a stand-in for an OIDC provider. */
+@Tag("packaged")
+class FirstStartTest {
+  private static final WebServer PROVIDER = new WebServer();
+  private static KeyPair signing;
+  private static volatile String claims = "";
+  private static ConsoleProcess console;
+
+  @BeforeAll
+  static void start(@TempDir Path folder) throws GeneralSecurityException {
+    signing = KeyPairGenerator.getInstance("RSA").generateKeyPair();
+    PROVIDER.answer(FirstStartTest::provide);
+    console =
+        new ConsoleProcess(
+            folder,
+            Map.of(
+                "LADLE_ADMIN_PASSWORD", "",
+                "LADLE_OIDC_URL", PROVIDER.url(),
+                "LADLE_OIDC_CLIENT_ID", "ladle",
+                "LADLE_OIDC_CLIENT_SECRET", "a-client-secret-of-${some}-length-$42",
+                "LADLE_UPLOAD_MB", "1",
+                "LADLE_REQUEST_RATE", "10"));
+  }
+
+  @AfterAll
+  static void stop() {
+    console.close();
+    PROVIDER.close();
+  }
+
+  private static WebServer.Reply provide(WebServer.Call call) {
+    return WebServer.Reply.json(
+        switch (call.path()) {
+          case "/keys" ->
+              "{'keys':[{'kty':'RSA','kid':'1','alg':'RS256','use':'sig','e':'AQAB','n':'%s'}]}"
+                  .formatted(base64(((RSAPublicKey) signing.getPublic()).getModulus().toByteArray()));
+          case "/token" ->
+              "{'token_type':'Bearer','access_token':'opaque','id_token':'%s'}".formatted(idToken());
+          default ->
+              "{'issuer':'%s','authorization_endpoint':'%1$s/authorize','token_endpoint':'%1$s/token','jwks_uri':'%1$s/keys'}"
+                  .formatted(PROVIDER.url());
+        });
+  }
+
+  private static String idToken() {
+    long now = Instant.now().getEpochSecond();
+    String body = "{'iss':'%s','aud':'ladle','iat':%d,'exp':%d,%s}".formatted(PROVIDER.url(), now, now + 300, claims);
+    String signed =
+        Stream.of("{'alg':'RS256','kid':'1'}", body)
+            .map(json -> base64(json.replace('\'', '"').getBytes(UTF_8)))
+            .collect(Collectors.joining("."));
+    try {
+      Signature signature = Signature.getInstance("SHA256withRSA");
+      signature.initSign(signing.getPrivate());
+      signature.update(signed.getBytes(UTF_8));
+      return signed + "." + base64(signature.sign());
+    } catch (GeneralSecurityException impossible) {
+      throw new IllegalStateException(impossible);
+    }
+  }
+
+  private static String base64(byte[] bytes) {
+    return Base64.getUrlEncoder().withoutPadding().encodeToString(bytes);
+  }
+
+  /** Goes through the code flow, and gives the status of the workspace's page afterwards. */
+  private static int signInAs(String identity) {
+    Visitor visitor = new Visitor(console);
+    String authorize = visitor.get("/sign-in/oidc").header("Location");
+    Map<String, String> query = new WebServer.Call("GET", authorize, Map.of(), "", 0).query();
+    assertThat(query).containsEntry("client_id", "ladle").containsKey("code_challenge");
+    claims = identity + ",'nonce':'" + query.get("nonce") + "'";
+    String next = query.get("redirect_uri") + "?code=1&state=" + query.get("state");
+    while (next.contains("/sign-in/oidc")) {
+      next = visitor.get(next).header("Location");
+    }
+    return visitor.get("/w/default/settings").statusCode();
+  }
+
+  @Test
+  void oidcLetsInOnlyTheVerifiedOwnerOfAMembersAddress() {
+    String answer = console.workspace("default").send("PUT", "settings/members/ann@example.com", "{\"role\":\"viewer\"}");
+    assertThat(answer).doesNotContain("setUpLink");
+    assertThat(signInAs("'sub':'2','email':'ann@example.com','email_verified':false")).isEqualTo(303);
+    assertThat(signInAs("'sub':'1','email':'Ann@example.com','email_verified':true")).isEqualTo(200);
+    assertThat(signInAs("'sub':'2','email':'ann@example.com','email_verified':true")).isEqualTo(303);
+    assertThat(signInAs("'sub':'3','email':'bob@example.com','email_verified':true")).isEqualTo(303);
+    String secret = "ladle:a-client-secret-of-${some}-length-$42";
+    assertThat(PROVIDER.calls())
+        .filteredOn(call -> call.path().equals("/token"))
+        .allMatch(call -> call.header("Authorization").endsWith(Base64.getEncoder().encodeToString(secret.getBytes(UTF_8))));
+  }
+
+  @Test
+  void theFirstStartPrintsALinkThatSetsTheAdministratorsPassword() {
+    await().atMost(ConsoleProcess.PATIENCE).until(() -> console.output().contains("/set-up?key="));
+    String link = console.output().lines().filter(line -> line.contains("/set-up?")).findFirst().orElseThrow();
+    Visitor visitor = new Visitor(console);
+    visitor.signIn("admin", "").then().statusCode(422);
+    assertThat(visitor.get(link).asString()).contains("You will sign in as admin");
+    visitor.setUp(link, "my first password").then().statusCode(303);
+    visitor.get("/w/default/settings/installation").then().statusCode(200);
+  }
+
+  @Test
+  void anUploadPastTheLimitLeavesTheEarlierFile() {
+    ConsoleProcess.Api api = console.workspace("default");
+    api.upload("big.txt", "earlier");
+    api.request().header("Expect", "100-continue").body(new byte[(1 << 20) + 1]).put("files/big.txt").then().statusCode(413);
+    api.request().body(new ByteArrayInputStream(new byte[(1 << 20) + 1])).put("files/big.txt").then().statusCode(413);
+    assertThat(api.send("GET", "files/big.txt", "")).isEqualTo("earlier");
+  }
+
+  @Test
+  void aCallerPastTheRateIsToldToWaitAndOthersAreNot() {
+    ConsoleProcess.Api admin = console.workspace("default");
+    await()
+        .atMost(ConsoleProcess.PATIENCE)
+        .until(
+            () ->
+                IntStream.range(0, 60).parallel().mapToObj(any -> admin.request().get("settings"))
+                    .anyMatch(answer -> answer.statusCode() == 429 && answer.header("Retry-After") != null));
+    console.anonymous().get("/sign-in").then().statusCode(200);
+    // Lets the other tests have their requests.
+    new Cancellation().sleep(Duration.ofSeconds(1));
+  }
+}

@@ -1,0 +1,91 @@
+package dev.ladle.console.store;
+
+import java.sql.Connection;
+import java.sql.Statement;
+
+class BackupTest {
+  private static final String YAML = "# 日次 😀\n\"quoted\" \\ text";
+
+  @TempDir Path folder;
+
+  private Backup embedded(String name) {
+    Home home = new Home(folder.resolve(name));
+    return new Backup(home, StoreLocation.of(home, Map.of()));
+  }
+
+  private Backup filled() throws IOException, SQLException {
+    Backup console = embedded("first");
+    StoredFormat.upgrade(console.home(), console.location());
+    Files.createDirectories(console.home().files("default").folder());
+    Files.writeString(console.home().files("default").resolve("a.csv"), "n\n1\n");
+    Files.writeString(console.home().keys(), "key");
+    sql(console, "insert into account values ('Ann', null, null, true), ('ann', 'x', null, false)");
+    sql(console, "insert into revision values ('1', 'default', 'a', 1, 1, '" + YAML + "', 5, 'ann')");
+    return console;
+  }
+
+  private static List<String> sql(Backup console, String sql) throws SQLException {
+    try (Connection connection = console.location().connect();
+        Statement statement = connection.createStatement()) {
+      List<String> found = new ArrayList<>();
+      if (statement.execute(sql)) {
+        for (ResultSet rows = statement.getResultSet(); rows.next(); ) {
+          found.add(rows.getString(1));
+        }
+      }
+      return found;
+    }
+  }
+
+  @Test
+  void aConsoleMovesFromH2ToMariaDbAndBack() throws IOException, SQLException {
+    filled().save(folder.resolve("one.zip"), true);
+    TestDatabase database = MariaDbServer.shared().newDatabase();
+    StoreLocation server = new StoreLocation(database.url(), database.user(), database.password());
+    Backup second = new Backup(new Home(folder.resolve("second")), server);
+    second.restore(folder.resolve("one.zip"));
+    assertThat(second.home().keys()).hasContent("key");
+    assertThatThrownBy(
+            () -> new Backup(new Home(folder.resolve("x")), server).restore(folder.resolve("one.zip")))
+        .hasMessageContaining("is not empty");
+    assertThat(folder.resolve("x")).isEmptyDirectory();
+
+    second.save(folder.resolve("two.zip"), false);
+    Backup third = embedded("third");
+    third.restore(folder.resolve("two.zip"));
+    assertThat(sql(third, "select yaml from revision")).containsExactly(YAML);
+    assertThat(sql(third, "select name from account where administrator")).containsExactly("Ann");
+    assertThat(third.home().files("default").resolve("a.csv")).hasContent("n\n1\n");
+    assertThat(third.home().keys()).doesNotExist();
+  }
+
+  @Test
+  void nothingIsOverwritten() throws IOException, SQLException {
+    Backup console = filled();
+    Path file = folder.resolve("one.zip");
+    console.save(file, true);
+    assertThatThrownBy(() -> console.save(file, true)).hasMessageContaining("does not exist yet");
+    assertThatThrownBy(() -> console.restore(file)).hasMessageContaining("is not empty");
+    assertThat(sql(console, "select name from account")).hasSize(2);
+  }
+
+  @Test
+  void aNewerHomeOrDatabaseIsRefused() throws IOException, SQLException {
+    Backup console = filled();
+    Files.writeString(console.home().format(), "999\n");
+    assertThatThrownBy(() -> StoredFormat.upgrade(console.home(), console.location()))
+        .hasMessageContainingAll("the home folder", "format 999", "use a newer Ladle");
+
+    Files.writeString(console.home().format(), "1\n");
+    sql(console, "update flyway_schema_history set version = '999' where version = '1'");
+    assertThatThrownBy(() -> StoredFormat.upgrade(console.home(), console.location()))
+        .hasMessageContainingAll("database", "format 999");
+  }
+
+  @Test
+  void theVersionIsThatOfTheLastMigration() throws IOException {
+    try (Stream<Path> migrations = Files.list(Path.of("src/main/resources/db/migration"))) {
+      assertThat(migrations).hasSize(StoredFormat.VERSION);
+    }
+  }
+}

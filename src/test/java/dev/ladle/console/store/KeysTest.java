@@ -1,0 +1,35 @@
+package dev.ladle.console.store;
+
+class KeysTest {
+  @TempDir Path folder;
+
+  private Keys keys() {
+    return new Keys(new Settings(new Home(folder), "127.0.0.1", 1, Map.of()));
+  }
+
+  @Test
+  void aSealedValueOpensOnlyInItsOwnRow() {
+    String sealed = keys().current().seal("パス word", "row-1");
+    assertThat(keys().open(sealed, "row-1")).contains("パス word");
+    assertThatThrownBy(() -> keys().open(sealed, "row-2")).hasMessageContaining("damaged");
+  }
+
+  @Test
+  void aKeyOutlivesOneRotationButNotTwo() {
+    Keys keys = keys();
+    String sealed = keys.current().seal("secret", "row");
+    keys.add();
+    keys.retireOld();
+    assertThat(keys.open(sealed, "row")).contains("secret");
+    keys.add();
+    keys.retireOld();
+    assertThat(keys.open(sealed, "row")).isEmpty();
+  }
+
+  @Test
+  void onlyItsOwnerCanReadTheKeyFile() throws IOException {
+    keys();
+    assertThat(Files.getPosixFilePermissions(folder.resolve("keys")))
+        .allMatch(permission -> permission.name().startsWith("OWNER"));
+  }
+}
