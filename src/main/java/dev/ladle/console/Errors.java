@@ -52,8 +52,11 @@ class Errors {
     } else if (Store.isDuplicate(thrown)) {
       return ProblemDetails.of(409, "someone else has just done the same; try again", List.of());
     }
-    if (Store.isOutage(thrown)) { LOG.warnf("%s %s failed: %s", request.method(), request.path(), thrown.getMessage()); return ProblemDetails.of(503, "the console cannot reach its database", List.of()); }
-LOG.errorf(thrown, "%s %s failed", request.method(), request.path());
+    if (Store.isOutage(thrown)) {
+      LOG.warnf("%s %s failed: %s", request.method(), request.path(), thrown.getMessage());
+      return ProblemDetails.of(503, "the console cannot reach its database", List.of());
+    }
+    LOG.errorf(thrown, "%s %s failed", request.method(), request.path());
     return ProblemDetails.of(500, "the console failed; its log says why", List.of());
   }
 }

@@ -1,7 +1,12 @@
 package dev.ladle.connection;
 
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import java.net.InetAddress;
 import java.net.UnknownHostException;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The rule as a function of text: nothing here opens a connection or looks up a name. */
 class LinkLocalTest {

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.ladle.console.access.Role;
 import dev.ladle.core.Json;
 import io.restassured.RestAssured;
 import io.restassured.specification.RequestSpecification;
@@ -66,15 +67,22 @@ public final class ConsoleProcess implements AutoCloseable {
       } catch (IOException unwritable) {
         throw new UncheckedIOException(unwritable);
       }
-      
     }
     return shared;
   }
 
   /** The settings that keep a console's data in a MariaDB. */
-public static Map<String, String> storedIn(TestDatabase database) { return Map.of("LADLE_DB_URL", database.url(), "LADLE_DB_USER", database.user(), "LADLE_DB_PASSWORD", database.password()); }
+  public static Map<String, String> storedIn(TestDatabase database) {
+    return Map.of(
+        "LADLE_DB_URL",
+        database.url(),
+        "LADLE_DB_USER",
+        database.user(),
+        "LADLE_DB_PASSWORD",
+        database.password());
+  }
 
-/** The packaged command line, with none of this process's settings. */
+  /** The packaged command line, with none of this process's settings. */
   public static ProcessBuilder command(Map<String, String> environment, String... arguments) {
     List<String> command = new ArrayList<>();
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
@@ -100,7 +108,7 @@ public static Map<String, String> storedIn(TestDatabase database) { return Map.o
       throw new UncheckedIOException(unstarted);
     }
     Runtime.getRuntime().addShutdownHook(new Thread(process::destroyForcibly));
-Awaitility.await().atMost(PATIENCE).until(this::isReady);
+    Awaitility.await().atMost(PATIENCE).until(this::isReady);
   }
 
   private boolean isReady() throws InterruptedException {
@@ -212,17 +220,30 @@ Awaitility.await().atMost(PATIENCE).until(this::isReady);
       return Json.read(answer, JsonNode.class).get("id").asText();
     }
 
-    public String retry(String run) { return Json.read(send("POST", "runs/" + run + "/retry", ""), JsonNode.class).get("id").asText(); }
+    public String retry(String run) {
+      return Json.read(send("POST", "runs/" + run + "/retry", ""), JsonNode.class)
+          .get("id")
+          .asText();
+    }
 
-/** The last lines that a run's log steps and tasks have printed. */
-public List<String> output(String run) { return get("runs/" + run + "/log?limit=1000").get("lines").valueStream().filter(line -> line.has("output")).map(line -> line.get("message").asText()).toList(); }
+    /** The last lines that a run's log steps and tasks have printed. */
+    public List<String> output(String run) {
+      return get("runs/" + run + "/log?limit=1000")
+          .get("lines")
+          .valueStream()
+          .filter(line -> line.has("output"))
+          .map(line -> line.get("message").asText())
+          .toList();
+    }
 
-/** The same workspace, through a new token that has only this role. */
-public Api withRole(Role role) {
- String answer = send("POST", "settings/tokens", "{\"label\":\"test\",\"role\":\"" + role + "\"}");
- return new Api(console, workspace, Json.read(answer, JsonNode.class).get("token").asText()); }
+    /** The same workspace, through a new token that has only this role. */
+    public Api withRole(Role role) {
+      String answer =
+          send("POST", "settings/tokens", "{\"label\":\"test\",\"role\":\"" + role + "\"}");
+      return new Api(console, workspace, Json.read(answer, JsonNode.class).get("token").asText());
+    }
 
-/** Waits for a run to end, and gives its report. */
+    /** Waits for a run to end, and gives its report. */
     public JsonNode finish(String run) {
       return Awaitility.await()
           .atMost(PATIENCE)

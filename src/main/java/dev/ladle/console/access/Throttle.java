@@ -1,9 +1,9 @@
 package dev.ladle.console.access;
 
 import com.github.benmanes.caffeine.cache.Caffeine;
-import java.time.Clock;
 import java.time.Duration;
-import java.time.Instant;import java.time.InstantSource;
+import java.time.Instant;
+import java.time.InstantSource;
 import java.util.Map;
 
 /** Lets each key through in a burst, and after that once an interval. */

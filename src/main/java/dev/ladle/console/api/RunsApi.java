@@ -30,6 +30,7 @@ import jakarta.ws.rs.core.Response;
 import jakarta.ws.rs.sse.OutboundSseEvent;
 import jakarta.ws.rs.sse.Sse;
 import java.util.List;
+import java.util.Locale;
 import java.util.stream.Stream;
 import org.eclipse.microprofile.openapi.annotations.Operation;
 import org.eclipse.microprofile.openapi.annotations.enums.SchemaType;
@@ -206,6 +207,6 @@ public class RunsApi {
     if (name != null && !names.contains(name)) {
       throw new Failure(Spelling.unknown("status", name, names));
     }
-    return name == null ? null : Status.values()[names.indexOf(name)];
+    return name == null ? null : Status.valueOf(name.toUpperCase(Locale.ROOT));
   }
 }

@@ -1,5 +1,6 @@
 package dev.ladle.console.definitions;
 
+import dev.ladle.catalog.Library;
 import dev.ladle.connection.Connections;
 import dev.ladle.console.Refusal;
 import dev.ladle.console.access.Actor;
@@ -110,7 +111,7 @@ public class WorkspaceDefinitions {
         .orElseThrow(() -> Refusal.missing("definition '" + name + "'"));
   }
 
-   @Nullable String text(Workspace workspace, String name, long edition) {
+  @Nullable String text(Workspace workspace, String name, long edition) {
     return RevisionEntity.at(workspace.name(), name, edition).map(row -> row.yaml).orElse(null);
   }
 
@@ -152,12 +153,22 @@ public class WorkspaceDefinitions {
     return found;
   }
 
-/** The texts at an edition, with drafts by name in the place of some. */
-public Library.Source source(Workspace workspace, long edition, Map<String, String> drafts) {
- return new Library.Source() {
-  @Override public @Nullable String text(String name) { return drafts.containsKey(name) ? drafts.get(name) : WorkspaceDefinitions.this.text(workspace, name, edition); }
+  /** The texts at an edition, with drafts by name in the place of some. */
+  public Library.Source source(Workspace workspace, long edition, Map<String, String> drafts) {
+    return new Library.Source() {
+      @Override
+      public @Nullable String text(String name) {
+        return drafts.containsKey(name)
+            ? drafts.get(name)
+            : WorkspaceDefinitions.this.text(workspace, name, edition);
+      }
 
-  @Override public List<String> namesNear(String name) { return names(workspace); } }; }
+      @Override
+      public List<String> namesNear(String name) {
+        return names(workspace);
+      }
+    };
+  }
 
   public List<Problem> check(Workspace workspace, String name, String yaml) {
     try (Connections known = connections.open(workspace, new Secrets())) {

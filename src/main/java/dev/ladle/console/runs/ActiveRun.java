@@ -11,8 +11,12 @@ import dev.ladle.core.Cancellation;
 import dev.ladle.core.Disk;
 import dev.ladle.core.Failure;
 import dev.ladle.job.Definition;
+import dev.ladle.job.Launch;
+import dev.ladle.job.Run;
 import dev.ladle.job.RunSetup;
 import dev.ladle.run.Ending;
+import dev.ladle.run.FileJournal;
+import dev.ladle.run.Journal;
 import dev.ladle.run.LogLine;
 import dev.ladle.run.Place;
 import dev.ladle.run.RunLog;
@@ -20,7 +24,6 @@ import dev.ladle.run.Status;
 import dev.ladle.run.StepCount;
 import jakarta.inject.Singleton;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
@@ -34,7 +37,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A run from the moment that this console claims it until it ends or is suspended. */
 final class ActiveRun {
-  
+
   private static final Duration PAUSE = Duration.ofSeconds(2);
   private static final Logger LOG = Logger.getLogger(ActiveRun.class);
 
@@ -88,9 +91,14 @@ final class ActiveRun {
       try {
         open();
       } catch (IOException | RuntimeException | OutOfMemoryError fault) {
- if (Store.isOutage(fault)) { throw new IllegalStateException("the console's database is away", fault); }
- LOG.errorf(fault, "run %s failed", row.id);
- console.queue().fail(row.id, Failure.explain(fault)); } } catch (RuntimeException fault) { LOG.warnf("run %s goes back to the queue: %s", row.id, fault.getMessage());
+        if (Store.isOutage(fault)) {
+          throw new IllegalStateException("the console's database is away", fault);
+        }
+        LOG.errorf(fault, "run %s failed", row.id);
+        console.queue().fail(row.id, Failure.explain(fault));
+      }
+    } catch (RuntimeException fault) {
+      LOG.warnf("run %s goes back to the queue: %s", row.id, fault.getMessage());
       new Cancellation().sleep(PAUSE);
     }
   }
@@ -107,7 +115,7 @@ final class ActiveRun {
     }
     try (LogWriter log =
             new LogWriter(new LogFile(folder), console.settings().logBytes(), console.clock());
-        FileJournal file = new FileJournal(home.journal(row.workspace, row.id))) {
+        FileJournal file = new FileJournal(home.journal(row.workspace, row.id), true)) {
       Recorder journal = new Recorder(row.id, recorded, file, log);
       Stream.of(cancelled, suspended).forEach(stop -> stop.onCancel(journal::release));
       recorder = journal;
@@ -127,7 +135,7 @@ final class ActiveRun {
     Workspace workspace = console.workspaces().get(row.workspace);
     try (Engine engine = console.engines().forRun(workspace, row.summary())) {
       try {
-        
+
         Run run = prepare(engine, past, journal, log);
         cancelled.onCancel(run::cancel);
         suspended.onCancel(run::suspend);
@@ -172,9 +180,8 @@ final class ActiveRun {
     Optional<String> source =
         JournalSurvey.source(home, row.workspace, row.retryOf, console.queue()::get);
     if (source.isPresent()) {
-      try (FileJournal earlier = new FileJournal(home.journal(row.workspace, source.get()))) {
-        return Run.retry(row.id, earlier, secrets.variables(), setup);
-      }
+      Journal earlier = new FileJournal(home.journal(row.workspace, source.get()), false);
+      return Run.retry(row.id, earlier, secrets.variables(), setup);
     }
     Launch launch = new Launch(secrets.variables(), row.baseTime.atZone(ZoneId.of(row.zone)));
     if (row.cause != RunSummary.Trigger.LAUNCH) {

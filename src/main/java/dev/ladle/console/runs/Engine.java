@@ -1,5 +1,6 @@
 package dev.ladle.console.runs;
 
+import dev.ladle.catalog.Library;
 import dev.ladle.connection.Connections;
 import dev.ladle.pipeline.Host;
 import dev.ladle.pipeline.PipelineExecutor;

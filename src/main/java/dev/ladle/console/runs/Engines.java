@@ -1,5 +1,6 @@
 package dev.ladle.console.runs;
 
+import dev.ladle.catalog.Library;
 import dev.ladle.catalog.StepTypes;
 import dev.ladle.connection.Connections;
 import dev.ladle.connection.file.LocalFiles;
@@ -43,8 +44,7 @@ public class Engines {
   /** For a preview of the latest definitions, with drafts by name in the place of some. */
   public Engine forPreview(Workspace workspace, Map<String, String> drafts) {
     Path scratch = scratch();
-    Library.Source source =
-        definitions.source(workspace, WorkspaceDefinitions.LATEST, drafts);
+    Library.Source source = definitions.source(workspace, WorkspaceDefinitions.LATEST, drafts);
     return open(workspace, source, scratch, scratch.resolve("data"));
   }
 

@@ -3,8 +3,7 @@ package dev.ladle.console.runs;
 import dev.ladle.console.store.Home;
 import dev.ladle.run.Ending;
 import dev.ladle.run.Event;
-import java.nio.file.Files;
-import java.nio.file.Path;
+import dev.ladle.run.FileJournal;
 import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -13,19 +12,14 @@ import org.jspecify.annotations.Nullable;
 final class JournalSurvey {
   private long events;
   private long carried = Long.MAX_VALUE;
-  
+
   private @Nullable Event last;
 
   private JournalSurvey() {}
 
   static JournalSurvey of(Home home, String workspace, String run) {
     JournalSurvey survey = new JournalSurvey();
-    Path file = home.journal(workspace, run);
-    if (Files.exists(file)) {
-      try (FileJournal journal = new FileJournal(file)) {
-        journal.replay(survey::add);
-      }
-    }
+    new FileJournal(home.journal(workspace, run), false).replay(survey::add);
     return survey;
   }
 
@@ -41,7 +35,7 @@ final class JournalSurvey {
 
   private void add(Event event) {
     events++;
-    
+
     carried = event instanceof Event.RunStarted start ? start.carried() : carried;
     last = event;
   }

@@ -1,5 +1,6 @@
 package dev.ladle.console.runs;
 
+import dev.ladle.catalog.Library;
 import dev.ladle.connection.Connections;
 import dev.ladle.console.Refusal;
 import dev.ladle.console.access.Actor;
@@ -17,6 +18,8 @@ import dev.ladle.core.Failure;
 import dev.ladle.core.Json;
 import dev.ladle.core.Secrets;
 import dev.ladle.job.Definition;
+import dev.ladle.job.Launch;
+import dev.ladle.run.FileJournal;
 import dev.ladle.run.RetryPlan;
 import dev.ladle.run.Status;
 import io.quarkus.narayana.jta.QuarkusTransaction;
@@ -165,12 +168,11 @@ public class Launcher {
   public List<RetryPlan.Again> retryPlan(Workspace workspace, String id) {
     retriable(workspace, id);
     Optional<String> source = JournalSurvey.source(home, workspace.name(), id, queue::get);
-    if (source.isEmpty()) {
-      return List.of();
-    }
-    try (FileJournal journal = new FileJournal(home.journal(workspace.name(), source.get()))) {
-      return new RetryPlan(journal).again();
-    }
+    return source
+        .map(
+            run ->
+                new RetryPlan(new FileJournal(home.journal(workspace.name(), run), false)).again())
+        .orElse(List.of());
   }
 
   private RunEntity retriable(Workspace workspace, String id) {

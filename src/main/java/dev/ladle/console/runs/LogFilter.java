@@ -31,11 +31,10 @@ public record LogFilter(
       @Nullable String text) {
     LogLine.Level least = null;
     if (level != null && !level.isBlank()) {
-      int index = LogEntry.LEVELS.indexOf(level.toLowerCase(Locale.ROOT));
-      if (index < 0) {
+      if (!LogEntry.LEVELS.contains(lower(level))) {
         throw new Failure(Spelling.unknown("level", level, LogEntry.LEVELS));
       }
-      least = LogLine.Level.values()[index];
+      least = LogLine.Level.valueOf(level.toUpperCase(Locale.ROOT));
     }
     return new LogFilter(
         task == null || task.isBlank() ? null : task,

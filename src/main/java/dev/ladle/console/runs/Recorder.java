@@ -11,6 +11,7 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
@@ -140,7 +141,7 @@ final class Recorder implements Journal {
     // A commit whose answer was lost has written some of these already.
     batch.stream().skip(row.recorded - position).forEach(projection::apply);
     for (Place place : List.copyOf(counts.keySet())) {
-      projection.count(place, counts.remove(place));
+      projection.count(place, Objects.requireNonNull(counts.remove(place)));
     }
     if (ending != null) {
       projection.finish(time, ending);

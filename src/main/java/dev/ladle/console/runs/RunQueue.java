@@ -83,7 +83,7 @@ class RunQueue {
       return Optional.empty();
     }
     RunEntity run = RunEntity.findById(id);
-    
+
     run.started = Objects.requireNonNullElse(run.started, clock.instant());
     return Optional.of(run);
   }

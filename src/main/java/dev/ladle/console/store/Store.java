@@ -42,14 +42,17 @@ public class Store {
   }
 
   /** Whether the database could not be reached or used, so that trying again later may work. */
-public static boolean isOutage(Throwable thrown) {
- for (Throwable cause = thrown; cause != null; cause = cause.getCause()) {
-  if (cause instanceof SQLException sql) {
-   // The classes of wrong data, a broken constraint and a wrong statement.
-   return !String.valueOf(sql.getSQLState()).matches("(22|23|42).*"); } }
- return false; }
+  public static boolean isOutage(Throwable thrown) {
+    for (Throwable cause = thrown; cause != null; cause = cause.getCause()) {
+      if (cause instanceof SQLException sql) {
+        // The classes of wrong data, a broken constraint and a wrong statement.
+        return !String.valueOf(sql.getSQLState()).matches("(22|23|42).*");
+      }
+    }
+    return false;
+  }
 
-/** The text, cut short if a column of this width cannot hold it. */
+  /** The text, cut short if a column of this width cannot hold it. */
   public static String fit(String text, int width) {
     if (text.length() <= width) {
       return text;

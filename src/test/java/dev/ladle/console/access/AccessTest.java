@@ -1,8 +1,18 @@
 package dev.ladle.console.access;
 
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.hamcrest.Matchers.containsString;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.ladle.core.Json;
+import dev.ladle.testing.ConsoleProcess;
+import java.util.List;
+import java.util.Locale;
+import java.util.regex.Pattern;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 @Tag("packaged")
 class AccessTest {
@@ -51,8 +61,12 @@ class AccessTest {
     stale.get("/workspaces").then().statusCode(303);
 
     second.signIn(name, PASSWORD);
-    first.post("/password", "current", "wrong", "password", "x".repeat(10), "again", "x".repeat(10)).then().statusCode(422);
-    first.post("/password", "current", PASSWORD, "password", "x".repeat(10), "again", "x".repeat(10));
+    first
+        .post("/password", "current", "wrong", "password", "x".repeat(10), "again", "x".repeat(10))
+        .then()
+        .statusCode(422);
+    first.post(
+        "/password", "current", PASSWORD, "password", "x".repeat(10), "again", "x".repeat(10));
     first.get("/workspaces").then().statusCode(200);
     second.get("/workspaces").then().statusCode(303);
   }
@@ -69,7 +83,12 @@ class AccessTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"/w/a?b=c, /w/a?b=c", "//elsewhere.example, /", "/\\elsewhere.example, /", "https://elsewhere.example, /"})
+  @CsvSource({
+    "/w/a?b=c, /w/a?b=c",
+    "//elsewhere.example, /",
+    "/\\elsewhere.example, /",
+    "https://elsewhere.example, /"
+  })
   void signingInReturnsOnlyToThisSite(String next, String expected) {
     new Visitor(console)
         .post("/sign-in", "name", "admin", "password", ConsoleProcess.PASSWORD, "next", next)
@@ -82,12 +101,33 @@ class AccessTest {
     Visitor admin = member("admin");
     String settings = base + "/settings";
     admin.request().formParams("zone", "UTC", "days", "1").post(settings).then().statusCode(400);
-    admin.request().header("Sec-Fetch-Site", "same-site").contentType("text/plain").post("/sign-out").then().statusCode(403);
-    admin.request().header("Origin", "https://elsewhere.example").contentType("text/plain").post("/sign-out").then().statusCode(403);
-    admin.request().body("{\"keepDays\":1}").put("/api/v1/" + api.workspace() + "/settings").then().statusCode(401);
+    admin
+        .request()
+        .header("Sec-Fetch-Site", "same-site")
+        .contentType("text/plain")
+        .post("/sign-out")
+        .then()
+        .statusCode(403);
+    admin
+        .request()
+        .header("Origin", "https://elsewhere.example")
+        .contentType("text/plain")
+        .post("/sign-out")
+        .then()
+        .statusCode(403);
+    admin
+        .request()
+        .body("{\"keepDays\":1}")
+        .put("/api/v1/" + api.workspace() + "/settings")
+        .then()
+        .statusCode(401);
     assertThat(api.get("settings").get("keepDays").asInt()).isEqualTo(400);
 
-    admin.post(settings, "zone", "Asia/Tokio", "days", "30").then().statusCode(422).body(containsString("Asia/Tokio"));
+    admin
+        .post(settings, "zone", "Asia/Tokio", "days", "30")
+        .then()
+        .statusCode(422)
+        .body(containsString("Asia/Tokio"));
     admin.post(settings, "zone", "Asia/Tokyo", "days", "30").then().statusCode(303);
     assertThat(api.get("settings").get("zone").asText()).isEqualTo("Asia/Tokyo");
     assertThat(api.get("settings/audit").at("/entries/0/account").asText()).isEqualTo(name);
@@ -99,15 +139,22 @@ class AccessTest {
     String tokens = base + "/settings/tokens";
     editor.post(tokens, "label", "ci", "role", "admin", "days", "0").then().statusCode(422);
     String page = editor.post(tokens, "label", "ci", "role", "editor", "days", "30").asString();
-    String secret = Pattern.compile("ladle_[\\w-]+").matcher(page).results().findFirst().orElseThrow().group();
+    String secret =
+        Pattern.compile("ladle_[\\w-]+").matcher(page).results().findFirst().orElseThrow().group();
     ConsoleProcess.Api byToken = new ConsoleProcess.Api(console, api.workspace(), secret);
     byToken.upload("a.txt", "a");
-    byToken.request().body("{\"label\":\"b\",\"role\":\"viewer\"}").post("settings/tokens").then().statusCode(403);
+    byToken
+        .request()
+        .body("{\"label\":\"b\",\"role\":\"viewer\"}")
+        .post("settings/tokens")
+        .then()
+        .statusCode(403);
     assertThat(editor.get(tokens).asString()).contains("ci").doesNotContain(secret);
 
     invite("viewer");
     byToken.request().body("b").put("files/a.txt").then().statusCode(403);
-    api.send("DELETE", "settings/tokens/" + api.get("settings/tokens").at("/tokens/0/id").asText(), "");
+    api.send(
+        "DELETE", "settings/tokens/" + api.get("settings/tokens").at("/tokens/0/id").asText(), "");
     byToken.request().get("files").then().statusCode(401);
   }
 
@@ -129,11 +176,21 @@ class AccessTest {
 
   @Test
   void whatReachesTheHostIsTheInstallationsAdministratorsToAllow() {
-    api.withRole(Role.ADMIN).request().body("{\"type\":\"jdbc\",\"url\":\"jdbc:other:a\"}").put("connections/a").then().statusCode(403);
+    api.withRole(Role.ADMIN)
+        .request()
+        .body("{\"type\":\"jdbc\",\"url\":\"jdbc:other:a\"}")
+        .put("connections/a")
+        .then()
+        .statusCode(403);
     api.define("shell", "tasks: [{id: a, type: shell, command: [echo, hello]}]");
     assertThat(api.finish(api.launch("shell", "")).get("error").asText()).contains("administrator");
     try {
-      console.administrator().body("{\"allowed\":true}").put("/api/admin/shell").then().statusCode(204);
+      console
+          .administrator()
+          .body("{\"allowed\":true}")
+          .put("/api/admin/shell")
+          .then()
+          .statusCode(204);
       assertThat(api.finish(api.launch("shell", "")).get("status").asText()).isEqualTo("succeeded");
     } finally {
       console.administrator().body("{\"allowed\":false}").put("/api/admin/shell");
@@ -150,7 +207,15 @@ class AccessTest {
       api.request().get("runs/" + run + path).then().statusCode(404);
     }
     api.request().post("runs/" + run + "/cancel").then().statusCode(404);
-    api.request().queryParam("folder", "../../" + other.workspace()).get("files").then().statusCode(422);
-    api.request().body("tasks: [{id: a, type: job, use: job}]").put("definitions/call").then().statusCode(422);
+    api.request()
+        .queryParam("folder", "../../" + other.workspace())
+        .get("files")
+        .then()
+        .statusCode(422);
+    api.request()
+        .body("tasks: [{id: a, type: job, use: job}]")
+        .put("definitions/call")
+        .then()
+        .statusCode(422);
   }
 }

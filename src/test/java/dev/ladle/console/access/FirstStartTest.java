@@ -1,12 +1,31 @@
 package dev.ladle.console.access;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.ladle.core.Cancellation;
+import dev.ladle.testing.ConsoleProcess;
+import dev.ladle.testing.WebServer;
+import java.io.ByteArrayInputStream;
+import java.nio.file.Path;
 import java.security.GeneralSecurityException;
 import java.security.KeyPair;
 import java.security.KeyPairGenerator;
 import java.security.Signature;
 import java.security.interfaces.RSAPublicKey;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Base64;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** A console with no password yet, tight limits, and a stand-in for an OIDC provider. */
 @Tag("packaged")
@@ -43,9 +62,11 @@ class FirstStartTest {
         switch (call.path()) {
           case "/keys" ->
               "{'keys':[{'kty':'RSA','kid':'1','alg':'RS256','use':'sig','e':'AQAB','n':'%s'}]}"
-                  .formatted(base64(((RSAPublicKey) signing.getPublic()).getModulus().toByteArray()));
+                  .formatted(
+                      base64(((RSAPublicKey) signing.getPublic()).getModulus().toByteArray()));
           case "/token" ->
-              "{'token_type':'Bearer','access_token':'opaque','id_token':'%s'}".formatted(idToken());
+              "{'token_type':'Bearer','access_token':'opaque','id_token':'%s'}"
+                  .formatted(idToken());
           default ->
               "{'issuer':'%s','authorization_endpoint':'%1$s/authorize','token_endpoint':'%1$s/token','jwks_uri':'%1$s/keys'}"
                   .formatted(PROVIDER.url());
@@ -54,7 +75,9 @@ class FirstStartTest {
 
   private static String idToken() {
     long now = Instant.now().getEpochSecond();
-    String body = "{'iss':'%s','aud':'ladle','iat':%d,'exp':%d,%s}".formatted(PROVIDER.url(), now, now + 300, claims);
+    String body =
+        "{'iss':'%s','aud':'ladle','iat':%d,'exp':%d,%s}"
+            .formatted(PROVIDER.url(), now, now + 300, claims);
     String signed =
         Stream.of("{'alg':'RS256','kid':'1'}", body)
             .map(json -> base64(json.replace('\'', '"').getBytes(UTF_8)))
@@ -89,22 +112,38 @@ class FirstStartTest {
 
   @Test
   void oidcLetsInOnlyTheVerifiedOwnerOfAMembersAddress() {
-    String answer = console.workspace("default").send("PUT", "settings/members/ann@example.com", "{\"role\":\"viewer\"}");
+    String answer =
+        console
+            .workspace("default")
+            .send("PUT", "settings/members/ann@example.com", "{\"role\":\"viewer\"}");
     assertThat(answer).doesNotContain("setUpLink");
-    assertThat(signInAs("'sub':'2','email':'ann@example.com','email_verified':false")).isEqualTo(303);
-    assertThat(signInAs("'sub':'1','email':'Ann@example.com','email_verified':true")).isEqualTo(200);
-    assertThat(signInAs("'sub':'2','email':'ann@example.com','email_verified':true")).isEqualTo(303);
-    assertThat(signInAs("'sub':'3','email':'bob@example.com','email_verified':true")).isEqualTo(303);
+    assertThat(signInAs("'sub':'2','email':'ann@example.com','email_verified':false"))
+        .isEqualTo(303);
+    assertThat(signInAs("'sub':'1','email':'Ann@example.com','email_verified':true"))
+        .isEqualTo(200);
+    assertThat(signInAs("'sub':'2','email':'ann@example.com','email_verified':true"))
+        .isEqualTo(303);
+    assertThat(signInAs("'sub':'3','email':'bob@example.com','email_verified':true"))
+        .isEqualTo(303);
     String secret = "ladle:a-client-secret-of-${some}-length-$42";
     assertThat(PROVIDER.calls())
         .filteredOn(call -> call.path().equals("/token"))
-        .allMatch(call -> call.header("Authorization").endsWith(Base64.getEncoder().encodeToString(secret.getBytes(UTF_8))));
+        .allMatch(
+            call ->
+                call.header("Authorization")
+                    .endsWith(Base64.getEncoder().encodeToString(secret.getBytes(UTF_8))));
   }
 
   @Test
   void theFirstStartPrintsALinkThatSetsTheAdministratorsPassword() {
     await().atMost(ConsoleProcess.PATIENCE).until(() -> console.output().contains("/set-up?key="));
-    String link = console.output().lines().filter(line -> line.contains("/set-up?")).findFirst().orElseThrow();
+    String link =
+        console
+            .output()
+            .lines()
+            .filter(line -> line.contains("/set-up?"))
+            .findFirst()
+            .orElseThrow();
     Visitor visitor = new Visitor(console);
     visitor.signIn("admin", "").then().statusCode(422);
     assertThat(visitor.get(link).asString()).contains("You will sign in as admin");
@@ -116,8 +155,17 @@ class FirstStartTest {
   void anUploadPastTheLimitLeavesTheEarlierFile() {
     ConsoleProcess.Api api = console.workspace("default");
     api.upload("big.txt", "earlier");
-    api.request().header("Expect", "100-continue").body(new byte[(1 << 20) + 1]).put("files/big.txt").then().statusCode(413);
-    api.request().body(new ByteArrayInputStream(new byte[(1 << 20) + 1])).put("files/big.txt").then().statusCode(413);
+    api.request()
+        .header("Expect", "100-continue")
+        .body(new byte[(1 << 20) + 1])
+        .put("files/big.txt")
+        .then()
+        .statusCode(413);
+    api.request()
+        .body(new ByteArrayInputStream(new byte[(1 << 20) + 1]))
+        .put("files/big.txt")
+        .then()
+        .statusCode(413);
     assertThat(api.send("GET", "files/big.txt", "")).isEqualTo("earlier");
   }
 
@@ -128,8 +176,12 @@ class FirstStartTest {
         .atMost(ConsoleProcess.PATIENCE)
         .until(
             () ->
-                IntStream.range(0, 60).parallel().mapToObj(any -> admin.request().get("settings"))
-                    .anyMatch(answer -> answer.statusCode() == 429 && answer.header("Retry-After") != null));
+                IntStream.range(0, 60)
+                    .parallel()
+                    .mapToObj(any -> admin.request().get("settings"))
+                    .anyMatch(
+                        answer ->
+                            answer.statusCode() == 429 && answer.header("Retry-After") != null));
     console.anonymous().get("/sign-in").then().statusCode(200);
     // Lets the other tests have their requests.
     new Cancellation().sleep(Duration.ofSeconds(1));

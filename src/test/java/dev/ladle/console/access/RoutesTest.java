@@ -1,12 +1,27 @@
 package dev.ladle.console.access;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.tngtech.archunit.core.importer.ClassFileImporter;
+import dev.ladle.core.Json;
+import dev.ladle.testing.ConsoleProcess;
 import io.restassured.response.Response;
 import io.restassured.specification.RequestSpecification;
 import jakarta.ws.rs.Consumes;
 import jakarta.ws.rs.HttpMethod;
 import jakarta.ws.rs.Path;
 import java.lang.reflect.Method;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 
 /** Walks every route, so that a new one without a sound rule fails. */
 @Tag("packaged")
@@ -66,7 +81,9 @@ class RoutesTest {
       if (verb != null) {
         Path own = method.getAnnotation(Path.class);
         String path =
-            "/" + method.getDeclaringClass().getAnnotation(Path.class).value() + (own == null ? "" : "/" + own.value());
+            "/"
+                + method.getDeclaringClass().getAnnotation(Path.class).value()
+                + (own == null ? "" : "/" + own.value());
         ROUTES.add(new Route(verb.value(), path.replaceAll("/+", "/"), method));
       }
     }
@@ -80,10 +97,16 @@ class RoutesTest {
   void everyRouteHasOneRuleThatFitsItsPath() {
     assertThat(ROUTES).hasSizeGreaterThan(50);
     for (Route route : ROUTES) {
-      assertThat(route.needs() == null).as("%s has one rule", route).isNotEqualTo(route.audience() == null);
-      assertThat(route.audience() == Audience.ANYONE).as("%s", route).isEqualTo(OPEN.contains(route.path()));
+      assertThat(route.needs() == null)
+          .as("%s has one rule", route)
+          .isNotEqualTo(route.audience() == null);
+      assertThat(route.audience() == Audience.ANYONE)
+          .as("%s", route)
+          .isEqualTo(OPEN.contains(route.path()));
       if (route.audience() != Audience.ADMINISTRATORS) {
-        assertThat(route.needs() != null).as("%s", route).isEqualTo(route.path().contains("{workspace}"));
+        assertThat(route.needs() != null)
+            .as("%s", route)
+            .isEqualTo(route.path().contains("{workspace}"));
       }
     }
   }
@@ -119,7 +142,9 @@ class RoutesTest {
         below = route.needs() != null && !role.includes(route.needs().value()) ? role : below;
       }
       if (below != null) {
-        assertThat(route.send(as(below), api.workspace()).statusCode()).as("%s", route).isEqualTo(403);
+        assertThat(route.send(as(below), api.workspace()).statusCode())
+            .as("%s", route)
+            .isEqualTo(403);
       }
     }
   }
@@ -141,7 +166,9 @@ class RoutesTest {
       if (route.verb().equals("GET") && route.needs() != null) {
         Response answer = route.send(as(route.needs().value()), api.workspace());
         assertThat(answer.statusCode()).as("%s", route).isNotIn(401, 403).isLessThan(500);
-        assertThat(answer.header("Content-Security-Policy")).as("%s", route).contains("default-src");
+        assertThat(answer.header("Content-Security-Policy"))
+            .as("%s", route)
+            .contains("default-src");
       }
     }
   }
@@ -150,10 +177,13 @@ class RoutesTest {
   void openApiDescribesEveryRouteOfTheApiAndNoPage() {
     String json = console.administrator().accept("application/json").get("/q/openapi").asString();
     Set<String> described = new TreeSet<>();
-    for (var path : Json.read(json, com.fasterxml.jackson.databind.JsonNode.class).get("paths").properties()) {
+    for (var path :
+        Json.read(json, com.fasterxml.jackson.databind.JsonNode.class).get("paths").properties()) {
       path.getValue().properties().stream()
           .filter(operation -> operation.getValue().has("summary"))
-          .forEach(operation -> described.add(operation.getKey().toUpperCase(Locale.ROOT) + " " + path.getKey()));
+          .forEach(
+              operation ->
+                  described.add(operation.getKey().toUpperCase(Locale.ROOT) + " " + path.getKey()));
     }
     assertThat(described)
         .containsExactlyInAnyOrderElementsOf(

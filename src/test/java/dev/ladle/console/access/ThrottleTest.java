@@ -1,5 +1,12 @@
 package dev.ladle.console.access;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
 class ThrottleTest {
   private Instant now = Instant.EPOCH;
   private final Throttle throttle = new Throttle(3, Duration.ofMinutes(1), () -> now);

@@ -1,7 +1,10 @@
 package dev.ladle.console.access;
 
+import dev.ladle.testing.ConsoleProcess;
 import io.restassured.response.Response;
 import io.restassured.specification.RequestSpecification;
+import java.util.HashMap;
+import java.util.Map;
 
 /** Someone with a browser: keeps cookies, and sends forms with their CSRF token. */
 final class Visitor {

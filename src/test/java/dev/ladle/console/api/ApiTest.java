@@ -1,13 +1,36 @@
 package dev.ladle.console.api;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 import static org.hamcrest.Matchers.containsString;
 import static org.hamcrest.Matchers.equalTo;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.ladle.console.store.Home;
+import dev.ladle.core.Json;
+import dev.ladle.core.Secrets;
+import dev.ladle.run.FileJournal;
+import dev.ladle.run.ReportFold;
+import dev.ladle.testing.ConsoleProcess;
+import dev.ladle.testing.MariaDbServer;
+import dev.ladle.testing.WebServer;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.Parameter;
 import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The API, and the store beneath it, on each kind of database. */
 @Tag("packaged")
@@ -35,7 +58,8 @@ class ApiTest {
   void enterWorkspace() throws IOException {
     if (database.equals("MariaDB") && onMariaDb == null) {
       Path folder = Files.createTempDirectory(Path.of("target"), "console-");
-      onMariaDb = new ConsoleProcess(folder, ConsoleProcess.storedIn(MariaDbServer.shared().newDatabase()));
+      onMariaDb =
+          new ConsoleProcess(folder, ConsoleProcess.storedIn(MariaDbServer.shared().newDatabase()));
     }
     api = (database.equals("H2") ? ConsoleProcess.shared() : onMariaDb).newWorkspace();
   }
@@ -60,17 +84,37 @@ class ApiTest {
     api.define("team/Say", job("one"));
     api.define("team/say", job("other"));
     String path = "definitions/team/Say";
-    api.request().header("If-Match", "\"1\"").body(job("two").getBytes(UTF_8)).put(path).then().statusCode(200).header("ETag", "\"2\"");
-    api.request().header("If-Match", "\"1\"").body(job("three")).put(path).then().statusCode(412).body("detail", containsString("revision 2"));
+    api.request()
+        .header("If-Match", "\"1\"")
+        .body(job("two").getBytes(UTF_8))
+        .put(path)
+        .then()
+        .statusCode(200)
+        .header("ETag", "\"2\"");
+    api.request()
+        .header("If-Match", "\"1\"")
+        .body(job("three"))
+        .put(path)
+        .then()
+        .statusCode(412)
+        .body("detail", containsString("revision 2"));
     api.request().header("If-None-Match", "*").body(job("three")).put(path).then().statusCode(412);
-    api.request().body("tasks:\n  - {id: a, type: lgo}").put(path).then().statusCode(422).contentType("application/problem+json").body("problems[0].line", equalTo(2));
+    api.request()
+        .body("tasks:\n  - {id: a, type: lgo}")
+        .put(path)
+        .then()
+        .statusCode(422)
+        .contentType("application/problem+json")
+        .body("problems[0].line", equalTo(2));
     assertThat(api.send("GET", path, "")).isEqualTo(job("two"));
-    assertThat(each(api.get("definitions?search=SAY").get("definitions"), "name")).containsExactly("team/Say", "team/say");
+    assertThat(each(api.get("definitions?search=SAY").get("definitions"), "name"))
+        .containsExactly("team/Say", "team/say");
 
     api.send("DELETE", path, "");
     api.request().get(path).then().statusCode(404);
     api.define("team/Say", job("again"));
-    assertThat(each(api.get("revisions/team/Say").get("revisions"), "number")).containsExactly("4", "2", "1");
+    assertThat(each(api.get("revisions/team/Say").get("revisions"), "number"))
+        .containsExactly("4", "2", "1");
     assertThat(api.send("GET", path + "?revision=1", "")).isEqualTo(job("one"));
   }
 
@@ -83,7 +127,13 @@ class ApiTest {
             "{\"variables\":{\"other\":1}}", "no variable 'other'",
             "{\"at\":\"2024-01-01\"}", "with an offset",
             "{", "not valid JSON")
-        .forEach((body, cause) -> api.request().body(body).post("definitions/job/runs").then().body("detail", containsString(cause)));
+        .forEach(
+            (body, cause) ->
+                api.request()
+                    .body(body)
+                    .post("definitions/job/runs")
+                    .then()
+                    .body("detail", containsString(cause)));
     api.request().post("definitions/none/runs").then().statusCode(404);
     assertThat(api.get("runs").get("runs")).isEmpty();
   }
@@ -92,10 +142,24 @@ class ApiTest {
   void launchesWithOneKeyAreOneRun() {
     api.define("job", "variables: {a: x}\n" + job("'${a}'"));
     Set<String> runs =
-        IntStream.range(0, 6).parallel()
-            .mapToObj(any -> api.request().header("Idempotency-Key", "k").post("definitions/job/runs").then().statusCode(201).extract().<String>path("id"))
+        IntStream.range(0, 6)
+            .parallel()
+            .mapToObj(
+                any ->
+                    api.request()
+                        .header("Idempotency-Key", "k")
+                        .post("definitions/job/runs")
+                        .then()
+                        .statusCode(201)
+                        .extract()
+                        .<String>path("id"))
             .collect(Collectors.toSet());
-    api.request().header("Idempotency-Key", "k").body("{\"variables\":{\"a\":\"y\"}}").post("definitions/job/runs").then().statusCode(422);
+    api.request()
+        .header("Idempotency-Key", "k")
+        .body("{\"variables\":{\"a\":\"y\"}}")
+        .post("definitions/job/runs")
+        .then()
+        .statusCode(422);
     assertThat(each(api.get("runs").get("runs"), "id")).hasSize(1).containsAll(runs);
   }
 
@@ -106,9 +170,15 @@ class ApiTest {
     api.define("days", DAYS);
     String run = api.launch("days", "{\"variables\":{\"key\":\"launch-Secret-9\"}}");
     JsonNode failed = api.finish(run);
-    assertThat(each(failed.get("tasks"), "status")).containsExactly("succeeded", "failed", "skipped");
-    assertThat(each(api.get("runs/" + run + "/visits/2/iterations?status=failed").get("iterations"), "index")).containsExactly("2");
-    assertThat(api.get("runs/" + run + "/retry").get("again").toString()).contains("\"iterations\":1");
+    assertThat(each(failed.get("tasks"), "status"))
+        .containsExactly("succeeded", "failed", "skipped");
+    assertThat(
+            each(
+                api.get("runs/" + run + "/visits/2/iterations?status=failed").get("iterations"),
+                "index"))
+        .containsExactly("2");
+    assertThat(api.get("runs/" + run + "/retry").get("again").toString())
+        .contains("\"iterations\":1");
     assertAgreesWithJournal(failed);
 
     for (int count = 0; count < 2; count++) {
@@ -120,16 +190,26 @@ class ApiTest {
     assertThat(done.get("status").asText()).isEqualTo("succeeded");
     assertThat(api.output(retry)).containsExactly("2", "done " + Secrets.MASK);
     assertAgreesWithJournal(done);
-    api.request().post("runs/" + run + "/retry").then().statusCode(409).body("detail", containsString(retry));
+    api.request()
+        .post("runs/" + run + "/retry")
+        .then()
+        .statusCode(409)
+        .body("detail", containsString(retry));
     api.request().post("runs/" + retry + "/retry").then().statusCode(409);
-    assertThat(each(api.get("runs?definition=days&status=failed").get("runs"), "id")).containsExactly(run);
-    assertThat(each(api.get("runs?limit=1&cursor=" + api.get("runs?limit=1").get("next").asText()).get("runs"), "id")).containsExactly(run);
+    assertThat(each(api.get("runs?definition=days&status=failed").get("runs"), "id"))
+        .containsExactly(run);
+    assertThat(
+            each(
+                api.get("runs?limit=1&cursor=" + api.get("runs?limit=1").get("next").asText())
+                    .get("runs"),
+                "id"))
+        .containsExactly(run);
   }
 
   /** The tables' report is the one that the command line would fold from the same events. */
   private void assertAgreesWithJournal(JsonNode report) {
     Path file = new Home(api.console().home()).journal(api.workspace(), report.get("id").asText());
-    try (FileJournal journal = new FileJournal(file);
+    try (FileJournal journal = new FileJournal(file, true);
         ReportFold fold = new ReportFold(1000)) {
       journal.replay(fold);
       JsonNode folded = Json.read(Json.write(fold.report()), JsonNode.class);
@@ -160,36 +240,54 @@ class ApiTest {
         """);
     api.define(
         "outer",
-        "tasks: [{id: each, type: job, use: inner, loop: {type: dates, from: 2021-01-01, to: 2026-12-31, variables: {day: {}}}}]");
-    JsonNode preview = Json.read(api.send("POST", "definitions/outer/preview", "{\"task\":\"each\",\"after\":2000}"), JsonNode.class);
+        "tasks: [{id: each, type: job, use: inner, loop: {type: dates, from: 2021-01-01, to:"
+            + " 2026-12-31, variables: {day: {}}}}]");
+    JsonNode preview =
+        Json.read(
+            api.send("POST", "definitions/outer/preview", "{\"task\":\"each\",\"after\":2000}"),
+            JsonNode.class);
     assertThat(preview.get("iterations")).hasSize(191);
 
     String run = api.launch("outer", "");
     JsonNode report = api.finish(run);
-    assertThat(report.at("/tasks/0/counts").toString()).isEqualTo("{\"succeeded\":2,\"failed\":1,\"skipped\":2188}");
+    assertThat(report.at("/tasks/0/counts").toString())
+        .isEqualTo("{\"succeeded\":2,\"failed\":1,\"skipped\":2188}");
     assertAgreesWithJournal(report);
     String iterations = "runs/" + run + "/visits/1/iterations";
     JsonNode skipped = api.get(iterations + "?status=skipped");
     assertThat(each(skipped.get("iterations"), "index")).hasSize(1000).startsWith("4", "5");
     assertThat(skipped.get("next").asText()).isEqualTo("1003");
     JsonNode last = api.get(iterations + "?after=2000");
-    assertThat(last.get("iterations").findValues("variables")).isEqualTo(preview.get("iterations").findValues("variables"));
+    assertThat(last.get("iterations").findValues("variables"))
+        .isEqualTo(preview.get("iterations").findValues("variables"));
     assertThat(last.has("next")).isFalse();
   }
 
   @Test
   void aStreamGoesOnAfterAnyEventWithoutGapsOrRepeats() {
-    api.define("many", "steps: [{id: a, type: generate, count: 3000}, {id: b, type: log, header: false}]");
+    api.define(
+        "many", "steps: [{id: a, type: generate, count: 3000}, {id: b, type: log, header: false}]");
     String run = api.launch("many", "");
     List<String> all = List.of(api.send("GET", "runs/" + run + "/events", "").split("\n\n"));
     assertThat(all).filteredOn(event -> event.contains("\"output\":true")).hasSize(3000);
     assertThat(all.get(all.size() - 1)).contains("event:end", "succeeded");
     for (int index : List.of(0, 1500, all.size() - 3, all.size() - 2)) {
-      String id = all.get(index).lines().filter(line -> line.startsWith("id:")).findFirst().orElseThrow().substring(3);
-      String rest = api.request().header("Last-Event-ID", id).get("runs/" + run + "/events").asString();
+      String id =
+          all.get(index)
+              .lines()
+              .filter(line -> line.startsWith("id:"))
+              .findFirst()
+              .orElseThrow()
+              .substring(3);
+      String rest =
+          api.request().header("Last-Event-ID", id).get("runs/" + run + "/events").asString();
       assertThat(List.of(rest.split("\n\n"))).isEqualTo(all.subList(index + 1, all.size()));
     }
-    api.request().header("Last-Event-ID", "7").get("runs/" + run + "/events").then().statusCode(400);
+    api.request()
+        .header("Last-Event-ID", "7")
+        .get("runs/" + run + "/events")
+        .then()
+        .statusCode(400);
   }
 
   @Test
@@ -219,7 +317,9 @@ class ApiTest {
   void aConnectionsSecretIsUsedButNeverReturnedOrSentElsewhere() {
     try (WebServer first = new WebServer();
         WebServer second = new WebServer()) {
-      api.connect("api", "{\"type\":\"http\",\"url\":\"%s\",\"token\":\"token-Secret-5\"}".formatted(first.url()));
+      api.connect(
+          "api",
+          "{\"type\":\"http\",\"url\":\"%s\",\"token\":\"token-Secret-5\"}".formatted(first.url()));
       api.define("call", "tasks: [{id: a, type: http, connection: api, path: /a}]");
       String shown = api.get("connections/api").toString();
       assertThat(shown + api.get("connections")).doesNotContain("token-Secret-5");

@@ -1,5 +1,12 @@
 package dev.ladle.console.connections;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.ladle.core.Secrets;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
 class ConnectionSettingsTest {
   private static final ConnectionSettings STORED =
       of(
@@ -38,9 +45,11 @@ class ConnectionSettingsTest {
   @Test
   void aPortTypedInAFormIsTheSameAddressAsItsNumber() {
     ConnectionSettings stored = of("{'type':'mariadb','host':'db','port':3306,'password':'p'}");
-    assertThat(of("{'type':'mariadb','host':'db','port':'3306'}").after(stored).json().has("password"))
+    assertThat(
+            of("{'type':'mariadb','host':'db','port':'3306'}").after(stored).json().has("password"))
         .isTrue();
-    assertThat(of("{'type':'mariadb','host':'db','port':3307}").after(stored).json().has("password"))
+    assertThat(
+            of("{'type':'mariadb','host':'db','port':3307}").after(stored).json().has("password"))
         .isFalse();
   }
 }

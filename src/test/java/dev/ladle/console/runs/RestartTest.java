@@ -1,10 +1,26 @@
 package dev.ladle.console.runs;
 
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.ladle.console.store.Home;
+import dev.ladle.console.store.Ids;
+import dev.ladle.console.store.StoreLocation;
+import dev.ladle.testing.ConsoleProcess;
+import dev.ladle.testing.MariaDbServer;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.sql.Connection;
+import java.sql.SQLException;
 import java.sql.Statement;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** What consoles make of one another's deaths, and of their database's. */
 @Tag("packaged")
@@ -50,7 +66,9 @@ class RestartTest {
 
   private static void awaitRow(ConsoleProcess console, String day) {
     Path out = new Home(console.home()).files("default").resolve("out.csv");
-    await().atMost(ConsoleProcess.PATIENCE).until(() -> Files.exists(out) && Files.readString(out).contains(day));
+    await()
+        .atMost(ConsoleProcess.PATIENCE)
+        .until(() -> Files.exists(out) && Files.readString(out).contains(day));
   }
 
   private static void release(ConsoleProcess console, String day) throws IOException {
@@ -112,7 +130,9 @@ class RestartTest {
 
         try (ConsoleProcess second = new ConsoleProcess(folder, settings)) {
           ConsoleProcess.Api api = second.workspace("default");
-          await().atMost(ConsoleProcess.PATIENCE).until(() -> api.get("runs/" + run).at("/tasks/0/counts/succeeded").asInt() == 3);
+          await()
+              .atMost(ConsoleProcess.PATIENCE)
+              .until(() -> api.get("runs/" + run).at("/tasks/0/counts/succeeded").asInt() == 3);
           assertThat(api.get("runs/" + run + "/log?text=resumed").get("lines")).isEmpty();
           first.kill();
           release(first, "2021-01-04");
@@ -144,30 +164,54 @@ class RestartTest {
 
       // The schedules are put back twice: the second time is a crash before they were moved on.
       Instant since = Instant.parse("2020-01-01T00:00:00Z");
-      String rewind = "update definition set next_due = %d where cron is not null".formatted(since.toEpochMilli());
+      String rewind =
+          "update definition set next_due = %d where cron is not null"
+              .formatted(since.toEpochMilli());
       String aged = Ids.next(since);
-      sql(console, "update run set id = '%s', first_run = '%1$s', ended = 0 where id = '%s'".formatted(aged, old));
+      sql(
+          console,
+          "update run set id = '%s', first_run = '%1$s', ended = 0 where id = '%s'"
+              .formatted(aged, old));
       for (int round = 0; round < 2; round++) {
         sql(console, rewind);
         console.start();
-        await().atMost(ConsoleProcess.PATIENCE).until(() -> !api.get("definitions").toString().contains(since.toString()) && other.get("runs").get("runs").isEmpty());
+        await()
+            .atMost(ConsoleProcess.PATIENCE)
+            .until(
+                () ->
+                    !api.get("definitions").toString().contains(since.toString())
+                        && other.get("runs").get("runs").isEmpty());
         if (round == 0) {
           console.stop();
         }
       }
       List<JsonNode> all = outcomes(api, "all");
       int years = all.size();
-      assertThat(all).hasSizeGreaterThan(4).allMatch(run -> run.get("status").asText().equals("succeeded"));
+      assertThat(all)
+          .hasSizeGreaterThan(4)
+          .allMatch(run -> run.get("status").asText().equals("succeeded"));
       for (int index = 1; index < years; index++) {
-        assertThat(all.get(index).at("/variables/year").asInt()).isEqualTo(2020 + years - 1 - index);
-        assertThat(Instant.parse(all.get(index).get("ended").asText())).isBeforeOrEqualTo(Instant.parse(all.get(index - 1).get("started").asText()));
+        assertThat(all.get(index).at("/variables/year").asInt())
+            .isEqualTo(2020 + years - 1 - index);
+        assertThat(Instant.parse(all.get(index).get("ended").asText()))
+            .isBeforeOrEqualTo(Instant.parse(all.get(index - 1).get("started").asText()));
       }
-      assertThat(outcomes(api, "latest")).hasSize(years).filteredOn(run -> run.get("status").asText().equals("succeeded")).singleElement().matches(run -> run.get("at").equals(all.get(0).get("at")));
-      assertThat(outcomes(api, "none")).hasSize(years).allMatch(run -> run.get("status").asText().equals("skipped"));
+      assertThat(outcomes(api, "latest"))
+          .hasSize(years)
+          .filteredOn(run -> run.get("status").asText().equals("succeeded"))
+          .singleElement()
+          .matches(run -> run.get("at").equals(all.get(0).get("at")));
+      assertThat(outcomes(api, "none"))
+          .hasSize(years)
+          .allMatch(run -> run.get("status").asText().equals("skipped"));
     }
   }
 
   private static List<JsonNode> outcomes(ConsoleProcess.Api api, String definition) {
-    return api.get("runs?definition=" + definition).get("runs").valueStream().map(run -> api.finish(run.get("id").asText())).toList();
+    return api.get("runs?definition=" + definition)
+        .get("runs")
+        .valueStream()
+        .map(run -> api.finish(run.get("id").asText()))
+        .toList();
   }
 }

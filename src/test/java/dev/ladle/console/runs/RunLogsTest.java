@@ -1,10 +1,47 @@
 package dev.ladle.console.runs;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.ladle.console.store.Home;
+import dev.ladle.run.LogLine;
+import dev.ladle.run.Status;
+import java.io.IOException;
+import java.io.StringWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.time.Clock;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.function.Predicate;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
 class RunLogsTest {
   private static final RunSummary RUN =
       new RunSummary(
-          "0123456789abcdefghij", "default", "job", Status.RUNNING, RunSummary.Trigger.LAUNCH, null,
-          Instant.EPOCH, Instant.EPOCH, null, null, null, Map.of(), null, "", 0, List.of(), false);
+          "0123456789abcdefghij",
+          "default",
+          "job",
+          Status.RUNNING,
+          RunSummary.Trigger.LAUNCH,
+          null,
+          Instant.EPOCH,
+          Instant.EPOCH,
+          null,
+          null,
+          null,
+          Map.of(),
+          null,
+          "",
+          0,
+          List.of(),
+          false);
 
   private RunLogs logs;
 
@@ -49,11 +86,16 @@ class RunLogsTest {
     }
     Map<LogFilter, Predicate<LogLine>> filters =
         Map.of(
-            LogFilter.ALL, line -> true,
-            new LogFilter("load", null, null, null), line -> !line.task().equals("loader"),
-            new LogFilter(null, 17, null, null), line -> line.iteration() == 17,
-            new LogFilter(null, null, LogLine.Level.ERROR, null), line -> line.level() == LogLine.Level.ERROR,
-            new LogFilter(null, null, null, "line \"41"), line -> line.message().startsWith("Line \"41"));
+            LogFilter.ALL,
+            line -> true,
+            new LogFilter("load", null, null, null),
+            line -> !line.task().equals("loader"),
+            new LogFilter(null, 17, null, null),
+            line -> line.iteration() == 17,
+            new LogFilter(null, null, LogLine.Level.ERROR, null),
+            line -> line.level() == LogLine.Level.ERROR,
+            new LogFilter(null, null, null, "line \"41"),
+            line -> line.message().startsWith("Line \"41"));
     filters.forEach(
         (filter, wanted) -> {
           List<String> expected = written.stream().filter(wanted).map(LogLine::message).toList();

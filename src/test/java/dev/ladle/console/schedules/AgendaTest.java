@@ -1,7 +1,21 @@
 package dev.ladle.console.schedules;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.ladle.job.Cron;
+import dev.ladle.job.Schedule;
 import dev.ladle.job.Schedule.CatchUp;
 import dev.ladle.job.Schedule.Overlap;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.OffsetDateTime;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class AgendaTest {
   private static final ZoneId BERLIN = ZoneId.of("Europe/Berlin");
@@ -48,7 +62,10 @@ class AgendaTest {
   @Test
   void aTimeInTheRepeatedHourIsLaunchedOnceEvenAcrossARestartInsideIt() {
     Driver driver = new Driver("30 2 * * *", Overlap.SKIP, CatchUp.ALL, "2024-10-27T02:00+02:00");
-    driver.runFor(Duration.ofMinutes(40)).downFor(Duration.ofMinutes(35)).runFor(Duration.ofHours(25));
+    driver
+        .runFor(Duration.ofMinutes(40))
+        .downFor(Duration.ofMinutes(35))
+        .runFor(Duration.ofHours(25));
     assertThat(driver.launched).containsExactly("10-27T02:30+02:00", "10-28T02:30+01:00");
   }
 

@@ -1,7 +1,23 @@
 package dev.ladle.console.store;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.ladle.testing.MariaDbServer;
+import dev.ladle.testing.TestDatabase;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class BackupTest {
   private static final String YAML = "# 日次 😀\n\"quoted\" \\ text";
@@ -20,7 +36,9 @@ class BackupTest {
     Files.writeString(console.home().files("default").resolve("a.csv"), "n\n1\n");
     Files.writeString(console.home().keys(), "key");
     sql(console, "insert into account values ('Ann', null, null, true), ('ann', 'x', null, false)");
-    sql(console, "insert into revision values ('1', 'default', 'a', 1, 1, '" + YAML + "', 5, 'ann')");
+    sql(
+        console,
+        "insert into revision values ('1', 'default', 'a', 1, 1, '" + YAML + "', 5, 'ann')");
     return console;
   }
 
@@ -46,7 +64,9 @@ class BackupTest {
     second.restore(folder.resolve("one.zip"));
     assertThat(second.home().keys()).hasContent("key");
     assertThatThrownBy(
-            () -> new Backup(new Home(folder.resolve("x")), server).restore(folder.resolve("one.zip")))
+            () ->
+                new Backup(new Home(folder.resolve("x")), server)
+                    .restore(folder.resolve("one.zip")))
         .hasMessageContaining("is not empty");
     assertThat(folder.resolve("x")).isEmptyDirectory();
 

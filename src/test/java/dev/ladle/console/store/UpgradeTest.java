@@ -1,6 +1,23 @@
 package dev.ladle.console.store;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.ladle.core.Secrets;
+import dev.ladle.testing.ConsoleProcess;
+import dev.ladle.testing.MariaDbServer;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.stream.IntStream;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipFile;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /** Opens what each released format stored. The fixtures come from {@code stored/make}. */
 @Tag("packaged")
@@ -35,9 +52,11 @@ class UpgradeTest {
     carryOn(settings);
   }
 
-  private String ladle(Map<String, String> settings, String command, String file) throws IOException {
+  private String ladle(Map<String, String> settings, String command, String file)
+      throws IOException {
     Process process =
-        ConsoleProcess.command(settings, command, "--home", folder.resolve("home").toString(), file).start();
+        ConsoleProcess.command(settings, command, "--home", folder.resolve("home").toString(), file)
+            .start();
     return new String(process.getInputStream().readAllBytes(), UTF_8);
   }
 
@@ -63,7 +82,8 @@ class UpgradeTest {
       assertThat(api.finish(retry).get("status").asText()).isEqualTo("succeeded");
       assertThat(api.output(retry)).containsExactly("1", "2");
 
-      assertThat(ladle(settings, "backup", folder.resolve("new.zip").toString())).contains("stop it first");
+      assertThat(ladle(settings, "backup", folder.resolve("new.zip").toString()))
+          .contains("stop it first");
     }
   }
 }
