@@ -31,7 +31,9 @@ public final class Ladle {
           PreviewCommand.class,
           CheckCommand.class,
           SchemaCommand.class,
-          ServeCommand.class);
+          ServeCommand.class,
+          BackupCommand.class,
+          RestoreCommand.class);
 
   private Ladle() {}
 
