@@ -1,0 +1,31 @@
+# The launcher runs this once, to learn which classes a usual run loads.
+variables:
+  top: {type: integer, default: 1}
+  today: {type: date, offset: -1 day}
+tasks:
+  - id: load
+    type: pipeline
+    loop: {type: dates, from: 2024-01-01, to: 2024-01-02, variables: {day: {}}}
+    steps:
+      - {id: names, type: rows, columns: {id: integer, name: text}, values: [[1, one]]}
+      - {id: read, type: csv-input, path: orders.csv, columns: {id: integer, price: "decimal(10,2)"}}
+      - {id: some, type: filter, where: "id >= ${top}"}
+      - {id: total, type: compute, columns: {total: id * price, loaded: "${day}"}}
+      - {id: name, type: lookup, in: names, keys: {id: id}, columns: name}
+      - {id: sums, type: group, by: name, columns: {total: sum(total)}}
+      - {id: order, type: sort, by: total desc}
+      - {id: pick, type: select, columns: [name, total]}
+      - {id: write, type: csv-output, path: "${day}.csv"}
+  - id: store
+    type: pipeline
+    steps:
+      - {id: one, type: generate, count: 1}
+      - {id: show, type: log}
+      - {id: file, type: csv-output, path: one.csv}
+      - {id: table, type: table-output, connection: local, table: t}
+  - id: fetch
+    type: pipeline
+    steps:
+      - {id: read, type: table-input, connection: local, table: t}
+      - {id: out, type: result-output}
+  - {id: say, type: log, message: "${today} ${n}", loop: {type: rows}}
