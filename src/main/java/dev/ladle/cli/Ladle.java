@@ -30,6 +30,7 @@ public final class Ladle {
           RunCommand.class,
           PreviewCommand.class,
           CheckCommand.class,
+          GuessCommand.class,
           SchemaCommand.class,
           ServeCommand.class,
           BackupCommand.class,

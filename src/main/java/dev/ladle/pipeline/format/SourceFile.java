@@ -4,6 +4,7 @@ import dev.ladle.connection.file.FileEntry;
 import dev.ladle.connection.file.FileStore;
 import dev.ladle.connection.file.Glob;
 import dev.ladle.connection.file.LocalFiles;
+import dev.ladle.core.Cancellation;
 import dev.ladle.core.Failure;
 import dev.ladle.data.Encoding;
 import dev.ladle.pipeline.StepContext;
@@ -16,6 +17,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.function.Supplier;
 import java.util.zip.GZIPInputStream;
 import org.jspecify.annotations.Nullable;
 
@@ -31,7 +33,15 @@ public record SourceFile(String path, Path local) {
   /** The files that a path or glob matches; it is an error if there is none. */
   public static List<SourceFile> matching(
       StepContext context, @Nullable String connection, String pattern) {
-    FileStore store = context.connections().files(connection, context.files());
+    return matching(
+        context.connections().files(connection, context.files()),
+        pattern,
+        context::scratch,
+        context.cancellation());
+  }
+
+  public static List<SourceFile> matching(
+      FileStore store, String pattern, Supplier<Path> newScratch, Cancellation cancellation) {
     List<FileEntry> entries = store.list(pattern);
     if (entries.isEmpty()) {
       throw new Failure(
@@ -39,12 +49,10 @@ public record SourceFile(String path, Path local) {
               ? "no file matches " + pattern
               : "there is no file " + pattern);
     }
-    Path scratch = store instanceof LocalFiles ? Path.of("") : context.scratch();
+    Path scratch = store instanceof LocalFiles ? Path.of("") : newScratch.get();
     return entries.stream()
         .map(
-            entry ->
-                new SourceFile(
-                    entry.path(), store.fetch(entry.path(), scratch, context.cancellation())))
+            entry -> new SourceFile(entry.path(), store.fetch(entry.path(), scratch, cancellation)))
         .toList();
   }
 

@@ -1,0 +1,31 @@
+package dev.ladle.cli;
+
+import dev.ladle.connection.file.LocalFiles;
+import dev.ladle.core.Cancellation;
+import dev.ladle.pipeline.format.Guess;
+import dev.ladle.pipeline.format.SourceFile;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.Callable;
+import picocli.CommandLine;
+
+/** Prints an input step that fits a file. */
+@CommandLine.Command(
+    name = "guess",
+    mixinStandardHelpOptions = true,
+    description =
+        "Prints a ready input step for a file, with its delimiter, encoding and column types.")
+final class GuessCommand implements Callable<Integer> {
+  @CommandLine.Spec private CommandLine.Model.CommandSpec spec;
+
+  @CommandLine.Parameters(paramLabel = "FILE", description = "The file, or a glob in quotes.")
+  private String path;
+
+  @Override
+  public Integer call() {
+    LocalFiles here = new LocalFiles(Path.of(""), false);
+    List<SourceFile> files = SourceFile.matching(here, path, here::folder, new Cancellation());
+    spec.commandLine().getOut().print(Guess.of(files, new Cancellation()).yaml(path));
+    return 0;
+  }
+}
