@@ -117,6 +117,7 @@ create table run (
   error longtext,
   variables longtext not null,
   task_ids longtext not null,
+  date_range longtext,
   secrets longtext not null,
   owner varchar(20),
   waits boolean not null,

@@ -216,18 +216,19 @@ public class WorkspaceDefinitions {
     audit.add(actor, "definition.deleted", name);
   }
 
-  private List<Definition> read(Workspace workspace, Map<String, String> texts) {
-    for (String name : texts.keySet()) {
-      if (name.length() > 190 || !NAME.matcher(name).matches()) {
-        throw new Failure(
-            "a definition's name has up to 190 letters, digits, spaces and . _ - ( ), with / after"
-                + " each folder; '"
-                + Store.fit(name, 200)
-                + "' is not one");
-      } else if (name.endsWith(".yaml")) {
-        throw new Failure("leave '.yaml' off the name '" + name + "'");
-      }
+  /** Throws a {@link Failure} if a definition cannot have this name. */
+  public static void checkName(String name) {
+    if (name.length() > 190 || !NAME.matcher(name).matches()) {
+      throw new Failure(
+          "a definition's name has up to 190 letters, digits, spaces and . _ - ( ), with / after each folder; '%s' is not one"
+              .formatted(Store.fit(name, 200)));
+    } else if (name.endsWith(".yaml")) {
+      throw new Failure("leave '.yaml' off the name '" + name + "'");
     }
+  }
+
+  private List<Definition> read(Workspace workspace, Map<String, String> texts) {
+    texts.keySet().forEach(WorkspaceDefinitions::checkName);
     try (Connections known = connections.open(workspace, new Secrets())) {
       Library library = new Library(source(workspace, LATEST, texts), known);
       Problems problems = new Problems();

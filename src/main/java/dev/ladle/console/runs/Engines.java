@@ -51,9 +51,18 @@ public class Engines {
   Engine forRun(Workspace workspace, RunSummary run) {
     return open(
         workspace,
-        definitions.source(workspace, run.edition(), Map.of()),
+        source(workspace, run),
         scratch(),
         settings.home().data(workspace.name(), run.firstRun()));
+  }
+
+  /** The definitions as a run reads them. */
+  Library.Source source(Workspace workspace, RunSummary run) {
+    String yaml = definitions.asRun(workspace, run.definition(), run.edition()).yaml();
+    return definitions.source(
+        workspace,
+        run.edition(),
+        Map.of(run.definition(), run.range() == null ? yaml : run.range().applyTo(yaml)));
   }
 
   private Path scratch() {

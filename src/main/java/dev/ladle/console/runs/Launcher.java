@@ -42,6 +42,7 @@ public class Launcher {
   private final Workspaces workspaces;
   private final WorkspaceDefinitions definitions;
   private final WorkspaceConnections connections;
+  private final Engines engines;
   private final History history;
   private final RunQueue queue;
   private final Dispatcher dispatcher;
@@ -54,6 +55,7 @@ public class Launcher {
       Workspaces workspaces,
       WorkspaceDefinitions definitions,
       WorkspaceConnections connections,
+      Engines engines,
       History history,
       RunQueue queue,
       Dispatcher dispatcher,
@@ -64,6 +66,7 @@ public class Launcher {
     this.workspaces = workspaces;
     this.definitions = definitions;
     this.connections = connections;
+    this.engines = engines;
     this.history = history;
     this.queue = queue;
     this.dispatcher = dispatcher;
@@ -83,8 +86,20 @@ public class Launcher {
       Map<String, String> variables,
       @Nullable Instant at,
       @Nullable String idempotencyKey) {
+    return launch(actor, name, variables, at, idempotencyKey, null);
+  }
+
+  /** As above, with other days for one of the job's date loops. */
+  public String launch(
+      Actor actor,
+      String name,
+      Map<String, String> variables,
+      @Nullable Instant at,
+      @Nullable String idempotencyKey,
+      @Nullable DateRange range) {
     Workspace workspace = actor.workspace();
     RunEntity run = draft(workspace, name, RunSummary.Trigger.LAUNCH, at);
+    run.dateRange = range == null ? null : Json.write(range);
     run.launchKey = idempotencyKey == null ? null : key(run, "request " + idempotencyKey);
     Optional<RunEntity> earlier = withKeyOf(run);
     if (earlier.isEmpty()) {
@@ -109,9 +124,9 @@ public class Launcher {
     if (variables.values().stream().mapToLong(String::length).sum() > MOST_VALUE_CHARACTERS) {
       throw new Failure("a launch's values are past the limit of 1,000,000 characters");
     }
-    definitions.asRun(workspace, run.definition, run.edition);
+
     try (Connections known = connections.open(workspace, new Secrets())) {
-      Library library = new Library(definitions.source(workspace, run.edition, Map.of()), known);
+      Library library = new Library(engines.source(workspace, run.summary()), known);
       Definition definition = library.load(run.definition);
       Launch launch = new Launch(variables, run.baseTime.atZone(workspace.zone()));
       launch.check(definition, library);
@@ -154,6 +169,7 @@ public class Launcher {
     run.firstRun = earlier.firstRun;
     run.retryOf = id;
     run.zone = earlier.zone;
+    run.dateRange = earlier.dateRange;
     run.variables = earlier.variables;
     run.taskIds = earlier.taskIds;
     run.secrets = RunSecrets.of(earlier, keys).sealFor(run, keys);

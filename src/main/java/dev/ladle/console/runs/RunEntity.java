@@ -51,6 +51,9 @@ public class RunEntity extends PanacheEntityBase {
   String variables;
   String taskIds;
 
+  /** A {@link DateRange} as JSON, if the run puts one in the place of a loop's own. */
+  @Nullable String dateRange;
+
   /** {@link RunSecrets}, encrypted. */
   String secrets;
 
@@ -90,6 +93,7 @@ public class RunEntity extends PanacheEntityBase {
         firstRun,
         edition,
         List.of(Json.read(taskIds, String[].class)),
-        cancelling && !status.isFinal());
+        cancelling && !status.isFinal(),
+        dateRange == null ? null : Json.read(dateRange, DateRange.class));
   }
 }

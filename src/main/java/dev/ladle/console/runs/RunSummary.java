@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param firstRun the run that it retries, at any remove; else its own id
  * @param edition names the revisions that it runs
  * @param taskIds a job's tasks as written; none for a pipeline
+ * @param range the days that one of its loops runs instead of those written
  */
 public record RunSummary(
     String id,
@@ -34,7 +35,8 @@ public record RunSummary(
     String firstRun,
     long edition,
     List<String> taskIds,
-    boolean cancelling) {
+    boolean cancelling,
+    @Nullable DateRange range) {
 
   /** What made a run. */
   public enum Trigger {

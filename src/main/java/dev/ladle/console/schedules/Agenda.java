@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param next the first due time that is left for later; null if none ever comes
  */
 record Agenda(List<Item> items, @Nullable Instant next) {
-  /** A due time that is noticed later than this was missed, and is left to {@code catch-up}. */
+  /** A due time was missed if it is noticed later than this, or only once the next has come. */
   static final Duration GRACE = Duration.ofMinutes(2);
 
   /** Of the times that are not caught up on, how many the history shows. */
@@ -48,13 +48,9 @@ record Agenda(List<Item> items, @Nullable Instant next) {
     List<Item> items = new ArrayList<>();
     boolean unfinished = busy;
     for (Instant due : times) {
-      Item item =
-          decide(
-              schedule,
-              due,
-              due.plus(GRACE).isBefore(now),
-              due.equals(times.getLast()),
-              unfinished);
+      boolean latest = due.equals(times.getLast());
+      boolean missed = !latest || due.plus(GRACE).isBefore(now) || (all && times.size() > 1);
+      Item item = decide(schedule, due, missed, latest, unfinished);
       unfinished |= item.skipped() == null;
       items.add(item);
     }

@@ -41,7 +41,8 @@ class RunLogsTest {
           "",
           0,
           List.of(),
-          false);
+          false,
+          null);
 
   private RunLogs logs;
 
