@@ -10,7 +10,7 @@ import java.util.List;
 /** The connections that answer SQL. */
 final class DatabaseTypes {
   static final List<Class<? extends ConnectionType>> ALL =
-      List.of(MariaDb.class, MySql.class, Postgres.class, Sqlite.class);
+      List.of(MariaDb.class, MySql.class, Postgres.class, Sqlite.class, Jdbc.class);
 
   private DatabaseTypes() {}
 }

@@ -1,11 +1,8 @@
 package dev.ladle.catalog;
 
-import dev.ladle.pipeline.Step;
-import java.util.List;
-
 /** The steps that read and write tables. */
 final class TableSteps {
-  static final List<Class<? extends Step>> ALL = List.of();
+  static final List<Class<? extends Step>> ALL = List.of(TableInput.class, TableOutput.class, TableLookup.class, TableDelete.class, TableSql.class);
 
   private TableSteps() {}
 }

@@ -100,7 +100,38 @@ final class JdbcDatabase implements Database {
   }
 
   @Override
-  public String test() {
+public Columns describe(String sql, Cancellation cancellation) {
+  String query = "SELECT * FROM " + subquery(sql) + " q";
+  List<StoredColumn> stored = pool.call(Use.READ, cancellation, session -> session.describe(query + " WHERE 1 = 0"));
+  if (stored.stream().allMatch(column -> column.type() != null)) {
+    return new Columns(stored.stream().map(column -> new Column(column.name(), Objects.requireNonNull(column.type()))).toList());
+  }
+  try (RowCursor rows = queryReadOnly(query, cancellation)) { return rows.columns(); }
+}
+
+@Override
+public String literal(Object value) { return dialect.literal(value); }
+
+@Override
+public Value value(@Nullable Object cell) {
+  return cell != null && SqlTime.isTemporal(cell) ? Value.ofText(dialect.timeText(cell)) : Value.ofCell(cell);
+}
+
+@Override
+public void provide(TableWrite write, Consumer<String> note, Cancellation cancellation) {
+  pool.call(Use.WRITE, cancellation, session -> { new TableMaker(session, write, note).provide(); return true; });
+}
+
+@Override
+public boolean appendsConcurrently() { return dialect.appendsConcurrently(); }
+
+@Override
+public String lockName(String table) { return dialect.lockName(table); }
+
+@Override
+public Transaction begin(Transaction.Terms terms, Cancellation cancellation) { return new JdbcTransaction(pool, commits, terms, cancellation); }
+
+@Override public String test() {
     return pool.call(
         Use.READ,
         new Cancellation(),

@@ -84,11 +84,7 @@ final class Script {
     return all.get(0);
   }
 
-  /** All of the text as one statement, for a database that takes a batch whole. */
-  static Statement whole(String sql, int line, SqlSyntax syntax) {
-    List<Statement> parts = split(sql, syntax);
-    return new Statement(sql.strip(), line, parts.isEmpty() ? "" : parts.get(0).words());
-  }
+  
 
   private List<Statement> read() {
     Matcher tokens = TOKEN.matcher(code);

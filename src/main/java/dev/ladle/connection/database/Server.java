@@ -114,7 +114,7 @@ interface Server extends ConnectionType, Checked {
   }
 
   /** Always with a password, or a driver would look for one in the home folder. */
-  default Properties credentials() {
+  default Properties credentials(Site site) { if (site.files().confined()) { LinkLocal.refuse(host()); }
     Properties options = new Properties();
     options.setProperty("user", user());
     options.setProperty("password", Objects.requireNonNullElse(password(), ""));

@@ -113,7 +113,9 @@ final class Session implements AutoCloseable {
     }
   }
 
-  boolean isStopped() {
+  void whenClosed(Runnable action) { var unused = closed.thenRun(action); }
+
+boolean isStopped() {
     return stopped != null;
   }
 
@@ -136,7 +138,7 @@ final class Session implements AutoCloseable {
   }
 
   /** Asks the server to end the running statement, and hangs up if that does not help soon. */
-  private void stop(RuntimeException reason) {
+  void stop(RuntimeException reason) {
     stopped = reason;
     Connection open = connection;
     if (open == null) {
@@ -265,7 +267,10 @@ final class Session implements AutoCloseable {
     dialect.begin(this);
   }
 
-  void commit() throws SQLException {
+  /** Begins a transaction with the database's own statement. */
+void begin(String statement) throws SQLException { run(statement); inTransaction = true; }
+
+void commit() throws SQLException {
     heard();
     dialect.end(this, true);
     inTransaction = false;

@@ -268,4 +268,41 @@ final class SqliteDialect extends Dialect {
   boolean isDuplicate(SQLException error) {
     return error.getErrorCode() == SQLiteErrorCode.SQLITE_CONSTRAINT.code;
   }
+
+@Override String literal(Object value) { return super.literal(SqliteValues.plain(value)); }
+
+@Override
+String typeName(ColumnType type, int keys) { return SqliteValues.declaration(type); }
+
+/** All the waiting for readers is done now, while a cancel is still heeded, unless one is our own. */
+@Override
+void beginWriting(Session session, boolean readMeanwhile) throws SQLException {
+  if (readMeanwhile) {
+    // Writing pages before the commit would shut that reader out.
+    session.run("PRAGMA cache_spill = OFF");
+  }
+  session.begin(readMeanwhile ? "BEGIN IMMEDIATE" : "BEGIN EXCLUSIVE");
+}
+
+/** Beginning has locked the whole file. */
+@Override void lock(Session session, List<String> tables) {}
+
+@Override String lockName(String table) { return "the file " + site().files().folder().relativize(site().files().resolve(path)); }
+
+@Override
+void bind(PreparedStatement statement, int index, @Nullable Object value, StoredColumn column) throws SQLException { statement.setObject(index, value); }
+
+@Override
+boolean isBadRow(SQLException error) {
+  return error instanceof Refusal || isDuplicate(error) || error.getErrorCode() == SQLiteErrorCode.SQLITE_MISMATCH.code || error.getErrorCode() == SQLiteErrorCode.SQLITE_TOOBIG.code;
+}
+
+/** A copy of a column keeps its affinity but not its collation. */
+@Override
+Optional<String> createStage(Session session, String stage, String select, StoredTable table, List<StoredColumn> keys) throws SQLException {
+  boolean plain = session.texts("SELECT 1 FROM sqlite_schema WHERE name = ? COLLATE NOCASE AND sql LIKE '%collate%'", table.name().table()).isEmpty();
+  return plain ? Optional.of("CREATE TEMPORARY TABLE " + stage + " AS " + select) : Optional.empty();
+}
+
+@Override Function<Object, @Nullable Object> fit(StoredColumn column) { return SqliteValues.fit(column); }
 }

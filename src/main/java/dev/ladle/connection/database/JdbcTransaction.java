@@ -1,0 +1,94 @@
+package dev.ladle.connection.database;
+
+import dev.ladle.connection.database.Session.Use;
+
+/** A transaction on one JDBC connection. */
+final class JdbcTransaction implements Transaction {
+  private final Session session;
+  private final Dialect dialect;
+  private final boolean redundant;
+
+  JdbcTransaction(Pool pool, CommitTable commits, Terms terms, Cancellation cancellation) {
+    boolean keyed = terms.durable() && commits.isUsable(cancellation);
+    session = pool.lease(Use.WRITE, cancellation);
+    dialect = session.dialect();
+    boolean ready = false;
+    try {
+      dialect.beginWriting(session, terms.readMeanwhile());
+      // The key goes in first, so that a second worker at the same work waits here and writes nothing.
+      redundant = keyed && !commits.claim(session, terms.key());
+      if (!redundant && !terms.locks().isEmpty()) {
+        dialect.lock(session, terms.locks());
+      }
+      ready = true;
+    } catch (SQLException refused) {
+      throw session.failure(refused);
+    } finally {
+      if (!ready) {
+        session.close();
+      }
+    }
+  }
+
+  @Override
+  public boolean isRedundant() {
+    return redundant;
+  }
+
+  @Override
+  public void write(TableWrite write, RowFeed rows) {
+    run(() -> {
+      if (write.columns().size() > 0 || dialect.find(session, TableName.parse(write.table())).isPresent()) {
+        new TableWriter(session, write, rows).write();
+      }
+    });
+  }
+
+  @Override
+  public void runEach(Function<Row, String> statement, RowFeed rows) {
+    Chunks.Action action = statements -> () -> {
+      for (Row each : statements) {
+        session.run(String.valueOf(each.get(0)));
+      }
+      return new BitSet();
+    };
+    new Chunks(session, rows, List.of(), action, new Chunks.Fates(rows::written, row -> {}))
+        .send(row -> Row.of(permitted(statement.apply(row))));
+  }
+
+  private String permitted(String sql) {
+    Script.Statement statement = Script.single(sql, dialect.syntax());
+    dialect.permit(statement);
+    if (!statement.startsWith("insert|update|delete|merge|replace|select|with|call|exec|execute(?! immediate)")) {
+      throw new Failure("a statement for each row must be one that can be rolled back, such as INSERT, UPDATE, DELETE or CALL; use an sql task for others");
+    }
+    return statement.sql();
+  }
+
+  @Override
+  public void prepare() {
+    run(() -> dialect.prepareToCommit(session));
+  }
+
+  @Override
+  public void commit() {
+    try (session) {
+      session.commit();
+    } catch (SQLException refused) {
+      throw session.failure(dialect.isConnectionError(refused) ? "the commit may or may not have gone through: " : "", refused);
+    }
+  }
+
+  private void run(Session.Work work) {
+    try {
+      work.run();
+    } catch (SQLException refused) {
+      throw session.failure(refused);
+    }
+  }
+
+  @Override
+  public void close() {
+    session.close();
+  }
+}

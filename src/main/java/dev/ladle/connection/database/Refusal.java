@@ -1,0 +1,8 @@
+package dev.ladle.connection.database;
+
+/** Ladle's own finding that some row of a chunk cannot be written. */
+final class Refusal extends SQLException {
+  Refusal(String reason) {
+    super(reason, "22000");
+  }
+}

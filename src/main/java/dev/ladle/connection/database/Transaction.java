@@ -1,0 +1,34 @@
+package dev.ladle.connection.database;
+
+/** All of one attempt's changes to one database. One thread uses it at a time. */
+public interface Transaction extends AutoCloseable {
+  /**
+   * What a transaction begins with.
+   *
+   * @param key names this work in every attempt at it
+   * @param durable whether {@link Database#committed} must know the key after a crash
+   * @param locks the tables in which no other of Ladle's transactions may work meanwhile
+   * @param readMeanwhile whether the same pipeline may query the database while this is open
+   */
+  record Terms(String key, boolean durable, List<String> locks, boolean readMeanwhile) {}
+
+  /** Stands for the tables that a user's statements change, among the locks. */
+  String STATEMENTS = "ladle_statements";
+
+  /** Whether another attempt has committed this work. Nothing more may then be written. */
+  boolean isRedundant();
+
+  void write(TableWrite write, RowFeed rows);
+
+  /** Runs a statement for each row. */
+  void runEach(Function<Row, String> statement, RowFeed rows);
+
+  /** Does all that can fail short of committing. */
+  void prepare();
+
+  void commit();
+
+  /** Undoes whatever was not committed. */
+  @Override
+  void close();
+}

@@ -1,0 +1,68 @@
+package dev.ladle.pipeline.step.table;
+
+/** All that one attempt changes through one connection: one transaction. */
+final class ConnectionTarget implements Target {
+  private final String connection;
+  private final Database database;
+  private final String key;
+  private final boolean durable;
+  private final List<Writer> writers = new ArrayList<>();
+  private volatile @Nullable Transaction transaction;
+
+  ConnectionTarget(String connection, Database database, String key, boolean durable) {
+    this.connection = connection;
+    this.database = database;
+    this.key = key;
+    this.durable = durable;
+  }
+
+  String connection() {
+    return connection;
+  }
+
+  Database database() {
+    return database;
+  }
+
+  /** In the order in which they write. Planning adds to it. */
+  List<Writer> writers() {
+    return writers;
+  }
+
+  List<String> tables() {
+    return writers.stream().map(Writer::table).toList();
+  }
+
+  /** Whether rows go straight into the transaction as they arrive, with no lock taken. */
+  boolean streams() {
+    return writers.size() == 1 && writers.get(0).needsNoLock() && database.appendsConcurrently();
+  }
+
+  synchronized Transaction begin(boolean readMeanwhile, Cancellation cancellation) {
+    Transaction open = transaction;
+    if (open == null) {
+      open = database.begin(new Transaction.Terms(key, durable, streams() ? List.of() : tables(), readMeanwhile), cancellation);
+      transaction = open;
+    }
+    return open;
+  }
+
+  @Override
+  public Intent prepare() {
+    Objects.requireNonNull(transaction).prepare();
+    return new Intent.Transaction(connection, key);
+  }
+
+  @Override
+  public void commit() {
+    Objects.requireNonNull(transaction).commit();
+  }
+
+  @Override
+  public void close() {
+    Transaction open = transaction;
+    if (open != null) {
+      open.close();
+    }
+  }
+}

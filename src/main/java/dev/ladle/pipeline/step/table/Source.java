@@ -1,0 +1,25 @@
+package dev.ladle.pipeline.step.table;
+
+/** A database as one step reads it: in a preview, without changing it. */
+record Source(StepContext context, String connection) {
+  Database database() {
+    return context.connections().open(connection, Database.class);
+  }
+
+  RowCursor query(String sql) {
+    return context.isPreview() ? database().queryReadOnly(sql, context.cancellation()) : database().query(sql, context.cancellation());
+  }
+
+  String selectAll(String table) {
+    return database().selectAll(table, context.cancellation());
+  }
+
+  /** A query's columns, whose types may be guesses. It reads no rows. */
+  Columns names(String sql) {
+    try (RowCursor none = query("SELECT * FROM " + database().subquery(sql) + " q WHERE 1 = 0")) {
+      // Reading to the end keeps the connection fit for the pool.
+      none.next();
+      return none.columns();
+    }
+  }
+}

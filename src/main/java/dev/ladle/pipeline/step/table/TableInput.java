@@ -1,0 +1,49 @@
+package dev.ladle.pipeline.step.table;
+
+import dev.ladle.yaml.Option.Role;
+
+/** Reads a table or a query. */
+@Kind(name = "table-input", group = "Input", help = "Streams the rows of a table or a query, with exact values.")
+public record TableInput(
+    @Option(value = "The database.", role = Role.CONNECTION, of = Database.class) String connection,
+    @Option(value = "The table, such as orders or sales.orders.", role = Role.TABLE) @Nullable String table,
+    @Option(value = "A query, in place of a table.", role = Role.SQL) @Nullable Template sql,
+    @Option("A column that only grows, such as an id or a time of change. Only rows that no earlier successful run has read are read.") @Nullable String incremental)
+    implements Step, Checked {
+  @Override
+  public void check(Objections objections) {
+    if ((table == null) == (sql == null)) {
+      objections.add("sql", "table-input needs either 'table' or 'sql'");
+    }
+  }
+
+  @Override
+  public Inputs inputs() {
+    return Inputs.NONE;
+  }
+
+  @Override
+  public Plan plan(StepContext context) throws IOException {
+    Source source = new Source(context, connection);
+    String query = sql != null ? sql.sql(source.database().syntax()) : source.selectAll(Objects.requireNonNull(table));
+    RowCursor rows = context.own(incremental == null ? source.query(query) : new IncrementalRead(source, query, incremental));
+    return new Plan.Java(rows.columns(), rows.columns().asText(), flow -> read(rows, flow));
+  }
+
+  private static void read(RowCursor rows, Flow flow) {
+    // Closing at once lets go of the database while other steps go on.
+    try (rows) {
+      while (true) {
+        try {
+          Row row = rows.next();
+          if (row == null) {
+            return;
+          }
+          flow.emit(row);
+        } catch (UnreadableRow unreadable) {
+          flow.reject(unreadable.cells(), unreadable.getMessage());
+        }
+      }
+    }
+  }
+}

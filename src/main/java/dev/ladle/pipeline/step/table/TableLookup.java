@@ -1,0 +1,64 @@
+package dev.ladle.pipeline.step.table;
+
+import dev.ladle.yaml.Option.Role;
+
+/** Adds columns from a database to each row. */
+@Kind(name = "table-lookup", group = "Combine",
+    help = "Adds columns from the matching row of a table or a query, and keeps the rows' order. It asks for many keys at once and remembers the answers.")
+public record TableLookup(
+    @Option(value = "The database.", role = Role.CONNECTION, of = Database.class) String connection,
+    @Option(value = "The table to look in.", role = Role.TABLE) @Nullable String table,
+    @Option(value = "A query to look in by keys; or, with ${row.NAME} in it, one that runs for each row.", role = Role.SQL) @Nullable Template sql,
+    @Option(value = "Each own column, with the column there that it must equal.", role = Role.COLUMN) Map<String, String> keys,
+    @Option("The columns to add; all but the keys if left out.") List<String> columns,
+    @Option("The types of added columns, where the database's will not do. With ${row.NAME}, they are all the columns to add.") Map<String, ColumnType> types,
+    @Option("What a row with no match does: it is kept with NULLs, dropped, or a bad row.") Lookup.OnMiss onMiss,
+    @Option("What a row with several matches does: it is a bad row, takes the first, or comes out once for each.") OnMany onMany,
+    @Option(value = "With keys: the order of a row's matches, in the database's SQL.", role = Role.EXPRESSION) @Nullable Template orderBy,
+    @Option(value = "Whether answers are remembered while the pipeline runs.", byDefault = "true") boolean cache)
+    implements Step, Checked {
+  /** What a row with several matches does. */
+  public enum OnMany {
+    ERROR,
+    FIRST,
+    ALL
+  }
+
+  @Override
+  public void check(Objections objections) {
+    boolean perRow = sql != null && sql.references().stream().anyMatch(use -> use.name().startsWith("row."));
+    if ((table == null) == (sql == null)) {
+      objections.add("sql", "table-lookup needs either 'table' or 'sql'");
+    } else if (perRow != keys.isEmpty()) {
+      objections.add("keys", "table-lookup needs either keys, or an sql with ${row.NAME} in it");
+    } else if (perRow && orderBy != null) {
+      objections.add("order-by", "order-by goes with keys; write ORDER BY in the sql");
+    }
+  }
+
+  @Override
+  public Plan plan(StepContext context) {
+    Writers.of(context).lookUpIn(connection);
+    Source source = new Source(context, connection);
+    Finder finder = keys.isEmpty() ? Finder.PerRow.of(this, source) : Finder.ByKeys.of(this, source);
+    Columns own = context.input();
+    for (Column column : finder.added()) {
+      if (own.has(column.name())) {
+        throw new Failure("the rows already have a column '" + column.name() + "'; rename it with a select step, or leave it out of columns");
+      }
+    }
+    Columns output = new Columns(Stream.concat(own.list().stream(), finder.added().list().stream()).toList());
+    return new Plan.Java(output, own, flow -> new Matches(this, finder, own, flow).run());
+  }
+
+  /** The chosen columns of those that were found, each in its given type if it has one. */
+  Columns choose(Columns found, Collection<String> leftOut) {
+    Columns typed = found;
+    for (Map.Entry<String, ColumnType> type : types.entrySet()) {
+      typed = typed.with(new Column(found.get(type.getKey()).name(), type.getValue()));
+    }
+    return new Columns(columns.isEmpty()
+        ? typed.list().stream().filter(column -> !leftOut.contains(column.name())).toList()
+        : columns.stream().map(typed::get).toList());
+  }
+}
