@@ -1,6 +1,7 @@
 package dev.ladle.catalog;
 
 import dev.ladle.connection.ConnectionType;
+import dev.ladle.connection.database.Jdbc;
 import dev.ladle.connection.database.MariaDb;
 import dev.ladle.connection.database.MySql;
 import dev.ladle.connection.database.Postgres;

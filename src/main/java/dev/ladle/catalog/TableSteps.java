@@ -1,8 +1,22 @@
 package dev.ladle.catalog;
 
+import dev.ladle.pipeline.Step;
+import dev.ladle.pipeline.step.table.TableDelete;
+import dev.ladle.pipeline.step.table.TableInput;
+import dev.ladle.pipeline.step.table.TableLookup;
+import dev.ladle.pipeline.step.table.TableOutput;
+import dev.ladle.pipeline.step.table.TableSql;
+import java.util.List;
+
 /** The steps that read and write tables. */
 final class TableSteps {
-  static final List<Class<? extends Step>> ALL = List.of(TableInput.class, TableOutput.class, TableLookup.class, TableDelete.class, TableSql.class);
+  static final List<Class<? extends Step>> ALL =
+      List.of(
+          TableInput.class,
+          TableOutput.class,
+          TableLookup.class,
+          TableDelete.class,
+          TableSql.class);
 
   private TableSteps() {}
 }

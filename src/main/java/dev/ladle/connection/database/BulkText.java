@@ -1,6 +1,17 @@
 package dev.ladle.connection.database;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.core.io.NumberOutput;
+import dev.ladle.data.Row;
+import java.io.ByteArrayInputStream;
+import java.io.InputStream;
+import java.math.BigDecimal;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** Rows as the tab-separated UTF-8 that both LOAD DATA and COPY read. */
 final class BulkText {

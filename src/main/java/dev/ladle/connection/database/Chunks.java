@@ -1,5 +1,22 @@
 package dev.ladle.connection.database;
 
+import dev.ladle.core.Cancelled;
+import dev.ladle.core.Threads;
+import dev.ladle.data.BadValue;
+import dev.ladle.data.Row;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Sends a feed's rows a chunk at a time, making the next ready while the database works. A chunk
  * that is refused is undone and halved until its bad rows stand alone.
@@ -54,7 +71,8 @@ final class Chunks {
    */
   long send(UnaryOperator<Row> fit) {
     List<Entry> sent = List.of();
-    CompletableFuture<Answer> answer = CompletableFuture.completedFuture(new Answer(new BitSet(), null));
+    CompletableFuture<Answer> answer =
+        CompletableFuture.completedFuture(new Answer(new BitSet(), null));
     try {
       do {
         List<Entry> next = read(fit);
@@ -110,7 +128,11 @@ final class Chunks {
   private Answer attempt(@Nullable Batch batch) {
     BitSet leftOut = new BitSet();
     try {
-      return new Answer(leftOut, batch == null ? null : session.attempt(() -> leftOut.or(batch.apply()), session.dialect()::isBadRow));
+      return new Answer(
+          leftOut,
+          batch == null
+              ? null
+              : session.attempt(() -> leftOut.or(batch.apply()), session.dialect()::isBadRow));
     } catch (SQLException failed) {
       throw session.failure(failed);
     }
@@ -153,17 +175,30 @@ final class Chunks {
 
   /** Puts the values that the database's message names before it, or else the row's first few. */
   private String explain(Row row, String message) {
-    List<Integer> named = IntStream.range(0, names.size())
-        .filter(index -> Pattern.compile("(?i)(?:column ['\"]?|[.(`])" + Pattern.quote(names.get(index)) + "(?![\\p{L}\\p{N}_])").matcher(message).find())
-        .boxed()
-        .toList();
+    List<Integer> named =
+        IntStream.range(0, names.size())
+            .filter(
+                index ->
+                    Pattern.compile(
+                            "(?i)(?:column ['\"]?|[.(`])"
+                                + Pattern.quote(names.get(index))
+                                + "(?![\\p{L}\\p{N}_])")
+                        .matcher(message)
+                        .find())
+            .boxed()
+            .toList();
     if (named.size() == 1) {
-      return "column '%s': %s was refused: %s".formatted(names.get(named.get(0)), BadValue.shown(row.get(named.get(0))), message);
+      return "column '%s': %s was refused: %s"
+          .formatted(names.get(named.get(0)), BadValue.shown(row.get(named.get(0))), message);
     }
-    String values = (named.isEmpty() ? IntStream.range(0, names.size()).boxed() : named.stream())
-        .limit(MOST_NAMED)
-        .map(index -> names.get(index) + " " + BadValue.shown(row.get(index)))
-        .collect(Collectors.joining(", "));
-    return "the row " + (values.isEmpty() ? "" : "with " + values + " ") + "was refused: " + message;
+    String values =
+        (named.isEmpty() ? IntStream.range(0, names.size()).boxed() : named.stream())
+            .limit(MOST_NAMED)
+            .map(index -> names.get(index) + " " + BadValue.shown(row.get(index)))
+            .collect(Collectors.joining(", "));
+    return "the row "
+        + (values.isEmpty() ? "" : "with " + values + " ")
+        + "was refused: "
+        + message;
   }
 }

@@ -1,6 +1,21 @@
 package dev.ladle.connection.database;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.core.io.NumberOutput;
+import dev.ladle.data.BadValue;
+import dev.ladle.data.CellParser;
+import dev.ladle.data.ColumnType;
+import dev.ladle.data.Values;
+import java.math.BigDecimal;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.ZoneId;
+import java.time.temporal.ChronoField;
+import java.time.temporal.TemporalAccessor;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Turns values into those of one column of a table. Databases round and cut without a word, so any
@@ -10,18 +25,22 @@ import com.fasterxml.jackson.core.io.NumberOutput;
  */
 record ColumnFit(StoredColumn column, ZoneId zone) {
   private static final int MOST_UNSIZED_DIGITS = 16_000;
-  private static final int[] NANOS_BY_SCALE = {1_000_000_000, 100_000_000, 10_000_000, 1_000_000, 100_000, 10_000};
+  private static final int[] NANOS_BY_SCALE = {
+    1_000_000_000, 100_000_000, 10_000_000, 1_000_000, 100_000, 10_000
+  };
 
   /** Null for blank text where the column is not text. */
   @Nullable Object fit(Object value) {
     return switch (column.storage()) {
       case TEXT, JSON -> text(value instanceof String text ? text : Values.text(value));
-      case INTEGER, BITS -> value instanceof Long ? value : Values.convert(numeric(value), ColumnType.INTEGER);
+      case INTEGER, BITS ->
+          value instanceof Long ? value : Values.convert(numeric(value), ColumnType.INTEGER);
       case DECIMAL, NUMBER -> isBlank(value) ? null : decimal(value);
       case FLOAT, DOUBLE -> isBlank(value) ? null : (Object) floating(value);
       case BOOLEAN -> value instanceof Boolean ? value : Values.convert(value, ColumnType.BOOLEAN);
       case DATE -> date(local(value));
-      case TIME -> fraction(value instanceof LocalTime ? value : Values.convert(value, ColumnType.TIME));
+      case TIME ->
+          fraction(value instanceof LocalTime ? value : Values.convert(value, ColumnType.TIME));
       case TIMESTAMP -> fraction(timestamp(local(value)));
       case TIMESTAMPTZ -> fraction(instant(value));
       case BINARY -> value instanceof byte[] ? value : Values.text(value).getBytes(UTF_8);
@@ -36,7 +55,9 @@ record ColumnFit(StoredColumn column, ZoneId zone) {
 
   /** Whether the double is this number, as it is written or to the last bit. */
   static boolean holds(double number, BigDecimal exact) {
-    return Double.isFinite(number) && (Values.decimal(number).compareTo(exact) == 0 || new BigDecimal(number).compareTo(exact) == 0);
+    return Double.isFinite(number)
+        && (Values.decimal(number).compareTo(exact) == 0
+            || new BigDecimal(number).compareTo(exact) == 0);
   }
 
   private static boolean isBlank(Object value) {
@@ -81,14 +102,19 @@ record ColumnFit(StoredColumn column, ZoneId zone) {
     }
     int whole = sized ? column.size() - column.scale() : MOST_UNSIZED_DIGITS;
     if ((long) number.precision() - number.scale() > whole) {
-      throw bad(value, "has more than the " + whole + " digits before the point that the table keeps");
+      throw bad(
+          value, "has more than the " + whole + " digits before the point that the table keeps");
     }
     return sized && number.scale() > column.scale() ? number.setScale(column.scale()) : number;
   }
 
   private static void keepsScale(Object value, BigDecimal number, int scale) {
     if (number.scale() > scale && number.stripTrailingZeros().scale() > scale) {
-      throw bad(value, "has more than the " + scale + " digits after the point that the table keeps; round it first");
+      throw bad(
+          value,
+          "has more than the "
+              + scale
+              + " digits after the point that the table keeps; round it first");
     }
   }
 
@@ -100,14 +126,20 @@ record ColumnFit(StoredColumn column, ZoneId zone) {
       BigDecimal exact = exact(value);
       number = Double.parseDouble(exact.toString());
       if (!holds(number, exact)) {
-        throw bad(value, "has more digits than the table's " + column.declared() + " keeps; round it first");
+        throw bad(
+            value,
+            "has more digits than the table's " + column.declared() + " keeps; round it first");
       }
     }
     if (!Double.isFinite(number)) {
       return number;
     }
-    if (column.storage() == StoredColumn.Storage.FLOAT && (double) (float) number != number && widen((float) number) != number) {
-      throw bad(value, "has more digits than the table's " + column.declared() + " keeps; round it first");
+    if (column.storage() == StoredColumn.Storage.FLOAT
+        && (double) (float) number != number
+        && widen((float) number) != number) {
+      throw bad(
+          value,
+          "has more digits than the table's " + column.declared() + " keeps; round it first");
     }
     if (column.scale() >= 0) {
       keepsScale(value, Values.decimal(number), column.scale());
@@ -140,14 +172,21 @@ record ColumnFit(StoredColumn column, ZoneId zone) {
     if (value instanceof String text) {
       return new CellParser(ColumnType.TIMESTAMPTZ, null, null, null, zone).parse(text);
     }
-    return !(value instanceof Instant) && timestamp(value) instanceof LocalDateTime time ? time.atZone(zone).toInstant() : value;
+    return !(value instanceof Instant) && timestamp(value) instanceof LocalDateTime time
+        ? time.atZone(zone).toInstant()
+        : value;
   }
 
   private @Nullable Object fraction(@Nullable Object value) {
     int scale = column.scale();
-    if (value instanceof TemporalAccessor time && scale >= 0 && scale < NANOS_BY_SCALE.length
+    if (value instanceof TemporalAccessor time
+        && scale >= 0
+        && scale < NANOS_BY_SCALE.length
         && time.get(ChronoField.NANO_OF_SECOND) % NANOS_BY_SCALE[scale] != 0) {
-      throw bad(value, "is finer than the table's %s(%d) keeps; cut it first, as with date_trunc".formatted(column.declared(), scale));
+      throw bad(
+          value,
+          "is finer than the table's %s(%d) keeps; cut it first, as with date_trunc"
+              .formatted(column.declared(), scale));
     }
     return value;
   }

@@ -43,7 +43,9 @@ final class CommitTable {
       dialect.createUnlessFound(
           session,
           name,
-          dialect.createTable(NAME, "commit_key VARCHAR(64) NOT NULL PRIMARY KEY, committed_at VARCHAR(20) NOT NULL"));
+          dialect.createTable(
+              NAME,
+              "commit_key VARCHAR(64) NOT NULL PRIMARY KEY, committed_at VARCHAR(20) NOT NULL"));
       session.begin();
       claim(session, UUID.randomUUID().toString());
       session.rollback();

@@ -2,11 +2,14 @@ package dev.ladle.connection.database;
 
 import dev.ladle.connection.Client;
 import dev.ladle.core.Cancellation;
+import dev.ladle.data.Columns;
 import dev.ladle.data.RowCursor;
 import dev.ladle.variable.SqlSyntax;
+import dev.ladle.variable.Value;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** A system that answers SQL. */
@@ -43,27 +46,34 @@ public interface Database extends Client {
     return OptionalLong.empty();
   }
 
-/** A query's columns, with the types that reading it would give. */
-Columns describe(String sql, Cancellation cancellation);
+  /** A query's columns, with the types that reading it would give. */
+  Columns describe(String sql, Cancellation cancellation);
 
-/** One query in parentheses, to select from. */
-default String subquery(String sql) { return "(\n" + Script.single(sql, syntax()).sql() + "\n)"; }
+  /** One query in parentheses, to select from. */
+  default String subquery(String sql) {
+    return "(\n" + Script.single(sql, syntax()).sql() + "\n)";
+  }
 
-/** A value as SQL that equals it in a column of its type. */
-String literal(Object value);
+  /** A value as SQL that equals it in a column of its type. */
+  String literal(Object value);
 
-/** A cell as a variable's value, with a time spelt as this database reads it. */
-Value value(@Nullable Object cell);
+  /** A cell as a variable's value, with a time spelt as this database reads it. */
+  Value value(@Nullable Object cell);
 
-/** Checks that a write fits its table, and creates that if it is missing. Says what it changed. */
-void provide(TableWrite write, Consumer<String> note, Cancellation cancellation);
+  /**
+   * Checks that a write fits its table, and creates that if it is missing. Says what it changed.
+   */
+  void provide(TableWrite write, Consumer<String> note, Cancellation cancellation);
 
-/** Whether transactions that only append can be open at once without waiting for each other. */
-boolean appendsConcurrently();
+  /** Whether transactions that only append can be open at once without waiting for each other. */
+  boolean appendsConcurrently();
 
-/** What a transaction locks to write the table, in words that are equal for other connections to it. */
-String lockName(String table);
+  /**
+   * What a transaction locks to write the table, in words that are equal for other connections to
+   * it.
+   */
+  String lockName(String table);
 
-/** Begins a transaction, waiting for its locks. Cancelling stops whatever it is doing. */
-Transaction begin(Transaction.Terms terms, Cancellation cancellation);
+  /** Begins a transaction, waiting for its locks. Cancelling stops whatever it is doing. */
+  Transaction begin(Transaction.Terms terms, Cancellation cancellation);
 }

@@ -2,12 +2,15 @@ package dev.ladle.connection.database;
 
 import dev.ladle.connection.Site;
 import dev.ladle.connection.database.StoredColumn.Storage;
+import dev.ladle.core.Digest;
 import dev.ladle.core.Failure;
 import dev.ladle.core.Spelling;
 import dev.ladle.data.ColumnType;
 import dev.ladle.variable.SqlSyntax;
+import dev.ladle.variable.Value;
 import java.math.BigDecimal;
 import java.sql.Connection;
+import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
@@ -16,17 +19,21 @@ import java.sql.Statement;
 import java.sql.Types;
 import java.time.DateTimeException;
 import java.time.Duration;
+import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.OffsetDateTime;
 import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.time.temporal.ChronoField;
 import java.util.ArrayList;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -232,8 +239,6 @@ abstract class Dialect {
     }
   }
 
-  
-
   /** Whether the user lacks the right, or the database is read-only. */
   boolean isForbidden(SQLException error) {
     return Stream.of("42", "25006", "3F").anyMatch(String.valueOf(error.getSQLState())::startsWith);
@@ -328,90 +333,141 @@ abstract class Dialect {
     return value;
   }
 
-/** A date or time as this database reads it from text. */
-String timeText(Object time) { return SqlTime.text(time); }
-
-String literal(Object value) {
-  if (value instanceof byte[] bytes) { return "X'" + HexFormat.of().formatHex(bytes) + "'"; }
-  return SqlTime.isTemporal(value) ? syntax().string(timeText(value)) : syntax().literal(Value.ofCell(value));
-}
-
-final String names(List<StoredColumn> columns) { return each(columns, "%s", ", "); }
-
-/** The format applied to each column's quoted name. */
-final String each(List<StoredColumn> columns, String format, String between) {
-  return columns.stream().map(column -> format.formatted(syntax().name(column.name()))).collect(Collectors.joining(between));
-}
-
-TableName newTableName(Session session, TableName name) throws SQLException { return name; }
-
-String newColumnName(Session session, String name) throws SQLException { return name; }
-
-/** The type of a new column; {@code keys} is the number of key columns if it is one, and else 0. */
-abstract String typeName(ColumnType type, int keys);
-
-String createTable(String table, String columns) { return "CREATE TABLE " + table + " (" + columns + ")"; }
-
-/** The statement that gives a column another type, if Ladle created that column. */
-Optional<String> widening(Session session, StoredTable table, String column, ColumnType type) throws SQLException { return Optional.empty(); }
-
-/** Refuses a table whose changes cannot be rolled back. */
-void requireTransactional(Session session, TableName table) throws SQLException {}
-
-boolean appendsConcurrently() { return false; }
-
-void beginWriting(Session session, boolean readMeanwhile) throws SQLException { session.begin(); }
-
-/** Waits until no other of Ladle's transactions has locked these tables, and locks them. */
-abstract void lock(Session session, List<String> tables) throws SQLException;
-
-/** Names for advisory locks, in the one order in which they are taken. */
-static List<String> lockKeys(String database, List<String> tables) {
-  return tables.stream().map(table -> Digest.of(database + "\n" + TableName.parse(table).table().toLowerCase(Locale.ROOT))).distinct().sorted().toList();
-}
-
-String lockName(String table) { return "the table " + table + " of " + address(); }
-
-final SQLException lockedOut() {
-  return new SQLException("another writer has held the table for longer than the connection's lock-timeout");
-}
-
-/** Makes the database do the checks that it would leave until the commit. */
-void prepareToCommit(Session session) throws SQLException { session.attempt(() -> {}, error -> false); }
-
-/** Turns a value into what the column keeps, or throws a {@link BadValue}. */
-Function<Object, @Nullable Object> fit(StoredColumn column) { return new ColumnFit(column, zone)::fit; }
-
-/** Sets a parameter to a value that fits its column. */
-void bind(PreparedStatement statement, int index, @Nullable Object value, StoredColumn column) throws SQLException {
-  if (value == null) {
-    // SQL Server takes no untyped NULL for a binary column.
-    statement.setNull(index, column.storage() == Storage.BINARY ? Types.VARBINARY : Types.NULL);
-  } else {
-    statement.setObject(index, value instanceof Instant instant ? instant.atOffset(ZoneOffset.UTC) : value);
+  /** A date or time as this database reads it from text. */
+  String timeText(Object time) {
+    return SqlTime.text(time);
   }
-}
 
-/** The database's bulk path into a table, if it has one. */
-@Nullable Loader bulk(Session session, String table, List<StoredColumn> columns) { return null; }
+  String literal(Object value) {
+    if (value instanceof byte[] bytes) {
+      return "X'" + HexFormat.of().formatHex(bytes) + "'";
+    }
+    return SqlTime.isTemporal(value)
+        ? syntax().string(timeText(value))
+        : syntax().literal(Value.ofCell(value));
+  }
 
-/** Whether an error is about the values of a row, and not the statement or the server. */
-boolean isBadRow(SQLException error) {
-  return Stream.of("22", "23", "27", "44", "45").anyMatch(String.valueOf(error.getSQLState())::startsWith);
-}
+  final String names(List<StoredColumn> columns) {
+    return each(columns, "%s", ", ");
+  }
 
-/** The statement that makes a {@link Stage} from a query with no rows, if there can be one. */
-Optional<String> createStage(Session session, String stage, String select, StoredTable table, List<StoredColumn> keys) throws SQLException { return Optional.empty(); }
+  /** The format applied to each column's quoted name. */
+  final String each(List<StoredColumn> columns, String format, String between) {
+    return columns.stream()
+        .map(column -> format.formatted(syntax().name(column.name())))
+        .collect(Collectors.joining(between));
+  }
 
-String clearStage(String stage) { return "DELETE FROM " + stage; }
+  TableName newTableName(Session session, TableName name) throws SQLException {
+    return name;
+  }
 
-/** In {@code on}, the table is t and the stage is s. */
-String updateFromStage(String table, String stage, String on, List<StoredColumn> changed) {
-  return "UPDATE %s AS t SET %s FROM %s s WHERE %s".formatted(table, each(changed, "%s = s.%<s", ", "), stage, on);
-}
+  String newColumnName(Session session, String name) throws SQLException {
+    return name;
+  }
 
-/** It ends in a condition, to which more may be added. */
-String deleteByStage(String table, String stage, List<StoredColumn> keys) {
-  return "DELETE FROM %s WHERE (%s) IN (SELECT %<s FROM %s)".formatted(table, names(keys), stage);
-}
+  /**
+   * The type of a new column; {@code keys} is the number of key columns if it is one, and else 0.
+   */
+  abstract String typeName(ColumnType type, int keys);
+
+  String createTable(String table, String columns) {
+    return "CREATE TABLE " + table + " (" + columns + ")";
+  }
+
+  /** The statement that gives a column another type, if Ladle created that column. */
+  Optional<String> widening(Session session, StoredTable table, String column, ColumnType type)
+      throws SQLException {
+    return Optional.empty();
+  }
+
+  /** Refuses a table whose changes cannot be rolled back. */
+  void requireTransactional(Session session, TableName table) throws SQLException {}
+
+  boolean appendsConcurrently() {
+    return false;
+  }
+
+  void beginWriting(Session session, boolean readMeanwhile) throws SQLException {
+    session.begin();
+  }
+
+  /** Waits until no other of Ladle's transactions has locked these tables, and locks them. */
+  abstract void lock(Session session, List<String> tables) throws SQLException;
+
+  /** Names for advisory locks, in the one order in which they are taken. */
+  static List<String> lockKeys(String database, List<String> tables) {
+    return tables.stream()
+        .map(
+            table ->
+                Digest.of(
+                    database + "\n" + TableName.parse(table).table().toLowerCase(Locale.ROOT)))
+        .distinct()
+        .sorted()
+        .toList();
+  }
+
+  String lockName(String table) {
+    return "the table " + table + " of " + address();
+  }
+
+  final SQLException lockedOut() {
+    return new SQLException(
+        "another writer has held the table for longer than the connection's lock-timeout");
+  }
+
+  /** Makes the database do the checks that it would leave until the commit. */
+  void prepareToCommit(Session session) throws SQLException {
+    session.attempt(() -> {}, error -> false);
+  }
+
+  /** Turns a value into what the column keeps, or throws a {@link BadValue}. */
+  Function<Object, @Nullable Object> fit(StoredColumn column) {
+    return new ColumnFit(column, zone)::fit;
+  }
+
+  /** Sets a parameter to a value that fits its column. */
+  void bind(PreparedStatement statement, int index, @Nullable Object value, StoredColumn column)
+      throws SQLException {
+    if (value == null) {
+      // SQL Server takes no untyped NULL for a binary column.
+      statement.setNull(index, column.storage() == Storage.BINARY ? Types.VARBINARY : Types.NULL);
+    } else {
+      statement.setObject(
+          index, value instanceof Instant instant ? instant.atOffset(ZoneOffset.UTC) : value);
+    }
+  }
+
+  /** The database's bulk path into a table, if it has one. */
+  @Nullable Loader bulk(Session session, String table, List<StoredColumn> columns) {
+    return null;
+  }
+
+  /** Whether an error is about the values of a row, and not the statement or the server. */
+  boolean isBadRow(SQLException error) {
+    return Stream.of("22", "23", "27", "44", "45")
+        .anyMatch(String.valueOf(error.getSQLState())::startsWith);
+  }
+
+  /** The statement that makes a {@link Stage} from a query with no rows, if there can be one. */
+  Optional<String> createStage(
+      Session session, String stage, String select, StoredTable table, List<StoredColumn> keys)
+      throws SQLException {
+    return Optional.empty();
+  }
+
+  String clearStage(String stage) {
+    return "DELETE FROM " + stage;
+  }
+
+  /** In {@code on}, the table is t and the stage is s. */
+  String updateFromStage(String table, String stage, String on, List<StoredColumn> changed) {
+    return "UPDATE %s AS t SET %s FROM %s s WHERE %s"
+        .formatted(table, each(changed, "%s = s.%<s", ", "), stage, on);
+  }
+
+  /** It ends in a condition, to which more may be added. */
+  String deleteByStage(String table, String stage, List<StoredColumn> keys) {
+    return "DELETE FROM %s WHERE (%s) IN (SELECT %<s FROM %s)".formatted(table, names(keys), stage);
+  }
 }

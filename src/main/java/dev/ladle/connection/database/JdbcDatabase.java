@@ -2,11 +2,16 @@ package dev.ladle.connection.database;
 
 import dev.ladle.connection.database.Session.Use;
 import dev.ladle.core.Cancellation;
+import dev.ladle.data.Column;
+import dev.ladle.data.Columns;
 import dev.ladle.data.RowCursor;
 import dev.ladle.variable.SqlSyntax;
+import dev.ladle.variable.Value;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** A database that is reached through JDBC. */
@@ -100,38 +105,61 @@ final class JdbcDatabase implements Database {
   }
 
   @Override
-public Columns describe(String sql, Cancellation cancellation) {
-  String query = "SELECT * FROM " + subquery(sql) + " q";
-  List<StoredColumn> stored = pool.call(Use.READ, cancellation, session -> session.describe(query + " WHERE 1 = 0"));
-  if (stored.stream().allMatch(column -> column.type() != null)) {
-    return new Columns(stored.stream().map(column -> new Column(column.name(), Objects.requireNonNull(column.type()))).toList());
+  public Columns describe(String sql, Cancellation cancellation) {
+    String query = "SELECT * FROM " + subquery(sql) + " q";
+    List<StoredColumn> stored =
+        pool.call(Use.READ, cancellation, session -> session.describe(query + " WHERE 1 = 0"));
+    if (stored.stream().allMatch(column -> column.type() != null)) {
+      return new Columns(
+          stored.stream()
+              .map(column -> new Column(column.name(), Objects.requireNonNull(column.type())))
+              .toList());
+    }
+    try (RowCursor rows = queryReadOnly(query, cancellation)) {
+      return rows.columns();
+    }
   }
-  try (RowCursor rows = queryReadOnly(query, cancellation)) { return rows.columns(); }
-}
 
-@Override
-public String literal(Object value) { return dialect.literal(value); }
+  @Override
+  public String literal(Object value) {
+    return dialect.literal(value);
+  }
 
-@Override
-public Value value(@Nullable Object cell) {
-  return cell != null && SqlTime.isTemporal(cell) ? Value.ofText(dialect.timeText(cell)) : Value.ofCell(cell);
-}
+  @Override
+  public Value value(@Nullable Object cell) {
+    return cell != null && SqlTime.isTemporal(cell)
+        ? Value.ofText(dialect.timeText(cell))
+        : Value.ofCell(cell);
+  }
 
-@Override
-public void provide(TableWrite write, Consumer<String> note, Cancellation cancellation) {
-  pool.call(Use.WRITE, cancellation, session -> { new TableMaker(session, write, note).provide(); return true; });
-}
+  @Override
+  public void provide(TableWrite write, Consumer<String> note, Cancellation cancellation) {
+    pool.call(
+        Use.WRITE,
+        cancellation,
+        session -> {
+          new TableMaker(session, write, note).provide();
+          return true;
+        });
+  }
 
-@Override
-public boolean appendsConcurrently() { return dialect.appendsConcurrently(); }
+  @Override
+  public boolean appendsConcurrently() {
+    return dialect.appendsConcurrently();
+  }
 
-@Override
-public String lockName(String table) { return dialect.lockName(table); }
+  @Override
+  public String lockName(String table) {
+    return dialect.lockName(table);
+  }
 
-@Override
-public Transaction begin(Transaction.Terms terms, Cancellation cancellation) { return new JdbcTransaction(pool, commits, terms, cancellation); }
+  @Override
+  public Transaction begin(Transaction.Terms terms, Cancellation cancellation) {
+    return new JdbcTransaction(pool, commits, terms, cancellation);
+  }
 
-@Override public String test() {
+  @Override
+  public String test() {
     return pool.call(
         Use.READ,
         new Cancellation(),

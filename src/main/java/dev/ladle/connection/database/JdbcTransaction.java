@@ -1,6 +1,13 @@
 package dev.ladle.connection.database;
 
 import dev.ladle.connection.database.Session.Use;
+import dev.ladle.core.Cancellation;
+import dev.ladle.core.Failure;
+import dev.ladle.data.Row;
+import java.sql.SQLException;
+import java.util.BitSet;
+import java.util.List;
+import java.util.function.Function;
 
 /** A transaction on one JDBC connection. */
 final class JdbcTransaction implements Transaction {
@@ -15,7 +22,8 @@ final class JdbcTransaction implements Transaction {
     boolean ready = false;
     try {
       dialect.beginWriting(session, terms.readMeanwhile());
-      // The key goes in first, so that a second worker at the same work waits here and writes nothing.
+      // The key goes in first, so that a second worker at the same work waits here and writes
+      // nothing.
       redundant = keyed && !commits.claim(session, terms.key());
       if (!redundant && !terms.locks().isEmpty()) {
         dialect.lock(session, terms.locks());
@@ -37,21 +45,25 @@ final class JdbcTransaction implements Transaction {
 
   @Override
   public void write(TableWrite write, RowFeed rows) {
-    run(() -> {
-      if (write.columns().size() > 0 || dialect.find(session, TableName.parse(write.table())).isPresent()) {
-        new TableWriter(session, write, rows).write();
-      }
-    });
+    run(
+        () -> {
+          if (write.columns().size() > 0
+              || dialect.find(session, TableName.parse(write.table())).isPresent()) {
+            new TableWriter(session, write, rows).write();
+          }
+        });
   }
 
   @Override
   public void runEach(Function<Row, String> statement, RowFeed rows) {
-    Chunks.Action action = statements -> () -> {
-      for (Row each : statements) {
-        session.run(String.valueOf(each.get(0)));
-      }
-      return new BitSet();
-    };
+    Chunks.Action action =
+        statements ->
+            () -> {
+              for (Row each : statements) {
+                session.run(String.valueOf(each.get(0)));
+              }
+              return new BitSet();
+            };
     new Chunks(session, rows, List.of(), action, new Chunks.Fates(rows::written, row -> {}))
         .send(row -> Row.of(permitted(statement.apply(row))));
   }
@@ -59,8 +71,11 @@ final class JdbcTransaction implements Transaction {
   private String permitted(String sql) {
     Script.Statement statement = Script.single(sql, dialect.syntax());
     dialect.permit(statement);
-    if (!statement.startsWith("insert|update|delete|merge|replace|select|with|call|exec|execute(?! immediate)")) {
-      throw new Failure("a statement for each row must be one that can be rolled back, such as INSERT, UPDATE, DELETE or CALL; use an sql task for others");
+    if (!statement.startsWith(
+        "insert|update|delete|merge|replace|select|with|call|exec|execute(?! immediate)")) {
+      throw new Failure(
+          "a statement for each row must be one that can be rolled back, such as INSERT, UPDATE,"
+              + " DELETE or CALL; use an sql task for others");
     }
     return statement.sql();
   }
@@ -75,7 +90,9 @@ final class JdbcTransaction implements Transaction {
     try (session) {
       session.commit();
     } catch (SQLException refused) {
-      throw session.failure(dialect.isConnectionError(refused) ? "the commit may or may not have gone through: " : "", refused);
+      throw session.failure(
+          dialect.isConnectionError(refused) ? "the commit may or may not have gone through: " : "",
+          refused);
     }
   }
 

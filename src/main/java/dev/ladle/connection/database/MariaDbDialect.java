@@ -25,6 +25,9 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Properties;
+import java.util.StringJoiner;
+import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.mariadb.jdbc.Configuration;
@@ -42,11 +45,11 @@ final class MariaDbDialect extends Dialect {
           Trait.SPACED_DASHES);
   private static final int NO_SUCH_TABLE = 1146;
   private static final int NO_SUCH_DATABASE = 1049;
-private static final int UNSAFE_FOR_BINARY_LOG = 1592;
-private static final int DATA_TRUNCATED = 1265;
-private static final int CHECK_FAILED = 3819;
-private static final int MOST_INDEXED_CHARACTERS = 760;
-private static final String MAY_WIDEN = "Ladle may widen this";
+  private static final int UNSAFE_FOR_BINARY_LOG = 1592;
+  private static final int DATA_TRUNCATED = 1265;
+  private static final int CHECK_FAILED = 3819;
+  private static final int MOST_INDEXED_CHARACTERS = 760;
+  private static final String MAY_WIDEN = "Ladle may widen this";
 
   static {
     // The driver would log every error that Ladle reports or expects, values included.
@@ -55,7 +58,7 @@ private static final String MAY_WIDEN = "Ladle may widen this";
 
   private final Server server;
   private volatile boolean changesRoles;
-private volatile boolean mariaDb;
+  private volatile boolean mariaDb;
 
   MariaDbDialect(Server server, Site site) {
     super(
@@ -112,9 +115,11 @@ private volatile boolean mariaDb;
             "fallbackToSystemKeyStore",
             "jdbcCompliantTruncation")
         .forEach(key -> options.setProperty(key, "false"));
-    org.mariadb.jdbc.Connection connection = Driver.connect(Configuration.parse("jdbc:mariadb://" + server.hostAndPort() + "/", options));
-mariaDb = connection.getContext().getVersion().isMariaDBServer();
-return connection;
+    org.mariadb.jdbc.Connection connection =
+        Driver.connect(
+            Configuration.parse("jdbc:mariadb://" + server.hostAndPort() + "/", options));
+    mariaDb = connection.getContext().getVersion().isMariaDBServer();
+    return connection;
   }
 
   @Override
@@ -237,8 +242,6 @@ return connection;
     }
   }
 
-  
-
   @Override
   List<String> tables(Session session) throws SQLException {
     return session.texts("SHOW TABLES").stream().map(TableName::written).toList();
@@ -281,144 +284,215 @@ return connection;
     };
   }
 
-  
-
-@Override
-String timeText(Object time) { return SqlTime.text(local(time)); }
-
-private Object local(Object value) { return value instanceof Instant instant ? LocalDateTime.ofInstant(instant, zone()) : value; }
-
-/** The default collation would take 'a', 'A' and 'a ' for one key. */
-@Override
-String typeName(ColumnType type, int keys) {
-  String exact = " CHARACTER SET utf8mb4 COLLATE " + (mariaDb ? "utf8mb4_nopad_bin" : "utf8mb4_0900_bin");
-  String size = "(" + (MOST_INDEXED_CHARACTERS / Math.max(1, keys) - 4) + ")";
-  return switch (type.family()) {
-    case TEXT -> (keys > 0 ? "VARCHAR" + size : "LONGTEXT") + exact;
-    case INTEGER, DECIMAL -> type.sql() + " COMMENT '" + MAY_WIDEN + "'";
-    // BOOLEAN is a tinyint here, and would be read back as a number.
-    case BOOLEAN -> "BIT(1)";
-    case TIME -> "TIME(6)";
-    case TIMESTAMP -> "DATETIME(6)";
-    // Without a default, older servers would set it to the time of each change.
-    case TIMESTAMPTZ -> keys > 0 ? "TIMESTAMP(6) DEFAULT CURRENT_TIMESTAMP(6)" : "TIMESTAMP(6) NULL";
-    case BINARY -> keys > 0 ? "VARBINARY" + size : "LONGBLOB";
-    case DOUBLE, DATE, JSON -> type.sql();
-  };
-}
-
-@Override
-String createTable(String table, String columns) { return super.createTable(table, columns) + " ENGINE = InnoDB"; }
-
-@Override
-Optional<String> widening(Session session, StoredTable table, String column, ColumnType type) throws SQLException {
-  return session.texts("SELECT is_nullable FROM information_schema.columns WHERE table_schema = ? AND table_name = ? AND column_name = ? AND column_comment = ? AND extra = '' AND COALESCE(column_default, 'NULL') = 'NULL'",
-          schema(table.name()), table.name().table(), column, MAY_WIDEN)
-      .stream().findAny()
-      .map(nullable -> "ALTER TABLE %s MODIFY %s %s%s".formatted(table.sql(), SYNTAX.name(column), typeName(type, 0), nullable.equals("NO") ? " NOT NULL" : ""));
-}
-
-private String schema(TableName table) { return Objects.requireNonNullElse(table.schema(), server.database()); }
-
-@Override
-void requireTransactional(Session session, TableName table) throws SQLException {
-  List<String> engine = session.texts("SELECT engine FROM information_schema.tables WHERE table_schema = ? AND table_name = ? AND engine <> 'InnoDB'", schema(table), table.table());
-  if (!engine.isEmpty() && session.texts("SELECT 1 FROM information_schema.engines WHERE engine = ? AND transactions = 'YES'", engine.get(0)).isEmpty()) {
-    throw new Failure("the table '%s' is a %s table, which cannot undo a failed load; change it with ALTER TABLE %1$s ENGINE = InnoDB".formatted(table, engine.get(0)));
+  @Override
+  String timeText(Object time) {
+    return SqlTime.text(local(time));
   }
-}
 
-@Override boolean appendsConcurrently() { return true; }
-
-@Override
-void lock(Session session, List<String> tables) throws SQLException {
-  for (String key : lockKeys(server.database(), tables)) {
-    if (!session.texts("SELECT GET_LOCK('ladle %s', %d)".formatted(key, lockTimeout().toSeconds())).equals(List.of("1"))) {
-      throw lockedOut();
-    }
+  private Object local(Object value) {
+    return value instanceof Instant instant ? LocalDateTime.ofInstant(instant, zone()) : value;
   }
-}
 
-@Override
-Function<Object, @Nullable Object> fit(StoredColumn column) {
-  return super.fit(column).andThen(value -> {
-    if (column.declared().equals("year") && value instanceof Long year && year > 0 && year < 100) {
-      throw ColumnFit.bad(year, "would be given a century");
-    } else if (value instanceof Double number && !Double.isFinite(number)) {
-      throw ColumnFit.bad(number, "is not a number that MariaDB or MySQL keeps");
-    }
-    return value;
-  });
-}
-
-@Override
-void bind(PreparedStatement statement, int index, @Nullable Object value, StoredColumn column) throws SQLException {
-  // As text, a time cannot be moved into the JVM's zone.
-  statement.setObject(index, value != null && SqlTime.isTemporal(value) ? timeText(value) : value);
-}
-
-/** With LOCAL, the server turns every error about a row into a warning and goes on. */
-@Override
-Loader bulk(Session session, String table, List<StoredColumn> columns) {
-  StringJoiner fields = new StringJoiner(", ");
-  StringJoiner settings = new StringJoiner(", ", " SET ", "").setEmptyValue("");
-  for (StoredColumn column : columns) {
-    String name = SYNTAX.name(column.name());
-    if (column.storage() == Storage.BINARY || column.declared().equals("bit")) {
-      String variable = "@v" + columns.indexOf(column);
-      fields.add(variable);
-      settings.add(name + (column.storage() == Storage.BINARY ? " = UNHEX(%s)" : " = CAST(%s AS UNSIGNED)").formatted(variable));
-    } else {
-      fields.add(name);
-    }
-  }
-  String load = "LOAD DATA LOCAL INFILE 'rows' INTO TABLE %s CHARACTER SET utf8mb4 (%s)%s".formatted(table, fields, settings);
-  return rows -> {
-    BulkText text = new BulkText(rows, "", this::local);
-    return () -> {
-      try (Statement statement = session.statement()) {
-        statement.unwrap(org.mariadb.jdbc.Statement.class).setLocalInfileInputStream(text.stream());
-        long written = statement.executeLargeUpdate(load);
-        for (java.sql.SQLWarning warning = statement.getWarnings(); warning != null; warning = warning.getNextWarning()) {
-          if (warning.getErrorCode() != UNSAFE_FOR_BINARY_LOG) {
-            throw new Refusal(String.valueOf(warning.getMessage()));
-          }
-        }
-        Loader.requireAll(written, rows);
-      }
+  /** The default collation would take 'a', 'A' and 'a ' for one key. */
+  @Override
+  String typeName(ColumnType type, int keys) {
+    String exact =
+        " CHARACTER SET utf8mb4 COLLATE " + (mariaDb ? "utf8mb4_nopad_bin" : "utf8mb4_0900_bin");
+    String size = "(" + (MOST_INDEXED_CHARACTERS / Math.max(1, keys) - 4) + ")";
+    return switch (type.family()) {
+      case TEXT -> (keys > 0 ? "VARCHAR" + size : "LONGTEXT") + exact;
+      case INTEGER, DECIMAL -> type.sql() + " COMMENT '" + MAY_WIDEN + "'";
+      // BOOLEAN is a tinyint here, and would be read back as a number.
+      case BOOLEAN -> "BIT(1)";
+      case TIME -> "TIME(6)";
+      case TIMESTAMP -> "DATETIME(6)";
+      // Without a default, older servers would set it to the time of each change.
+      case TIMESTAMPTZ ->
+          keys > 0 ? "TIMESTAMP(6) DEFAULT CURRENT_TIMESTAMP(6)" : "TIMESTAMP(6) NULL";
+      case BINARY -> keys > 0 ? "VARBINARY" + size : "LONGBLOB";
+      case DOUBLE, DATE, JSON -> type.sql();
     };
-  };
-}
-
-@Override
-boolean isBadRow(SQLException error) {
-  return super.isBadRow(error) || error.getErrorCode() == DATA_TRUNCATED || error.getErrorCode() == CHECK_FAILED;
-}
-
-/** Without an index on one side, a join here compares every row with every row. */
-@Override
-Optional<String> createStage(Session session, String stage, String select, StoredTable table, List<StoredColumn> keys) {
-  int most = MOST_INDEXED_CHARACTERS / Math.max(1, keys.size());
-  String index = keys.stream()
-      .map(key -> SYNTAX.name(key.name()) + (key.declared().matches(".*(text|blob)") || key.size() > most ? "(" + Math.min(most, 255) + ")" : ""))
-      .collect(Collectors.joining(", "));
-  return Optional.of("CREATE TEMPORARY TABLE %s %s ENGINE = InnoDB %s".formatted(stage, keys.isEmpty() ? "" : "(KEY (" + index + "))", select));
-}
-
-@Override
-String updateFromStage(String table, String stage, String on, List<StoredColumn> changed) {
-  return "UPDATE %s t JOIN %s s ON %s SET %s".formatted(table, stage, on, each(changed, "t.%s = s.%<s", ", "));
-}
-
-/** The stage's columns are renamed, so that a condition's names can only mean the table's. */
-@Override
-String deleteByStage(String table, String stage, List<StoredColumn> keys) {
-  StringJoiner renamed = new StringJoiner(", ");
-  StringJoiner on = new StringJoiner(" AND ");
-  for (int index = 0; index < keys.size(); index++) {
-    renamed.add(SYNTAX.name(keys.get(index).name()) + " AS ladle_" + index);
-    on.add(SYNTAX.name(keys.get(index).name()) + " = ladle_" + index);
   }
-  return "DELETE %s FROM %<s, (SELECT %s FROM %s) ladle_keys WHERE %s".formatted(table, renamed, stage, on);
-}
+
+  @Override
+  String createTable(String table, String columns) {
+    return super.createTable(table, columns) + " ENGINE = InnoDB";
+  }
+
+  @Override
+  Optional<String> widening(Session session, StoredTable table, String column, ColumnType type)
+      throws SQLException {
+    return session
+        .texts(
+            "SELECT is_nullable FROM information_schema.columns WHERE table_schema = ? AND"
+                + " table_name = ? AND column_name = ? AND column_comment = ? AND extra = '' AND"
+                + " COALESCE(column_default, 'NULL') = 'NULL'",
+            schema(table.name()),
+            table.name().table(),
+            column,
+            MAY_WIDEN)
+        .stream()
+        .findAny()
+        .map(
+            nullable ->
+                "ALTER TABLE %s MODIFY %s %s%s"
+                    .formatted(
+                        table.sql(),
+                        SYNTAX.name(column),
+                        typeName(type, 0),
+                        nullable.equals("NO") ? " NOT NULL" : ""));
+  }
+
+  private String schema(TableName table) {
+    return Objects.requireNonNullElse(table.schema(), server.database());
+  }
+
+  @Override
+  void requireTransactional(Session session, TableName table) throws SQLException {
+    List<String> engine =
+        session.texts(
+            "SELECT engine FROM information_schema.tables WHERE table_schema = ? AND table_name = ?"
+                + " AND engine <> 'InnoDB'",
+            schema(table),
+            table.table());
+    if (!engine.isEmpty()
+        && session
+            .texts(
+                "SELECT 1 FROM information_schema.engines WHERE engine = ? AND transactions ="
+                    + " 'YES'",
+                engine.get(0))
+            .isEmpty()) {
+      throw new Failure(
+          "the table '%s' is a %s table, which cannot undo a failed load; change it with ALTER TABLE %1$s ENGINE = InnoDB"
+              .formatted(table, engine.get(0)));
+    }
+  }
+
+  @Override
+  boolean appendsConcurrently() {
+    return true;
+  }
+
+  @Override
+  void lock(Session session, List<String> tables) throws SQLException {
+    for (String key : lockKeys(server.database(), tables)) {
+      if (!session
+          .texts("SELECT GET_LOCK('ladle %s', %d)".formatted(key, lockTimeout().toSeconds()))
+          .equals(List.of("1"))) {
+        throw lockedOut();
+      }
+    }
+  }
+
+  @Override
+  Function<Object, @Nullable Object> fit(StoredColumn column) {
+    return super.fit(column)
+        .andThen(
+            value -> {
+              if (column.declared().equals("year")
+                  && value instanceof Long year
+                  && year > 0
+                  && year < 100) {
+                throw ColumnFit.bad(year, "would be given a century");
+              } else if (value instanceof Double number && !Double.isFinite(number)) {
+                throw ColumnFit.bad(number, "is not a number that MariaDB or MySQL keeps");
+              }
+              return value;
+            });
+  }
+
+  @Override
+  void bind(PreparedStatement statement, int index, @Nullable Object value, StoredColumn column)
+      throws SQLException {
+    // As text, a time cannot be moved into the JVM's zone.
+    statement.setObject(
+        index, value != null && SqlTime.isTemporal(value) ? timeText(value) : value);
+  }
+
+  /** With LOCAL, the server turns every error about a row into a warning and goes on. */
+  @Override
+  Loader bulk(Session session, String table, List<StoredColumn> columns) {
+    StringJoiner fields = new StringJoiner(", ");
+    StringJoiner settings = new StringJoiner(", ", " SET ", "").setEmptyValue("");
+    for (StoredColumn column : columns) {
+      String name = SYNTAX.name(column.name());
+      if (column.storage() == Storage.BINARY || column.declared().equals("bit")) {
+        String variable = "@v" + columns.indexOf(column);
+        fields.add(variable);
+        settings.add(
+            name
+                + (column.storage() == Storage.BINARY ? " = UNHEX(%s)" : " = CAST(%s AS UNSIGNED)")
+                    .formatted(variable));
+      } else {
+        fields.add(name);
+      }
+    }
+    String load =
+        "LOAD DATA LOCAL INFILE 'rows' INTO TABLE %s CHARACTER SET utf8mb4 (%s)%s"
+            .formatted(table, fields, settings);
+    return rows -> {
+      BulkText text = new BulkText(rows, "", this::local);
+      return () -> {
+        try (Statement statement = session.statement()) {
+          statement
+              .unwrap(org.mariadb.jdbc.Statement.class)
+              .setLocalInfileInputStream(text.stream());
+          long written = statement.executeLargeUpdate(load);
+          for (java.sql.SQLWarning warning = statement.getWarnings();
+              warning != null;
+              warning = warning.getNextWarning()) {
+            if (warning.getErrorCode() != UNSAFE_FOR_BINARY_LOG) {
+              throw new Refusal(String.valueOf(warning.getMessage()));
+            }
+          }
+          Loader.requireAll(written, rows);
+        }
+      };
+    };
+  }
+
+  @Override
+  boolean isBadRow(SQLException error) {
+    return super.isBadRow(error)
+        || error.getErrorCode() == DATA_TRUNCATED
+        || error.getErrorCode() == CHECK_FAILED;
+  }
+
+  /** Without an index on one side, a join here compares every row with every row. */
+  @Override
+  Optional<String> createStage(
+      Session session, String stage, String select, StoredTable table, List<StoredColumn> keys) {
+    int most = MOST_INDEXED_CHARACTERS / Math.max(1, keys.size());
+    String index =
+        keys.stream()
+            .map(
+                key ->
+                    SYNTAX.name(key.name())
+                        + (key.declared().matches(".*(text|blob)") || key.size() > most
+                            ? "(" + Math.min(most, 255) + ")"
+                            : ""))
+            .collect(Collectors.joining(", "));
+    return Optional.of(
+        "CREATE TEMPORARY TABLE %s %s ENGINE = InnoDB %s"
+            .formatted(stage, keys.isEmpty() ? "" : "(KEY (" + index + "))", select));
+  }
+
+  @Override
+  String updateFromStage(String table, String stage, String on, List<StoredColumn> changed) {
+    return "UPDATE %s t JOIN %s s ON %s SET %s"
+        .formatted(table, stage, on, each(changed, "t.%s = s.%<s", ", "));
+  }
+
+  /** The stage's columns are renamed, so that a condition's names can only mean the table's. */
+  @Override
+  String deleteByStage(String table, String stage, List<StoredColumn> keys) {
+    StringJoiner renamed = new StringJoiner(", ");
+    StringJoiner on = new StringJoiner(" AND ");
+    for (int index = 0; index < keys.size(); index++) {
+      renamed.add(SYNTAX.name(keys.get(index).name()) + " AS ladle_" + index);
+      on.add(SYNTAX.name(keys.get(index).name()) + " = ladle_" + index);
+    }
+    return "DELETE %s FROM %<s, (SELECT %s FROM %s) ladle_keys WHERE %s"
+        .formatted(table, renamed, stage, on);
+  }
 }

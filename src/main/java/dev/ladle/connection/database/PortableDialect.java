@@ -1,20 +1,69 @@
 package dev.ladle.connection.database;
 
+import dev.ladle.connection.Site;
 import dev.ladle.connection.database.Session.Use;
 import dev.ladle.connection.database.StoredColumn.Storage;
+import dev.ladle.core.Threads;
+import dev.ladle.data.ColumnType;
+import dev.ladle.variable.SqlLexer;
+import dev.ladle.variable.SqlSyntax;
 import dev.ladle.variable.SqlSyntax.Trait;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
 import java.sql.Driver;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.sql.SQLTimeoutException;
 import java.sql.Savepoint;
 import java.sql.Statement;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.temporal.ChronoField;
+import java.util.ArrayList;
+import java.util.HexFormat;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Properties;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.Semaphore;
+import java.util.function.BooleanSupplier;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
-/** Any database with a JDBC driver: standard SQL, and the little that SQL Server and Oracle need. */
+/**
+ * Any database with a JDBC driver: standard SQL, and the little that SQL Server and Oracle need.
+ */
 final class PortableDialect extends Dialect {
-  private static final Set<String> WITH_BACKSLASHES = Set.of("mysql", "mariadb", "singlestore", "snowflake", "redshift", "clickhouse", "ch", "hive2", "spark", "databricks", "impala");
-  private static final Set<String> WITH_BACKTICKS = Set.of("mysql", "mariadb", "singlestore", "hive2", "spark", "databricks", "impala");
-  private static final Set<Integer> SQL_SERVER_BAD_ROWS = Set.of(220, 242, 245, 515, 547, 2601, 2627, 2628, 8115, 8152, 8169);
+  private static final Set<String> WITH_BACKSLASHES =
+      Set.of(
+          "mysql",
+          "mariadb",
+          "singlestore",
+          "snowflake",
+          "redshift",
+          "clickhouse",
+          "ch",
+          "hive2",
+          "spark",
+          "databricks",
+          "impala");
+  private static final Set<String> WITH_BACKTICKS =
+      Set.of("mysql", "mariadb", "singlestore", "hive2", "spark", "databricks", "impala");
+  private static final Set<Integer> SQL_SERVER_BAD_ROWS =
+      Set.of(220, 242, 245, 515, 547, 2601, 2627, 2628, 8115, 8152, 8169);
   private static final Set<Integer> ORACLE_BAD_ROWS = Set.of(1407, 1461, 1722, 12899);
   private static final Pattern BATCH_END = Pattern.compile("(?im)^[ \\t]*(?:go|/)[ \\t]*$");
 
@@ -26,18 +75,29 @@ final class PortableDialect extends Dialect {
   private final Semaphore writing = new Semaphore(1, true);
 
   PortableDialect(Jdbc settings, Site site) {
-    super(site, settings.timeout().duration(), settings.lockTimeout().duration(), settings.zone().id());
+    super(
+        site,
+        settings.timeout().duration(),
+        settings.lockTimeout().duration(),
+        settings.zone().id());
     this.settings = settings;
     product = settings.url().split(":")[1].toLowerCase(Locale.ROOT);
     sqlServer = product.equals("sqlserver") || product.equals("jtds");
     oracle = product.equals("oracle");
-    Map<Trait, Boolean> traits = Map.of(
-        Trait.BACKSLASHES, Objects.requireNonNullElse(settings.backslashes(), WITH_BACKSLASHES.contains(product)),
-        Trait.BACKTICK_NAMES, WITH_BACKTICKS.contains(product),
-        Trait.DOUBLE_QUOTED_STRINGS, WITH_BACKTICKS.contains(product),
-        Trait.BRACKET_NAMES, sqlServer,
-        Trait.NUMERIC_BOOLEANS, sqlServer || oracle);
-    syntax = SqlSyntax.of(traits.keySet().stream().filter(trait -> traits.getOrDefault(trait, false)).toArray(Trait[]::new));
+    Map<Trait, Boolean> traits =
+        Map.of(
+            Trait.BACKSLASHES,
+                Objects.requireNonNullElse(
+                    settings.backslashes(), WITH_BACKSLASHES.contains(product)),
+            Trait.BACKTICK_NAMES, WITH_BACKTICKS.contains(product),
+            Trait.DOUBLE_QUOTED_STRINGS, WITH_BACKTICKS.contains(product),
+            Trait.BRACKET_NAMES, sqlServer,
+            Trait.NUMERIC_BOOLEANS, sqlServer || oracle);
+    syntax =
+        SqlSyntax.of(
+            traits.keySet().stream()
+                .filter(trait -> traits.getOrDefault(trait, false))
+                .toArray(Trait[]::new));
   }
 
   @Override
@@ -50,35 +110,44 @@ final class PortableDialect extends Dialect {
     return settings.url().split("[;?]", 2)[0];
   }
 
-  /** JDBC has no time limit or cancelling for one connection, so another thread does the waiting. */
+  /**
+   * JDBC has no time limit or cancelling for one connection, so another thread does the waiting.
+   */
   @Override
   Connection connect(Session session) throws SQLException {
     Driver driver = Drivers.accepting(settings.url());
     Properties options = new Properties();
     Optional.ofNullable(settings.user()).ifPresent(user -> options.setProperty("user", user));
-    Optional.ofNullable(settings.password()).ifPresent(password -> options.setProperty("password", password));
+    Optional.ofNullable(settings.password())
+        .ifPresent(password -> options.setProperty("password", password));
     CompletableFuture<Connection> opened = new CompletableFuture<>();
-    Threads.pool().execute(() -> {
-      try {
-        Connection connection = driver.connect(settings.url(), options);
-        if (!opened.complete(connection)) {
-          connection.close();
-        }
-      } catch (SQLException | RuntimeException | LinkageError refused) {
-        opened.completeExceptionally(refused);
-      }
-    });
+    Threads.pool()
+        .execute(
+            () -> {
+              try {
+                Connection connection = driver.connect(settings.url(), options);
+                if (!opened.complete(connection)) {
+                  connection.close();
+                }
+              } catch (SQLException | RuntimeException | LinkageError refused) {
+                opened.completeExceptionally(refused);
+              }
+            });
     waitFor(session, timeout(), opened::isDone);
     opened.completeExceptionally(new SQLTimeoutException());
     try {
       return opened.join();
     } catch (CompletionException failed) {
-      throw failed.getCause() instanceof SQLException refused ? refused : new SQLException(failed.getCause());
+      throw failed.getCause() instanceof SQLException refused
+          ? refused
+          : new SQLException(failed.getCause());
     }
   }
 
   private static boolean waitFor(Session session, Duration most, BooleanSupplier done) {
-    for (long start = System.nanoTime(); !done.getAsBoolean(); java.util.concurrent.locks.LockSupport.parkNanos(5_000_000)) {
+    for (long start = System.nanoTime();
+        !done.getAsBoolean();
+        java.util.concurrent.locks.LockSupport.parkNanos(5_000_000)) {
       if (session.isStopped() || System.nanoTime() - start > most.toNanos()) {
         return false;
       }
@@ -119,7 +188,9 @@ final class PortableDialect extends Dialect {
     }
   }
 
-  /** A line of just GO or / ends a batch. SQL Server takes each whole, and Oracle each PL/SQL block. */
+  /**
+   * A line of just GO or / ends a batch. SQL Server takes each whole, and Oracle each PL/SQL block.
+   */
   @Override
   List<Script.Statement> split(String script) {
     List<Script.Statement> all = new ArrayList<>();
@@ -131,8 +202,17 @@ final class PortableDialect extends Dialect {
       int at = 0;
       for (Script.Statement statement : Script.split(batch, syntax)) {
         at = batch.indexOf(statement.sql(), at);
-        boolean block = sqlServer || (oracle && statement.startsWith("declare|begin|create (?:or replace )?(?:\\w*editionable )?(?:procedure|function|trigger|package|type)"));
-        all.add(new Script.Statement(block ? batch.substring(at).strip() : statement.sql(), lines + statement.line(), statement.words()));
+        boolean block =
+            sqlServer
+                || (oracle
+                    && statement.startsWith(
+                        "declare|begin|create (?:or replace )?(?:\\w*editionable"
+                            + " )?(?:procedure|function|trigger|package|type)"));
+        all.add(
+            new Script.Statement(
+                block ? batch.substring(at).strip() : statement.sql(),
+                lines + statement.line(),
+                statement.words()));
         if (block) {
           break;
         }
@@ -166,7 +246,8 @@ final class PortableDialect extends Dialect {
 
   /** Neither SQL Server nor Oracle can release a savepoint; it ends with the transaction. */
   @Override
-  void endSavepoint(Session session, @Nullable Savepoint savepoint, boolean keep) throws SQLException {
+  void endSavepoint(Session session, @Nullable Savepoint savepoint, boolean keep)
+      throws SQLException {
     if (!keep) {
       session.connection().rollback(savepoint);
     }
@@ -189,12 +270,16 @@ final class PortableDialect extends Dialect {
   @Override
   boolean isBadRow(SQLException error) {
     int code = error.getErrorCode();
-    return super.isBadRow(error) || (sqlServer && SQL_SERVER_BAD_ROWS.contains(code)) || (oracle && (ORACLE_BAD_ROWS.contains(code) || code / 1000 == 20));
+    return super.isBadRow(error)
+        || (sqlServer && SQL_SERVER_BAD_ROWS.contains(code))
+        || (oracle && (ORACLE_BAD_ROWS.contains(code) || code / 1000 == 20));
   }
 
   @Override
   boolean isForbidden(SQLException error) {
-    return super.isForbidden(error) || (sqlServer && Set.of(229, 262, 2760).contains(error.getErrorCode())) || (oracle && error.getErrorCode() == 1950);
+    return super.isForbidden(error)
+        || (sqlServer && Set.of(229, 262, 2760).contains(error.getErrorCode()))
+        || (oracle && error.getErrorCode() == 1950);
   }
 
   private static UnaryOperator<String> fold(Session session) throws SQLException {
@@ -202,7 +287,9 @@ final class PortableDialect extends Dialect {
     if (about.storesUpperCaseIdentifiers()) {
       return name -> name.toUpperCase(Locale.ROOT);
     }
-    return about.storesLowerCaseIdentifiers() ? name -> name.toLowerCase(Locale.ROOT) : name -> name;
+    return about.storesLowerCaseIdentifiers()
+        ? name -> name.toLowerCase(Locale.ROOT)
+        : name -> name;
   }
 
   @Override
@@ -236,7 +323,14 @@ final class PortableDialect extends Dialect {
     Connection connection = session.connection();
     String own = connection.getSchema();
     List<String> names = new ArrayList<>();
-    try (ResultSet tables = connection.getMetaData().getTables(connection.getCatalog(), oracle ? own : null, "%", new String[] {"TABLE", "VIEW"})) {
+    try (ResultSet tables =
+        connection
+            .getMetaData()
+            .getTables(
+                connection.getCatalog(),
+                oracle ? own : null,
+                "%",
+                new String[] {"TABLE", "VIEW"})) {
       while (tables.next()) {
         String schema = tables.getString("TABLE_SCHEM");
         String name = TableName.written(tables.getString("TABLE_NAME"));
@@ -254,7 +348,8 @@ final class PortableDialect extends Dialect {
   StoredColumn column(ResultSet result, int index) throws SQLException {
     StoredColumn column = super.column(result, index);
     return switch (column.declared()) {
-      case "datetimeoffset", "timestamp with time zone" -> column.as(Storage.TIMESTAMPTZ, 0, result.getMetaData().getScale(index));
+      case "datetimeoffset", "timestamp with time zone" ->
+          column.as(Storage.TIMESTAMPTZ, 0, result.getMetaData().getScale(index));
       case "binary_float" -> column.as(Storage.FLOAT);
       case "binary_double" -> column.as(Storage.DOUBLE);
       default -> column;
@@ -263,27 +358,42 @@ final class PortableDialect extends Dialect {
 
   @Override
   Function<Object, @Nullable Object> fit(StoredColumn column) {
-    return super.fit(column).andThen(value -> {
-      if (oracle && "".equals(value)) {
-        throw ColumnFit.bad("", "would become NULL in Oracle; make it so first, as with nullif");
-      }
-      if (sqlServer && value instanceof LocalDateTime time && isRounded(time.toLocalTime(), column.declared())) {
-        throw ColumnFit.bad(time, "is finer than the table's " + column.declared() + " keeps");
-      }
-      return value;
-    });
+    return super.fit(column)
+        .andThen(
+            value -> {
+              if (oracle && "".equals(value)) {
+                throw ColumnFit.bad(
+                    "", "would become NULL in Oracle; make it so first, as with nullif");
+              }
+              if (sqlServer
+                  && value instanceof LocalDateTime time
+                  && isRounded(time.toLocalTime(), column.declared())) {
+                throw ColumnFit.bad(
+                    time, "is finer than the table's " + column.declared() + " keeps");
+              }
+              return value;
+            });
   }
 
   /** SQL Server's old types count in minutes, and in 300ths of a second. */
   private static boolean isRounded(LocalTime time, String type) {
-    return type.equals("smalldatetime") ? time.getSecond() != 0 : type.equals("datetime") && !Set.of(0, 3, 7).contains(time.get(ChronoField.MILLI_OF_SECOND) % 10);
+    return type.equals("smalldatetime")
+        ? time.getSecond() != 0
+        : type.equals("datetime")
+            && !Set.of(0, 3, 7).contains(time.get(ChronoField.MILLI_OF_SECOND) % 10);
   }
 
   @Override
   String literal(Object value) {
-    if (value instanceof LocalDate || value instanceof LocalDateTime || value instanceof LocalTime) {
+    if (value instanceof LocalDate
+        || value instanceof LocalDateTime
+        || value instanceof LocalTime) {
       String text = super.literal(value);
-      return sqlServer ? text.replace(' ', 'T') : "{%s %s}".formatted(value instanceof LocalDate ? "d" : value instanceof LocalTime ? "t" : "ts", text);
+      return sqlServer
+          ? text.replace(' ', 'T')
+          : "{%s %s}"
+              .formatted(
+                  value instanceof LocalDate ? "d" : value instanceof LocalTime ? "t" : "ts", text);
     } else if (value instanceof Instant) {
       return (sqlServer ? "" : "TIMESTAMP ") + super.literal(value).replace("Z", "+00:00");
     } else if (value instanceof byte[] bytes && (sqlServer || oracle)) {
@@ -296,7 +406,11 @@ final class PortableDialect extends Dialect {
   String typeName(ColumnType type, int keys) {
     int size = keys > 0 ? 255 : 4000;
     return switch (type.family()) {
-      case TEXT, JSON -> choose("VARCHAR(" + size + ")", "NVARCHAR(" + (keys > 0 ? size : "MAX") + ") COLLATE Latin1_General_100_BIN2", "VARCHAR2(" + size + " CHAR)");
+      case TEXT, JSON ->
+          choose(
+              "VARCHAR(" + size + ")",
+              "NVARCHAR(" + (keys > 0 ? size : "MAX") + ") COLLATE Latin1_General_100_BIN2",
+              "VARCHAR2(" + size + " CHAR)");
       case INTEGER -> choose("BIGINT", "BIGINT", "NUMBER(19)");
       case DOUBLE -> choose("DOUBLE PRECISION", "FLOAT", "BINARY_DOUBLE");
       case BOOLEAN -> choose("BOOLEAN", "BIT", "NUMBER(1)");

@@ -4,23 +4,29 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.ladle.connection.Site;
 import dev.ladle.connection.database.StoredColumn.Storage;
+import dev.ladle.core.Failure;
 import dev.ladle.core.Threads;
 import dev.ladle.data.ColumnType;
+import dev.ladle.data.Values;
 import dev.ladle.variable.SqlSyntax;
 import dev.ladle.variable.SqlSyntax.Trait;
+import java.io.IOException;
 import java.math.BigDecimal;
 import java.net.URLEncoder;
 import java.sql.Connection;
+import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.ZoneOffset;
+import java.util.HexFormat;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Properties;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.Driver;
@@ -31,9 +37,9 @@ final class PostgresDialect extends Dialect {
   private static final SqlSyntax SYNTAX = SqlSyntax.of(Trait.POSTGRESQL_STRINGS);
 
   private static final int MOST_NAME_BYTES = 63;
-private static final String MAY_WIDEN = "Created by Ladle, which may widen its numbers";
+  private static final String MAY_WIDEN = "Created by Ladle, which may widen its numbers";
 
-private final Server server;
+  private final Server server;
 
   PostgresDialect(Server server, Site site) {
     super(site, server.timeout().duration(), server.lockTimeout().duration(), server.zone().id());
@@ -200,102 +206,140 @@ private final Server server;
     return super.getter(column);
   }
 
-
-@Override
-String literal(Object value) {
-  if (value instanceof byte[] bytes) { return "'\\x" + HexFormat.of().formatHex(bytes) + "'"; }
-  return super.literal(value);
-}
-
-@Override
-TableName newTableName(Session session, TableName name) {
-  newColumnName(session, name.table());
-  return name.folded(part -> part.matches("\\w+") ? part.toLowerCase(Locale.ROOT) : part);
-}
-
-@Override
-String newColumnName(Session session, String name) {
-  if (name.getBytes(UTF_8).length > MOST_NAME_BYTES) {
-    throw new Failure("PostgreSQL would cut the name '" + name + "' to 63 bytes; choose a shorter one");
+  @Override
+  String literal(Object value) {
+    if (value instanceof byte[] bytes) {
+      return "'\\x" + HexFormat.of().formatHex(bytes) + "'";
+    }
+    return super.literal(value);
   }
-  return name;
-}
 
-@Override
-String typeName(ColumnType type, int keys) {
-  return switch (type.family()) {
-    case TEXT -> "TEXT";
-    case DOUBLE -> "DOUBLE PRECISION";
-    case BINARY -> "BYTEA";
-    default -> type.sql();
-  };
-}
-
-@Override
-String createTable(String table, String columns) {
-  return super.createTable(table, columns) + "; COMMENT ON TABLE " + table + " IS '" + MAY_WIDEN + "'";
-}
-
-@Override
-Optional<String> widening(Session session, StoredTable table, String column, ColumnType type) throws SQLException {
-  return session.texts("SELECT 1 WHERE obj_description(to_regclass(?), 'pg_class') = ?", table.sql(), MAY_WIDEN)
-      .stream().findAny().map(own -> "ALTER TABLE %s ALTER %s TYPE %s".formatted(table.sql(), SYNTAX.name(column), type.sql()));
-}
-
-@Override boolean appendsConcurrently() { return true; }
-
-@Override
-void lock(Session session, List<String> tables) throws SQLException {
-  for (String key : lockKeys("", tables)) {
-    session.run("SELECT pg_advisory_xact_lock(" + Long.parseLong(key, 0, 15, 16) + ")");
+  @Override
+  TableName newTableName(Session session, TableName name) {
+    newColumnName(session, name.table());
+    return name.folded(part -> part.matches("\\w+") ? part.toLowerCase(Locale.ROOT) : part);
   }
-}
 
-@Override
-void prepareToCommit(Session session) throws SQLException { session.run("SET CONSTRAINTS ALL IMMEDIATE"); }
-
-@Override
-Function<Object, @Nullable Object> fit(StoredColumn column) {
-  Function<Object, @Nullable Object> cents = super.fit(column.as(Storage.DECIMAL, 19, 2));
-  return column.declared().equals("money") ? value -> value instanceof String ? value : cents.apply(value) : super.fit(column);
-}
-
-/** As text of no type, which the server reads as the column's. */
-@Override
-void bind(PreparedStatement statement, int index, @Nullable Object value, StoredColumn column) throws SQLException {
-  if (value instanceof byte[] bytes) {
-    statement.setBytes(index, bytes);
-  } else {
-    statement.setString(index, value == null ? null : SqlTime.isTemporal(value) ? timeText(value) : Values.text(value));
+  @Override
+  String newColumnName(Session session, String name) {
+    if (name.getBytes(UTF_8).length > MOST_NAME_BYTES) {
+      throw new Failure(
+          "PostgreSQL would cut the name '" + name + "' to 63 bytes; choose a shorter one");
+    }
+    return name;
   }
-}
 
-@Override
-Loader bulk(Session session, String table, List<StoredColumn> columns) {
-  String copy = "COPY %s (%s) FROM STDIN".formatted(table, names(columns));
-  return rows -> {
-    BulkText text = new BulkText(rows, "\\\\x", instant -> instant);
-    return () -> {
-      try {
-        Loader.requireAll(session.connection().unwrap(PGConnection.class).getCopyAPI().copyIn(copy, text.stream()), rows);
-      } catch (IOException lost) {
-        throw new SQLException(lost.getMessage(), "08006", lost);
-      }
+  @Override
+  String typeName(ColumnType type, int keys) {
+    return switch (type.family()) {
+      case TEXT -> "TEXT";
+      case DOUBLE -> "DOUBLE PRECISION";
+      case BINARY -> "BYTEA";
+      default -> type.sql();
     };
-  };
-}
+  }
 
-/** Also an exception that a trigger raises, and a value too large for an index. */
-@Override
-boolean isBadRow(SQLException error) {
-  return super.isBadRow(error) || "P0001".equals(error.getSQLState()) || "54000".equals(error.getSQLState());
-}
+  @Override
+  String createTable(String table, String columns) {
+    return super.createTable(table, columns)
+        + "; COMMENT ON TABLE "
+        + table
+        + " IS '"
+        + MAY_WIDEN
+        + "'";
+  }
 
-@Override
-Optional<String> createStage(Session session, String stage, String select, StoredTable table, List<StoredColumn> keys) {
-  return Optional.of("CREATE TEMPORARY TABLE " + stage + " ON COMMIT DROP AS " + select);
-}
+  @Override
+  Optional<String> widening(Session session, StoredTable table, String column, ColumnType type)
+      throws SQLException {
+    return session
+        .texts(
+            "SELECT 1 WHERE obj_description(to_regclass(?), 'pg_class') = ?",
+            table.sql(),
+            MAY_WIDEN)
+        .stream()
+        .findAny()
+        .map(
+            own ->
+                "ALTER TABLE %s ALTER %s TYPE %s"
+                    .formatted(table.sql(), SYNTAX.name(column), type.sql()));
+  }
 
-@Override
-String clearStage(String stage) { return "TRUNCATE " + stage; }
+  @Override
+  boolean appendsConcurrently() {
+    return true;
+  }
+
+  @Override
+  void lock(Session session, List<String> tables) throws SQLException {
+    for (String key : lockKeys("", tables)) {
+      session.run("SELECT pg_advisory_xact_lock(" + Long.parseLong(key, 0, 15, 16) + ")");
+    }
+  }
+
+  @Override
+  void prepareToCommit(Session session) throws SQLException {
+    session.run("SET CONSTRAINTS ALL IMMEDIATE");
+  }
+
+  @Override
+  Function<Object, @Nullable Object> fit(StoredColumn column) {
+    Function<Object, @Nullable Object> cents = super.fit(column.as(Storage.DECIMAL, 19, 2));
+    return column.declared().equals("money")
+        ? value -> value instanceof String ? value : cents.apply(value)
+        : super.fit(column);
+  }
+
+  /** As text of no type, which the server reads as the column's. */
+  @Override
+  void bind(PreparedStatement statement, int index, @Nullable Object value, StoredColumn column)
+      throws SQLException {
+    if (value instanceof byte[] bytes) {
+      statement.setBytes(index, bytes);
+    } else {
+      statement.setString(
+          index,
+          value == null ? null : SqlTime.isTemporal(value) ? timeText(value) : Values.text(value));
+    }
+  }
+
+  @Override
+  Loader bulk(Session session, String table, List<StoredColumn> columns) {
+    String copy = "COPY %s (%s) FROM STDIN".formatted(table, names(columns));
+    return rows -> {
+      BulkText text = new BulkText(rows, "\\\\x", instant -> instant);
+      return () -> {
+        try {
+          Loader.requireAll(
+              session
+                  .connection()
+                  .unwrap(PGConnection.class)
+                  .getCopyAPI()
+                  .copyIn(copy, text.stream()),
+              rows);
+        } catch (IOException lost) {
+          throw new SQLException(lost.getMessage(), "08006", lost);
+        }
+      };
+    };
+  }
+
+  /** Also an exception that a trigger raises, and a value too large for an index. */
+  @Override
+  boolean isBadRow(SQLException error) {
+    return super.isBadRow(error)
+        || "P0001".equals(error.getSQLState())
+        || "54000".equals(error.getSQLState());
+  }
+
+  @Override
+  Optional<String> createStage(
+      Session session, String stage, String select, StoredTable table, List<StoredColumn> keys) {
+    return Optional.of("CREATE TEMPORARY TABLE " + stage + " ON COMMIT DROP AS " + select);
+  }
+
+  @Override
+  String clearStage(String stage) {
+    return "TRUNCATE " + stage;
+  }
 }

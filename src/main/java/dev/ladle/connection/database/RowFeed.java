@@ -1,5 +1,8 @@
 package dev.ladle.connection.database;
 
+import dev.ladle.data.Row;
+import org.jspecify.annotations.Nullable;
+
 /** The rows for a table, and what becomes of each. Any call may throw to stop the writing. */
 public interface RowFeed {
   /** The next row, or null after the last. */

@@ -84,8 +84,6 @@ final class Script {
     return all.get(0);
   }
 
-  
-
   private List<Statement> read() {
     Matcher tokens = TOKEN.matcher(code);
     for (int at = 0; at < code.length() && tokens.find(at); ) {

@@ -1,6 +1,7 @@
 package dev.ladle.connection.database;
 
 import dev.ladle.connection.ConnectionType;
+import dev.ladle.connection.LinkLocal;
 import dev.ladle.connection.Site;
 import dev.ladle.core.Failure;
 import dev.ladle.variable.Span;
@@ -114,7 +115,10 @@ interface Server extends ConnectionType, Checked {
   }
 
   /** Always with a password, or a driver would look for one in the home folder. */
-  default Properties credentials(Site site) { if (site.files().confined()) { LinkLocal.refuse(host()); }
+  default Properties credentials(Site site) {
+    if (site.files().confined()) {
+      LinkLocal.refuse(host());
+    }
     Properties options = new Properties();
     options.setProperty("user", user());
     options.setProperty("password", Objects.requireNonNullElse(password(), ""));

@@ -113,9 +113,11 @@ final class Session implements AutoCloseable {
     }
   }
 
-  void whenClosed(Runnable action) { var unused = closed.thenRun(action); }
+  void whenClosed(Runnable action) {
+    var unused = closed.thenRun(action);
+  }
 
-boolean isStopped() {
+  boolean isStopped() {
     return stopped != null;
   }
 
@@ -268,9 +270,12 @@ boolean isStopped() {
   }
 
   /** Begins a transaction with the database's own statement. */
-void begin(String statement) throws SQLException { run(statement); inTransaction = true; }
+  void begin(String statement) throws SQLException {
+    run(statement);
+    inTransaction = true;
+  }
 
-void commit() throws SQLException {
+  void commit() throws SQLException {
     heard();
     dialect.end(this, true);
     inTransaction = false;

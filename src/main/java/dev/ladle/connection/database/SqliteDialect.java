@@ -5,6 +5,7 @@ import dev.ladle.connection.database.Session.Use;
 import dev.ladle.connection.database.StoredColumn.Storage;
 import dev.ladle.core.Disk;
 import dev.ladle.core.Failure;
+import dev.ladle.data.ColumnType;
 import dev.ladle.variable.SqlLexer;
 import dev.ladle.variable.SqlSyntax;
 import dev.ladle.variable.SqlSyntax.Trait;
@@ -24,6 +25,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Properties;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -269,40 +271,70 @@ final class SqliteDialect extends Dialect {
     return error.getErrorCode() == SQLiteErrorCode.SQLITE_CONSTRAINT.code;
   }
 
-@Override String literal(Object value) { return super.literal(SqliteValues.plain(value)); }
-
-@Override
-String typeName(ColumnType type, int keys) { return SqliteValues.declaration(type); }
-
-/** All the waiting for readers is done now, while a cancel is still heeded, unless one is our own. */
-@Override
-void beginWriting(Session session, boolean readMeanwhile) throws SQLException {
-  if (readMeanwhile) {
-    // Writing pages before the commit would shut that reader out.
-    session.run("PRAGMA cache_spill = OFF");
+  @Override
+  String literal(Object value) {
+    return super.literal(SqliteValues.plain(value));
   }
-  session.begin(readMeanwhile ? "BEGIN IMMEDIATE" : "BEGIN EXCLUSIVE");
-}
 
-/** Beginning has locked the whole file. */
-@Override void lock(Session session, List<String> tables) {}
+  @Override
+  String typeName(ColumnType type, int keys) {
+    return SqliteValues.declaration(type);
+  }
 
-@Override String lockName(String table) { return "the file " + site().files().folder().relativize(site().files().resolve(path)); }
+  /**
+   * All the waiting for readers is done now, while a cancel is still heeded, unless one is our own.
+   */
+  @Override
+  void beginWriting(Session session, boolean readMeanwhile) throws SQLException {
+    if (readMeanwhile) {
+      // Writing pages before the commit would shut that reader out.
+      session.run("PRAGMA cache_spill = OFF");
+    }
+    session.begin(readMeanwhile ? "BEGIN IMMEDIATE" : "BEGIN EXCLUSIVE");
+  }
 
-@Override
-void bind(PreparedStatement statement, int index, @Nullable Object value, StoredColumn column) throws SQLException { statement.setObject(index, value); }
+  /** Beginning has locked the whole file. */
+  @Override
+  void lock(Session session, List<String> tables) {}
 
-@Override
-boolean isBadRow(SQLException error) {
-  return error instanceof Refusal || isDuplicate(error) || error.getErrorCode() == SQLiteErrorCode.SQLITE_MISMATCH.code || error.getErrorCode() == SQLiteErrorCode.SQLITE_TOOBIG.code;
-}
+  @Override
+  String lockName(String table) {
+    return "the file " + site().files().folder().relativize(site().files().resolve(path));
+  }
 
-/** A copy of a column keeps its affinity but not its collation. */
-@Override
-Optional<String> createStage(Session session, String stage, String select, StoredTable table, List<StoredColumn> keys) throws SQLException {
-  boolean plain = session.texts("SELECT 1 FROM sqlite_schema WHERE name = ? COLLATE NOCASE AND sql LIKE '%collate%'", table.name().table()).isEmpty();
-  return plain ? Optional.of("CREATE TEMPORARY TABLE " + stage + " AS " + select) : Optional.empty();
-}
+  @Override
+  void bind(PreparedStatement statement, int index, @Nullable Object value, StoredColumn column)
+      throws SQLException {
+    statement.setObject(index, value);
+  }
 
-@Override Function<Object, @Nullable Object> fit(StoredColumn column) { return SqliteValues.fit(column); }
+  @Override
+  boolean isBadRow(SQLException error) {
+    return error instanceof Refusal
+        || isDuplicate(error)
+        || error.getErrorCode() == SQLiteErrorCode.SQLITE_MISMATCH.code
+        || error.getErrorCode() == SQLiteErrorCode.SQLITE_TOOBIG.code;
+  }
+
+  /** A copy of a column keeps its affinity but not its collation. */
+  @Override
+  Optional<String> createStage(
+      Session session, String stage, String select, StoredTable table, List<StoredColumn> keys)
+      throws SQLException {
+    boolean plain =
+        session
+            .texts(
+                "SELECT 1 FROM sqlite_schema WHERE name = ? COLLATE NOCASE AND sql LIKE"
+                    + " '%collate%'",
+                table.name().table())
+            .isEmpty();
+    return plain
+        ? Optional.of("CREATE TEMPORARY TABLE " + stage + " AS " + select)
+        : Optional.empty();
+  }
+
+  @Override
+  Function<Object, @Nullable Object> fit(StoredColumn column) {
+    return SqliteValues.fit(column);
+  }
 }

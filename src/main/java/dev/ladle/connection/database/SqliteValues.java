@@ -1,15 +1,22 @@
 package dev.ladle.connection.database;
 
+import dev.ladle.data.BadValue;
 import dev.ladle.data.ColumnType;
+import dev.ladle.data.Values;
+import java.math.BigDecimal;
+import java.util.Locale;
+import java.util.function.Function;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** How Ladle's types live in SQLite, which has only integers, doubles, text and bytes. */
 final class SqliteValues {
   private static final int SURE_DIGITS = 15;
-private static final Pattern NUMBER = Pattern.compile("\\s*+[+-]?(?:\\d++\\.?\\d*+|\\.\\d++)(?:[eE][+-]?\\d++)?\\s*+");
+  private static final Pattern NUMBER =
+      Pattern.compile("\\s*+[+-]?(?:\\d++\\.?\\d*+|\\.\\d++)(?:[eE][+-]?\\d++)?\\s*+");
 
-private SqliteValues() {}
+  private SqliteValues() {}
 
   /** The type that a column's declaration suggests, if any. A decimal's size says nothing. */
   static @Nullable ColumnType declaredType(String declared) {
@@ -32,76 +39,93 @@ private SqliteValues() {}
   }
 
   /** A decimal's column converts nothing, so that one too wide for a double can stay text. */
-static String declaration(ColumnType type) {
-  return switch (type.family()) {
-    case DECIMAL -> "DECIMAL BLOB(" + type.precision() + "," + type.scale() + ")";
-    case JSON -> "JSON TEXT";
-    case BINARY -> "BLOB";
-    // Not INTEGER, which as a primary key would take nothing else.
-    case INTEGER -> "BIGINT";
-    default -> type.toString().toUpperCase(Locale.ROOT);
-  };
-}
-
-/** A value as a Long, Double, String or byte array. A decimal is a number if that is exact. */
-static Object plain(Object value) {
-  if (value instanceof Boolean truth) {
-    return truth ? 1L : 0L;
-  } else if (value instanceof BigDecimal decimal) {
-    Object number = number(decimal, decimal.scale() > 0);
-    return number == null ? decimal.toPlainString() : number;
+  static String declaration(ColumnType type) {
+    return switch (type.family()) {
+      case DECIMAL -> "DECIMAL BLOB(" + type.precision() + "," + type.scale() + ")";
+      case JSON -> "JSON TEXT";
+      case BINARY -> "BLOB";
+      // Not INTEGER, which as a primary key would take nothing else.
+      case INTEGER -> "BIGINT";
+      default -> type.toString().toUpperCase(Locale.ROOT);
+    };
   }
-  return SqlTime.isTemporal(value) ? SqlTime.text(value) : value;
-}
 
-/** An amount with a fraction stays a double even when it is whole, or dividing it would cut. */
-private static @Nullable Object number(BigDecimal decimal, boolean preferDouble) {
-  if (!preferDouble && decimal.scale() == 0 && decimal.unscaledValue().bitLength() < Long.SIZE) {
-    return decimal.longValue();
+  /** A value as a Long, Double, String or byte array. A decimal is a number if that is exact. */
+  static Object plain(Object value) {
+    if (value instanceof Boolean truth) {
+      return truth ? 1L : 0L;
+    } else if (value instanceof BigDecimal decimal) {
+      Object number = number(decimal, decimal.scale() > 0);
+      return number == null ? decimal.toPlainString() : number;
+    }
+    return SqlTime.isTemporal(value) ? SqlTime.text(value) : value;
   }
-  // Only up to 15 digits does every decimal have a double of its own that SQLite also prints so.
-  BigDecimal digits = decimal.precision() <= SURE_DIGITS ? decimal : decimal.stripTrailingZeros();
-  double number = Double.parseDouble(digits.toString());
-  boolean sure = digits.precision() <= SURE_DIGITS && Math.abs(digits.scale()) < 300;
-  return sure || (Double.isFinite(number) && Values.decimal(number).compareTo(digits) == 0) ? number : null;
-}
 
-/** Turns values into what a column keeps, refusing those that its affinity would change. */
-static Function<Object, @Nullable Object> fit(StoredColumn column) {
-  Affinity affinity = Affinity.of(column.declared());
-  ColumnType declared = declaredType(column.declared());
-  boolean forNumbers = declared != null && declared.isNumber();
-  return value -> {
-    if (affinity == Affinity.TEXT) {
-      return value instanceof byte[] ? value : SqlTime.isTemporal(value) ? SqlTime.text(value) : Values.text(value);
-    } else if (value instanceof Double number && number.isNaN()) {
-      throw ColumnFit.bad(value, "would become NULL in SQLite");
+  /** An amount with a fraction stays a double even when it is whole, or dividing it would cut. */
+  private static @Nullable Object number(BigDecimal decimal, boolean preferDouble) {
+    if (!preferDouble && decimal.scale() == 0 && decimal.unscaledValue().bitLength() < Long.SIZE) {
+      return decimal.longValue();
     }
-    Object plain = plain(value);
-    if (affinity == Affinity.REAL && plain instanceof Long whole && !ColumnFit.holds(whole.doubleValue(), BigDecimal.valueOf(whole))) {
-      throw changed(value, column);
-    }
-    if (affinity == Affinity.BLOB || !(plain instanceof String text) || SqlTime.isTemporal(value) || !looksNumeric(text)) {
-      return plain;
-    }
-    Object number;
-try { number = number(new BigDecimal(text.strip()), affinity == Affinity.REAL); } catch (NumberFormatException hugeExponent) { number = null; }
-    if (number == null || (!forNumbers && !Values.text(number).equals(text))) {
-      throw changed(value, column);
-    }
-    return number;
-  };
-}
+    // Only up to 15 digits does every decimal have a double of its own that SQLite also prints so.
+    BigDecimal digits = decimal.precision() <= SURE_DIGITS ? decimal : decimal.stripTrailingZeros();
+    double number = Double.parseDouble(digits.toString());
+    boolean sure = digits.precision() <= SURE_DIGITS && Math.abs(digits.scale()) < 300;
+    return sure || (Double.isFinite(number) && Values.decimal(number).compareTo(digits) == 0)
+        ? number
+        : null;
+  }
 
-private static boolean looksNumeric(String text) {
-  return !text.isEmpty() && text.charAt(0) <= '9' && NUMBER.matcher(text).matches();
-}
+  /** Turns values into what a column keeps, refusing those that its affinity would change. */
+  static Function<Object, @Nullable Object> fit(StoredColumn column) {
+    Affinity affinity = Affinity.of(column.declared());
+    ColumnType declared = declaredType(column.declared());
+    boolean forNumbers = declared != null && declared.isNumber();
+    return value -> {
+      if (affinity == Affinity.TEXT) {
+        return value instanceof byte[]
+            ? value
+            : SqlTime.isTemporal(value) ? SqlTime.text(value) : Values.text(value);
+      } else if (value instanceof Double number && number.isNaN()) {
+        throw ColumnFit.bad(value, "would become NULL in SQLite");
+      }
+      Object plain = plain(value);
+      if (affinity == Affinity.REAL
+          && plain instanceof Long whole
+          && !ColumnFit.holds(whole.doubleValue(), BigDecimal.valueOf(whole))) {
+        throw changed(value, column);
+      }
+      if (affinity == Affinity.BLOB
+          || !(plain instanceof String text)
+          || SqlTime.isTemporal(value)
+          || !looksNumeric(text)) {
+        return plain;
+      }
+      Object number;
+      try {
+        number = number(new BigDecimal(text.strip()), affinity == Affinity.REAL);
+      } catch (NumberFormatException hugeExponent) {
+        number = null;
+      }
+      if (number == null || (!forNumbers && !Values.text(number).equals(text))) {
+        throw changed(value, column);
+      }
+      return number;
+    };
+  }
 
-private static BadValue changed(Object value, StoredColumn column) {
-  return ColumnFit.bad(value, "would change in an SQLite column of the type " + column.declared() + "; make the column text");
-}
+  private static boolean looksNumeric(String text) {
+    return !text.isEmpty() && text.charAt(0) <= '9' && NUMBER.matcher(text).matches();
+  }
 
-/** What SQLite turns a column's values into where it can. */
+  private static BadValue changed(Object value, StoredColumn column) {
+    return ColumnFit.bad(
+        value,
+        "would change in an SQLite column of the type "
+            + column.declared()
+            + "; make the column text");
+  }
+
+  /** What SQLite turns a column's values into where it can. */
   private enum Affinity {
     INTEGER,
     TEXT,

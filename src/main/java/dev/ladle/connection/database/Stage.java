@@ -1,6 +1,20 @@
 package dev.ladle.connection.database;
 
 import dev.ladle.connection.database.StoredColumn.Storage;
+import dev.ladle.data.Row;
+import java.nio.ByteBuffer;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A temporary table with some of a table's columns, in which the database can compare a chunk of
@@ -15,13 +29,20 @@ record Stage(Session session, String name, List<Integer> places, Loader loader) 
   private static final AtomicLong COUNT = new AtomicLong();
 
   /** Empty where the database has no such tables, or the user may not make one. */
-  static Optional<Stage> create(Session session, StoredTable table, List<Integer> places, List<Integer> keys) throws SQLException {
+  static Optional<Stage> create(
+      Session session, StoredTable table, List<Integer> places, List<Integer> keys)
+      throws SQLException {
     Dialect dialect = session.dialect();
     String name = "ladle_stage_" + COUNT.incrementAndGet();
     List<StoredColumn> columns = new ArrayList<>(table.at(places));
-    String select = "SELECT %s, 0 AS %s FROM %s WHERE 1 = 0".formatted(dialect.names(columns), PLACE, table.sql());
+    String select =
+        "SELECT %s, 0 AS %s FROM %s WHERE 1 = 0"
+            .formatted(dialect.names(columns), PLACE, table.sql());
     Optional<String> create = dialect.createStage(session, name, select, table, table.at(keys));
-    if (create.isEmpty() || session.attempt(() -> session.run(create.get()), error -> !dialect.isConnectionError(error)) != null) {
+    if (create.isEmpty()
+        || session.attempt(
+                () -> session.run(create.get()), error -> !dialect.isConnectionError(error))
+            != null) {
       return Optional.empty();
     }
     columns.add(new StoredColumn(PLACE, "integer", Storage.INTEGER, 0, 0));
@@ -63,7 +84,10 @@ record Stage(Session session, String name, List<Integer> places, Loader loader) 
 
   /** The rows that stand for all those like them. */
   static List<Integer> distinct(int[] lastAlike) {
-    return IntStream.range(0, lastAlike.length).filter(place -> lastAlike[place] == place).boxed().toList();
+    return IntStream.range(0, lastAlike.length)
+        .filter(place -> lastAlike[place] == place)
+        .boxed()
+        .toList();
   }
 
   /** The places that a query gives, and those of all the rows like them. */

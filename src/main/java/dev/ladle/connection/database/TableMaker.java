@@ -1,6 +1,15 @@
 package dev.ladle.connection.database;
 
+import dev.ladle.data.Column;
+import dev.ladle.data.ColumnType;
 import dev.ladle.data.ColumnType.Family;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
 
 /** Readies a table for a write, outside the write's transaction. */
 record TableMaker(Session session, TableWrite write, Consumer<String> note) {
@@ -39,12 +48,18 @@ record TableMaker(Session session, TableWrite write, Consumer<String> note) {
       }
       boolean key = keys.contains(names.size());
       names.add(dialect.syntax().name(dialect.newColumnName(session, column.name())));
-      parts.add(names.get(parts.size()) + " " + dialect.typeName(type, key ? keys.size() : 0) + (key ? " NOT NULL" : ""));
+      parts.add(
+          names.get(parts.size())
+              + " "
+              + dialect.typeName(type, key ? keys.size() : 0)
+              + (key ? " NOT NULL" : ""));
     }
     if (write.mode() == TableWrite.Mode.UPSERT) {
-      parts.add("PRIMARY KEY (" + keys.stream().map(names::get).collect(Collectors.joining(", ")) + ")");
+      parts.add(
+          "PRIMARY KEY (" + keys.stream().map(names::get).collect(Collectors.joining(", ")) + ")");
     }
-    return dialect.createTable(dialect.newTableName(session, name).sql(dialect.syntax()), String.join(", ", parts));
+    return dialect.createTable(
+        dialect.newTableName(session, name).sql(dialect.syntax()), String.join(", ", parts));
   }
 
   /**
@@ -57,11 +72,23 @@ record TableMaker(Session session, TableWrite write, Consumer<String> note) {
       StoredColumn column = table.columns().get(index);
       ColumnType held = column.type();
       ColumnType given = write.columns().get(index).type();
-      boolean roomy = held != null && (held.family() == Family.INTEGER || held.precision() == ColumnType.MOST_DIGITS);
-      if (held != null && roomy && given.scale() > held.scale() && given.scale() <= ColumnType.MOST_DIGITS - INTEGER_DIGITS) {
+      boolean roomy =
+          held != null
+              && (held.family() == Family.INTEGER || held.precision() == ColumnType.MOST_DIGITS);
+      if (held != null
+          && roomy
+          && given.scale() > held.scale()
+          && given.scale() <= ColumnType.MOST_DIGITS - INTEGER_DIGITS) {
         ColumnType wider = ColumnType.decimal(ColumnType.MOST_DIGITS, given.scale());
-        session.dialect().widening(session, table, column.name(), wider)
-            .ifPresent(sql -> statements.put(sql, "widened the column '%s' of %s to %s".formatted(column.name(), write.table(), wider)));
+        session
+            .dialect()
+            .widening(session, table, column.name(), wider)
+            .ifPresent(
+                sql ->
+                    statements.put(
+                        sql,
+                        "widened the column '%s' of %s to %s"
+                            .formatted(column.name(), write.table(), wider)));
       }
     }
     return statements;

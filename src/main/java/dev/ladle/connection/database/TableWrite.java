@@ -1,12 +1,27 @@
 package dev.ladle.connection.database;
 
+import dev.ladle.core.Failure;
+import dev.ladle.core.Spelling;
+import dev.ladle.data.Columns;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 /**
  * What a step does to a table with its rows.
  *
  * @param where the condition that limits what is replaced or deleted, with its values in place
  * @param update the columns that change in a row that matches; empty for all
  */
-public record TableWrite(String table, Columns columns, Mode mode, List<String> keys, @Nullable String where, List<String> update, boolean allowEmpty) {
+public record TableWrite(
+    String table,
+    Columns columns,
+    Mode mode,
+    List<String> keys,
+    @Nullable String where,
+    List<String> update,
+    boolean allowEmpty) {
   /** How rows change the table. */
   public enum Mode {
     APPEND,
@@ -16,20 +31,25 @@ public record TableWrite(String table, Columns columns, Mode mode, List<String> 
     DELETE
   }
 
-  /** Whether a missing table is created. Rows with no columns, as an empty cache gives, make none. */
+  /**
+   * Whether a missing table is created. Rows with no columns, as an empty cache gives, make none.
+   */
   public boolean creates() {
     return mode != Mode.UPDATE && mode != Mode.DELETE && columns.size() > 0;
   }
 
   /** The places of the key columns. */
   public List<Integer> keyPlaces() {
-    return columns.size() == 0 ? List.of() : keys.stream().map(columns::indexOf).distinct().toList();
+    return columns.size() == 0
+        ? List.of()
+        : keys.stream().map(columns::indexOf).distinct().toList();
   }
 
   /** The places of the columns that change in a row that matches. */
   public List<Integer> updatePlaces() {
     List<Integer> keyed = keyPlaces();
-    return (update.isEmpty() ? columns.names() : update).stream().map(columns::indexOf).distinct().filter(place -> !keyed.contains(place)).toList();
+    return (update.isEmpty() ? columns.names() : update)
+        .stream().map(columns::indexOf).distinct().filter(place -> !keyed.contains(place)).toList();
   }
 
   /** The places of the columns that must be in the table. */
@@ -50,13 +70,23 @@ public record TableWrite(String table, Columns columns, Mode mode, List<String> 
     return IntStream.range(0, stored.size())
         .filter(index -> stored.get(index).equalsIgnoreCase(name))
         .findFirst()
-        .orElseThrow(() -> new Failure("the table '%s' has no column '%s'%s; rename or drop it with a select step, or add it to the table"
-            .formatted(table, name, Spelling.nearest(name, stored).map(near -> " (did you mean '" + near + "'?)").orElse(""))));
+        .orElseThrow(
+            () ->
+                new Failure(
+                    "the table '%s' has no column '%s'%s; rename or drop it with a select step, or add it to the table"
+                        .formatted(
+                            table,
+                            name,
+                            Spelling.nearest(name, stored)
+                                .map(near -> " (did you mean '" + near + "'?)")
+                                .orElse(""))));
   }
 
   /** The failure of a replace that would delete rows and write none. */
   public Failure wouldEmpty(String rows) {
-    return new Failure("this would delete %s of the table '%s' and write none; if that is right, add allow-empty: true".formatted(rows, table));
+    return new Failure(
+        "this would delete %s of the table '%s' and write none; if that is right, add allow-empty: true"
+            .formatted(rows, table));
   }
 
   /** Why a row may not be written by a replace with {@code where}. */

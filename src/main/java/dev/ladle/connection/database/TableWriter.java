@@ -1,6 +1,19 @@
 package dev.ladle.connection.database;
 
 import dev.ladle.connection.database.TableWrite.Mode;
+import dev.ladle.data.BadValue;
+import dev.ladle.data.Row;
+import java.sql.SQLException;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Carries out one {@link TableWrite} inside a session's transaction. */
 final class TableWriter {
@@ -22,7 +35,10 @@ final class TableWriter {
     table = StoredTable.describe(session, write);
     String where = write.where();
     // On lines of its own, so that a comment at its end stops there.
-    condition = where == null ? "1 = 1" : "(\n" + Script.single(where, session.dialect().syntax()).sql() + "\n)";
+    condition =
+        where == null
+            ? "1 = 1"
+            : "(\n" + Script.single(where, session.dialect().syntax()).sql() + "\n)";
     sources = write.usedPlaces().stream().mapToInt(Integer::intValue).toArray();
     keys = fitted(write.keyPlaces());
     keyed = new boolean[sources.length];
@@ -37,15 +53,20 @@ final class TableWriter {
   void write() throws SQLException {
     boolean removes = write.mode() == Mode.REPLACE || write.mode() == Mode.DELETE;
     if (removes && write.keys().isEmpty()) {
-      deleted.set(session.run("DELETE FROM " + table.sql() + (write.where() == null ? "" : " WHERE " + condition)));
+      deleted.set(
+          session.run(
+              "DELETE FROM " + table.sql() + (write.where() == null ? "" : " WHERE " + condition)));
     }
-    long written = sources.length == 0 ? 0 : switch (write.mode()) {
-      case APPEND -> insert();
-      case REPLACE -> replace();
-      case UPSERT -> merge(loader());
-      case UPDATE -> merge(null);
-      case DELETE -> deleteByKeys(feed::written);
-    };
+    long written =
+        sources.length == 0
+            ? 0
+            : switch (write.mode()) {
+              case APPEND -> insert();
+              case REPLACE -> replace();
+              case UPSERT -> merge(loader());
+              case UPDATE -> merge(null);
+              case DELETE -> deleteByKeys(feed::written);
+            };
     if (write.mode() == Mode.REPLACE && written == 0 && deleted.get() > 0 && !write.allowEmpty()) {
       throw write.wouldEmpty(deleted.get() == 1 ? "1 row" : deleted.get() + " rows");
     }
@@ -87,23 +108,41 @@ final class TableWriter {
       return insert();
     }
     Loader loader = loader();
-    List<Integer> tested = IntStream.range(0, sources.length).filter(place -> isTested(table.columns().get(place))).boxed().toList();
-    Optional<Stage> stage = tested.isEmpty() || table.others().stream().anyMatch(this::isTested)
-        ? Optional.empty()
-        : Stage.create(session, table, tested, List.of());
-    return send(rows -> stage.isPresent() ? testFirst(rows, stage.get(), loader) : countAfter(rows, loader),
-        feed::written, row -> feed.reject(row, values(row, tested) + write.outside()));
+    List<Integer> tested =
+        IntStream.range(0, sources.length)
+            .filter(place -> isTested(table.columns().get(place)))
+            .boxed()
+            .toList();
+    Optional<Stage> stage =
+        tested.isEmpty() || table.others().stream().anyMatch(this::isTested)
+            ? Optional.empty()
+            : Stage.create(session, table, tested, List.of());
+    return send(
+        rows -> stage.isPresent() ? testFirst(rows, stage.get(), loader) : countAfter(rows, loader),
+        feed::written,
+        row -> feed.reject(row, values(row, tested) + write.outside()));
   }
 
   private boolean isTested(StoredColumn column) {
-    return Pattern.compile("(?iu)(?<![\\p{L}\\p{N}_])" + Pattern.quote(column.name()) + "(?![\\p{L}\\p{N}_])").matcher(condition).find();
+    return Pattern.compile(
+            "(?iu)(?<![\\p{L}\\p{N}_])" + Pattern.quote(column.name()) + "(?![\\p{L}\\p{N}_])")
+        .matcher(condition)
+        .find();
   }
 
   private String values(Row row, List<Integer> places) {
-    return places.stream().map(place -> "column '%s' is %s: ".formatted(table.columns().get(place).name(), BadValue.shown(row.get(sources[place])))).collect(Collectors.joining());
+    return places.stream()
+        .map(
+            place ->
+                "column '%s' is %s: "
+                    .formatted(
+                        table.columns().get(place).name(), BadValue.shown(row.get(sources[place]))))
+        .collect(Collectors.joining());
   }
 
-  /** Has the database test each distinct set of values against where, and loads the rows that pass. */
+  /**
+   * Has the database test each distinct set of values against where, and loads the rows that pass.
+   */
   private Chunks.Batch testFirst(List<Row> rows, Stage stage, Loader loader) {
     int[] lastAlike = Stage.lastAlike(rows, stage.places());
     Session.Work fill = stage.fill(rows, Stage.distinct(lastAlike));
@@ -111,11 +150,21 @@ final class TableWriter {
     String alias = session.dialect().syntax().name(table.name().table());
     return () -> {
       fill.run();
-      BitSet outside = stage.select("SELECT %s FROM %s %s WHERE %s IS NOT TRUE".formatted(Stage.PLACE, stage.name(), alias, condition), lastAlike);
+      BitSet outside =
+          stage.select(
+              "SELECT %s FROM %s %s WHERE %s IS NOT TRUE"
+                  .formatted(Stage.PLACE, stage.name(), alias, condition),
+              lastAlike);
       if (outside.isEmpty()) {
         loadAll.run();
       } else {
-        loader.stage(IntStream.range(0, rows.size()).filter(place -> !outside.get(place)).mapToObj(rows::get).toList()).run();
+        loader
+            .stage(
+                IntStream.range(0, rows.size())
+                    .filter(place -> !outside.get(place))
+                    .mapToObj(rows::get)
+                    .toList())
+            .run();
       }
       return outside;
     };
@@ -124,22 +173,25 @@ final class TableWriter {
   /** For a condition on values that the database fills in, or where there can be no stage. */
   private Chunks.Batch countAfter(List<Row> rows, Loader loader) {
     Session.Work load = loader.stage(rows);
-    return whole(() -> {
-      long before = count();
-      load.run();
-      if (count() - before < rows.size()) {
-        throw new Refusal(write.outside());
-      }
-    });
+    return whole(
+        () -> {
+          long before = count();
+          load.run();
+          if (count() - before < rows.size()) {
+            throw new Refusal(write.outside());
+          }
+        });
   }
 
   private long count() throws SQLException {
-    return Long.parseLong(session.texts("SELECT COUNT(*) FROM " + table.sql() + " WHERE " + condition).get(0));
+    return Long.parseLong(
+        session.texts("SELECT COUNT(*) FROM " + table.sql() + " WHERE " + condition).get(0));
   }
 
   private long send(Chunks.Action action, Consumer<Row> applied, Consumer<Row> leftOut) {
     List<String> names = table.columns().stream().map(StoredColumn::name).toList();
-    return new Chunks(session, feed, names, action, new Chunks.Fates(applied, leftOut)).send(this::fit);
+    return new Chunks(session, feed, names, action, new Chunks.Fates(applied, leftOut))
+        .send(this::fit);
   }
 
   private Row fit(Row row) {

@@ -1,5 +1,9 @@
 package dev.ladle.connection.database;
 
+import dev.ladle.data.Row;
+import java.util.List;
+import java.util.function.Function;
+
 /** All of one attempt's changes to one database. One thread uses it at a time. */
 public interface Transaction extends AutoCloseable {
   /**

@@ -1,5 +1,15 @@
 package dev.ladle.pipeline.step.table;
 
+import dev.ladle.connection.database.Database;
+import dev.ladle.connection.database.Transaction;
+import dev.ladle.core.Cancellation;
+import dev.ladle.pipeline.commit.Intent;
+import dev.ladle.pipeline.commit.Target;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
 /** All that one attempt changes through one connection: one transaction. */
 final class ConnectionTarget implements Target {
   private final String connection;
@@ -41,7 +51,10 @@ final class ConnectionTarget implements Target {
   synchronized Transaction begin(boolean readMeanwhile, Cancellation cancellation) {
     Transaction open = transaction;
     if (open == null) {
-      open = database.begin(new Transaction.Terms(key, durable, streams() ? List.of() : tables(), readMeanwhile), cancellation);
+      open =
+          database.begin(
+              new Transaction.Terms(key, durable, streams() ? List.of() : tables(), readMeanwhile),
+              cancellation);
       transaction = open;
     }
     return open;

@@ -1,5 +1,17 @@
 package dev.ladle.pipeline.step.table;
 
+import dev.ladle.core.Digest;
+import dev.ladle.core.Failure;
+import dev.ladle.data.Columns;
+import dev.ladle.data.Row;
+import dev.ladle.data.Values;
+import java.math.BigDecimal;
+import java.nio.ByteBuffer;
+import java.util.Base64;
+import java.util.Locale;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+
 /** A bag of rows, each known by 64 bits of a hash of its values. Equal rows count separately. */
 final class Fingerprints {
   static final int MOST = 2_000_000;
@@ -31,13 +43,12 @@ final class Fingerprints {
         if (value instanceof Number && text.indexOf('.') > 0) {
           text = new BigDecimal(text).stripTrailingZeros().toPlainString();
         }
-        sum += Long.parseUnsignedLong(Digest.of(columns.get(index).name() + "\n" + text), 0, 16, 16);
+        sum +=
+            Long.parseUnsignedLong(Digest.of(columns.get(index).name() + "\n" + text), 0, 16, 16);
       }
     }
     return sum;
   }
-
-  
 
   /** Whether an earlier run had this row, and it has not been met since. */
   boolean take(long print) {
@@ -50,7 +61,9 @@ final class Fingerprints {
         high = middle;
       }
     }
-    if (low == earlier.length || low + taken[low] == earlier.length || earlier[low + taken[low]] != print) {
+    if (low == earlier.length
+        || low + taken[low] == earlier.length
+        || earlier[low + taken[low]] != print) {
       return false;
     }
     taken[low]++;
@@ -60,17 +73,27 @@ final class Fingerprints {
 
   void add(long print) {
     if (takenCount + ++addedCount > MOST) {
-      throw new Failure(String.format(Locale.ROOT,
-          "more than %,d rows share the greatest value of the incremental column, or have none; choose a finer column, such as an id", MOST));
+      throw new Failure(
+          String.format(
+              Locale.ROOT,
+              "more than %,d rows share the greatest value of the incremental column, or have none;"
+                  + " choose a finer column, such as an id",
+              MOST));
     }
     added.add(print);
   }
 
-  /** Rows that are gone are remembered while there is room, in case their table is being reloaded. */
+  /**
+   * Rows that are gone are remembered while there is room, in case their table is being reloaded.
+   */
   String stored() {
-    LongStream kept = earlier.length + addedCount <= MOST
-        ? LongStream.of(earlier)
-        : IntStream.range(0, earlier.length).boxed().flatMapToLong(place -> LongStream.generate(() -> earlier[place]).limit(taken[place]));
+    LongStream kept =
+        earlier.length + addedCount <= MOST
+            ? LongStream.of(earlier)
+            : IntStream.range(0, earlier.length)
+                .boxed()
+                .flatMapToLong(
+                    place -> LongStream.generate(() -> earlier[place]).limit(taken[place]));
     long[] all = LongStream.concat(kept, added.build()).sorted().toArray();
     ByteBuffer bytes = ByteBuffer.allocate(all.length * Long.BYTES);
     bytes.asLongBuffer().put(all);

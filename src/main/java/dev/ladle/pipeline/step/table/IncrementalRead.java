@@ -1,5 +1,17 @@
 package dev.ladle.pipeline.step.table;
 
+import dev.ladle.connection.database.UnreadableRow;
+import dev.ladle.core.Json;
+import dev.ladle.data.Columns;
+import dev.ladle.data.Row;
+import dev.ladle.data.RowCursor;
+import dev.ladle.pipeline.StepContext;
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.Locale;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
 /**
  * The rows of a query that no earlier run has read. A mark holds the greatest value that was read,
  * and fingerprints of the rows that had that value or none, since more of those may come. The
@@ -33,16 +45,24 @@ final class IncrementalRead implements RowCursor {
     context = source.context();
     key = key(source, query, column);
     from = context.commit().mark(key).map(json -> Json.read(json, Mark.class)).orElse(Mark.START);
-    landed = context.commit().markOfLanded(key).map(json -> Json.read(json, Mark.class)).orElse(null);
+    landed =
+        context.commit().markOfLanded(key).map(json -> Json.read(json, Mark.class)).orElse(null);
     Columns names = source.names(query);
     place = names.indexOf(column);
     String value = "q." + source.database().syntax().name(names.get(place).name());
     String table = source.database().subquery(query) + " q";
     String since = from.value() == null ? "1 = 1" : value + " >= " + from.value();
-    top = landed != null ? landed.value() : greatest(source, "SELECT MAX(%s) AS ladle_top FROM %s WHERE %s".formatted(value, table, since));
+    top =
+        landed != null
+            ? landed.value()
+            : greatest(
+                source,
+                "SELECT MAX(%s) AS ladle_top FROM %s WHERE %s".formatted(value, table, since));
     String range = top == null ? "1 = 0" : since + " AND " + value + " <= " + top;
-    rows = source.query("SELECT q.*, %s AS ladle_at_mark, %s AS ladle_at_top FROM %s WHERE %s OR %s IS NULL ORDER BY %<s"
-        .formatted(flag(value, from.value()), flag(value, top), table, range, value));
+    rows =
+        source.query(
+            "SELECT q.*, %s AS ladle_at_mark, %s AS ladle_at_top FROM %s WHERE %s OR %s IS NULL ORDER BY %<s"
+                .formatted(flag(value, from.value()), flag(value, top), table, range, value));
     columns = new Columns(rows.columns().list().subList(0, names.size()));
     earlierTies = new Fingerprints(from.ties());
     ties = Objects.equals(top, from.value()) ? earlierTies : new Fingerprints("");
@@ -54,7 +74,13 @@ final class IncrementalRead implements RowCursor {
   /** Each step has its own mark, so that two pipelines can copy one table. */
   private static String key(Source source, String query, String column) {
     StepContext context = source.context();
-    return String.join("\n", context.attempt().pipeline().name(), context.id(), source.connection(), column.toLowerCase(Locale.ROOT), query.strip());
+    return String.join(
+        "\n",
+        context.attempt().pipeline().name(),
+        context.id(),
+        source.connection(),
+        column.toLowerCase(Locale.ROOT),
+        query.strip());
   }
 
   private @Nullable String greatest(Source source, String sql) {
@@ -66,7 +92,9 @@ final class IncrementalRead implements RowCursor {
   }
 
   private static String flag(String value, @Nullable String literal) {
-    return literal == null ? "'n'" : "CASE WHEN %s = %s THEN 'y' ELSE 'n' END".formatted(value, literal);
+    return literal == null
+        ? "'n'"
+        : "CASE WHEN %s = %s THEN 'y' ELSE 'n' END".formatted(value, literal);
   }
 
   @Override
@@ -87,7 +115,11 @@ final class IncrementalRead implements RowCursor {
         continue;
       }
       if (row == null) {
-        context.commit().moveMark(key, Json.write(landed != null ? landed : new Mark(top, ties.stored(), nulls.stored())));
+        context
+            .commit()
+            .moveMark(
+                key,
+                Json.write(landed != null ? landed : new Mark(top, ties.stored(), nulls.stored())));
         return null;
       }
       if (isNew(row)) {

@@ -1,8 +1,30 @@
 package dev.ladle.pipeline.step.table;
 
+import dev.ladle.data.BadValue;
+import dev.ladle.data.Column;
+import dev.ladle.data.ColumnType;
+import dev.ladle.data.Columns;
+import dev.ladle.data.Row;
+import dev.ladle.data.Values;
+import dev.ladle.pipeline.Flow;
 import dev.ladle.pipeline.step.table.TableLookup.OnMany;
+import java.math.BigDecimal;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
-/** Runs a table-lookup: gathers rows, asks for what is not remembered, and puts them out in order. */
+/**
+ * Runs a table-lookup: gathers rows, asks for what is not remembered, and puts them out in order.
+ */
 final class Matches {
   private static final int MOST_QUESTIONS = 200;
   private static final long MOST_WAITING = 2 << 20;
@@ -30,7 +52,9 @@ final class Matches {
 
   /** Such as: id '7', region 'jp'. */
   static String describe(Row row, Columns columns, List<Integer> places) {
-    return places.stream().map(place -> columns.get(place).name() + " " + BadValue.shown(row.get(place))).collect(Collectors.joining(", "));
+    return places.stream()
+        .map(place -> columns.get(place).name() + " " + BadValue.shown(row.get(place)))
+        .collect(Collectors.joining(", "));
   }
 
   void run() {
@@ -41,7 +65,9 @@ final class Matches {
         flow.reject(row, unfit.getMessage());
       }
       waitingWeight += row.weight();
-      if (questions.isEmpty() || questions.size() == MOST_QUESTIONS || waitingWeight > MOST_WAITING) {
+      if (questions.isEmpty()
+          || questions.size() == MOST_QUESTIONS
+          || waitingWeight > MOST_WAITING) {
         answer();
       }
     }
@@ -67,11 +93,13 @@ final class Matches {
   private void answer() {
     if (!questions.isEmpty()) {
       flow.flush();
-      finder.find(questions, (place, match) -> {
-        if (step.onMany() == OnMany.ALL || answers.get(place).size() < 2) {
-          answers.get(place).add(match);
-        }
-      });
+      finder.find(
+          questions,
+          (place, match) -> {
+            if (step.onMany() == OnMany.ALL || answers.get(place).size() < 2) {
+              answers.get(place).add(match);
+            }
+          });
       for (int place = 0; place < questions.size(); place++) {
         rememberedWeight += weight(questions.get(place), answers.get(place));
       }
@@ -101,16 +129,28 @@ final class Matches {
     if (matches.isEmpty()) {
       flow.miss();
       switch (step.onMiss()) {
-        case KEEP -> flow.emit(row.with(Arrays.copyOf(row.cells(), row.size() + finder.added().size(), Object[].class)));
+        case KEEP ->
+            flow.emit(
+                row.with(
+                    Arrays.copyOf(
+                        row.cells(), row.size() + finder.added().size(), Object[].class)));
         case DROP -> {}
-        case ERROR -> flow.reject(row, describe(row, input, finder.keys()) + " has no match in the database");
+        case ERROR ->
+            flow.reject(row, describe(row, input, finder.keys()) + " has no match in the database");
       }
     } else if (matches.size() > 1 && step.onMany() == OnMany.ERROR) {
-      flow.reject(row, describe(row, input, finder.keys()) + " matches several rows; set on-many: first or on-many: all");
+      flow.reject(
+          row,
+          describe(row, input, finder.keys())
+              + " matches several rows; set on-many: first or on-many: all");
     } else {
       List<Row> joined;
       try {
-        joined = matches.stream().limit(step.onMany() == OnMany.ALL ? Long.MAX_VALUE : 1).map(match -> join(row, match)).toList();
+        joined =
+            matches.stream()
+                .limit(step.onMany() == OnMany.ALL ? Long.MAX_VALUE : 1)
+                .map(match -> join(row, match))
+                .toList();
       } catch (BadValue unfit) {
         flow.reject(row, unfit.getMessage() + "; give the column its type under types");
         return;
@@ -120,12 +160,14 @@ final class Matches {
   }
 
   private Row join(Row row, Row match) {
-    @Nullable Object[] cells = Arrays.copyOf(row.cells(), row.size() + finder.added().size(), Object[].class);
+    @Nullable Object[] cells =
+        Arrays.copyOf(row.cells(), row.size() + finder.added().size(), Object[].class);
     for (int index = 0; index < finder.added().size(); index++) {
       Column column = finder.added().get(index);
       Object value = match.get(index);
       try {
-        cells[row.size() + index] = isOf(value, column.type()) ? value : Values.convert(value, column.type());
+        cells[row.size() + index] =
+            isOf(value, column.type()) ? value : Values.convert(value, column.type());
       } catch (BadValue unfit) {
         throw unfit.in(column.name());
       }
@@ -138,7 +180,10 @@ final class Matches {
     return switch (type.family()) {
       case TEXT, JSON -> value instanceof String;
       case INTEGER -> value instanceof Long;
-      case DECIMAL -> value instanceof BigDecimal number && number.scale() == type.scale() && number.precision() <= type.precision();
+      case DECIMAL ->
+          value instanceof BigDecimal number
+              && number.scale() == type.scale()
+              && number.precision() <= type.precision();
       case DOUBLE -> value instanceof Double;
       case BOOLEAN -> value instanceof Boolean;
       case DATE -> value instanceof LocalDate;

@@ -1,5 +1,17 @@
 package dev.ladle.pipeline.step.table;
 
+import dev.ladle.connection.database.Database;
+import dev.ladle.core.Failure;
+import dev.ladle.data.BadValue;
+import dev.ladle.data.Columns;
+import dev.ladle.data.Row;
+import dev.ladle.variable.Template;
+import dev.ladle.variable.Value;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
 /** SQL in which {@code ${row.NAME}} is a column's value, placed as a variable's is. */
 final class RowSql {
   private static final String ROW = "row.";
@@ -36,7 +48,10 @@ final class RowSql {
   /** With NULL for every column. */
   String blank() {
     Map<String, Value> values = new HashMap<>();
-    sql.references().stream().map(Template.Reference::name).filter(name -> name.startsWith(ROW)).forEach(name -> values.put(name, Value.NULL));
+    sql.references().stream()
+        .map(Template.Reference::name)
+        .filter(name -> name.startsWith(ROW))
+        .forEach(name -> values.put(name, Value.NULL));
     return sql.with(values).sql(database.syntax());
   }
 }

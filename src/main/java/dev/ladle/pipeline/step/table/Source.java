@@ -1,5 +1,10 @@
 package dev.ladle.pipeline.step.table;
 
+import dev.ladle.connection.database.Database;
+import dev.ladle.data.Columns;
+import dev.ladle.data.RowCursor;
+import dev.ladle.pipeline.StepContext;
+
 /** A database as one step reads it: in a preview, without changing it. */
 record Source(StepContext context, String connection) {
   Database database() {
@@ -7,7 +12,9 @@ record Source(StepContext context, String connection) {
   }
 
   RowCursor query(String sql) {
-    return context.isPreview() ? database().queryReadOnly(sql, context.cancellation()) : database().query(sql, context.cancellation());
+    return context.isPreview()
+        ? database().queryReadOnly(sql, context.cancellation())
+        : database().query(sql, context.cancellation());
   }
 
   String selectAll(String table) {

@@ -1,14 +1,35 @@
 package dev.ladle.pipeline.step.table;
 
+import dev.ladle.connection.database.Database;
+import dev.ladle.connection.database.TableWrite;
+import dev.ladle.pipeline.Plan;
+import dev.ladle.pipeline.Step;
+import dev.ladle.pipeline.StepContext;
+import dev.ladle.variable.SqlSyntax;
+import dev.ladle.variable.Template;
+import dev.ladle.yaml.Kind;
+import dev.ladle.yaml.Option;
 import dev.ladle.yaml.Option.Role;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Deletes rows from a table. */
-@Kind(name = "table-delete", group = "Output", help = "Deletes the table's rows whose keys arrive, when the pipeline commits.")
+@Kind(
+    name = "table-delete",
+    group = "Output",
+    help = "Deletes the table's rows whose keys arrive, when the pipeline commits.")
 public record TableDelete(
     @Option(value = "The database.", role = Role.CONNECTION, of = Database.class) String connection,
     @Option(value = "The table, such as orders or sales.orders.", role = Role.TABLE) String table,
-    @Option(value = "The columns on which rows match, named as in the table.", role = Role.COLUMN, required = true) List<String> keys,
-    @Option(value = "A further condition on the table's rows, in the database's SQL.", role = Role.EXPRESSION) @Nullable Template where)
+    @Option(
+            value = "The columns on which rows match, named as in the table.",
+            role = Role.COLUMN,
+            required = true)
+        List<String> keys,
+    @Option(
+            value = "A further condition on the table's rows, in the database's SQL.",
+            role = Role.EXPRESSION)
+        @Nullable Template where)
     implements Step {
   @Override
   public Effect effect() {
@@ -18,7 +39,15 @@ public record TableDelete(
   @Override
   public Plan plan(StepContext context) {
     SqlSyntax syntax = context.connections().open(connection, Database.class).syntax();
-    TableWrite write = new TableWrite(table, context.input(), TableWrite.Mode.DELETE, keys, where == null ? null : where.sql(syntax), List.of(), true);
+    TableWrite write =
+        new TableWrite(
+            table,
+            context.input(),
+            TableWrite.Mode.DELETE,
+            keys,
+            where == null ? null : where.sql(syntax),
+            List.of(),
+            true);
     return Writers.of(context).plan(context, connection, Change.of(write, true));
   }
 }

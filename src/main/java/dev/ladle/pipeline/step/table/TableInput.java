@@ -1,14 +1,36 @@
 package dev.ladle.pipeline.step.table;
 
+import dev.ladle.connection.database.Database;
+import dev.ladle.connection.database.UnreadableRow;
+import dev.ladle.data.Row;
+import dev.ladle.data.RowCursor;
+import dev.ladle.pipeline.Flow;
+import dev.ladle.pipeline.Plan;
+import dev.ladle.pipeline.Step;
+import dev.ladle.pipeline.StepContext;
+import dev.ladle.variable.Template;
+import dev.ladle.yaml.Checked;
+import dev.ladle.yaml.Kind;
+import dev.ladle.yaml.Option;
 import dev.ladle.yaml.Option.Role;
+import java.io.IOException;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** Reads a table or a query. */
-@Kind(name = "table-input", group = "Input", help = "Streams the rows of a table or a query, with exact values.")
+@Kind(
+    name = "table-input",
+    group = "Input",
+    help = "Streams the rows of a table or a query, with exact values.")
 public record TableInput(
     @Option(value = "The database.", role = Role.CONNECTION, of = Database.class) String connection,
-    @Option(value = "The table, such as orders or sales.orders.", role = Role.TABLE) @Nullable String table,
+    @Option(value = "The table, such as orders or sales.orders.", role = Role.TABLE)
+        @Nullable String table,
     @Option(value = "A query, in place of a table.", role = Role.SQL) @Nullable Template sql,
-    @Option("A column that only grows, such as an id or a time of change. Only rows that no earlier successful run has read are read.") @Nullable String incremental)
+    @Option(
+            "A column that only grows, such as an id or a time of change. Only rows that no earlier"
+                + " successful run has read are read.")
+        @Nullable String incremental)
     implements Step, Checked {
   @Override
   public void check(Objections objections) {
@@ -25,8 +47,15 @@ public record TableInput(
   @Override
   public Plan plan(StepContext context) throws IOException {
     Source source = new Source(context, connection);
-    String query = sql != null ? sql.sql(source.database().syntax()) : source.selectAll(Objects.requireNonNull(table));
-    RowCursor rows = context.own(incremental == null ? source.query(query) : new IncrementalRead(source, query, incremental));
+    String query =
+        sql != null
+            ? sql.sql(source.database().syntax())
+            : source.selectAll(Objects.requireNonNull(table));
+    RowCursor rows =
+        context.own(
+            incremental == null
+                ? source.query(query)
+                : new IncrementalRead(source, query, incremental));
     return new Plan.Java(rows.columns(), rows.columns().asText(), flow -> read(rows, flow));
   }
 

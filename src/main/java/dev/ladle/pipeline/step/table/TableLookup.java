@@ -1,21 +1,62 @@
 package dev.ladle.pipeline.step.table;
 
+import dev.ladle.connection.database.Database;
+import dev.ladle.core.Failure;
+import dev.ladle.data.Column;
+import dev.ladle.data.ColumnType;
+import dev.ladle.data.Columns;
+import dev.ladle.pipeline.Plan;
+import dev.ladle.pipeline.Step;
+import dev.ladle.pipeline.StepContext;
+import dev.ladle.pipeline.step.Lookup;
+import dev.ladle.variable.Template;
+import dev.ladle.yaml.Checked;
+import dev.ladle.yaml.Kind;
+import dev.ladle.yaml.Option;
 import dev.ladle.yaml.Option.Role;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Adds columns from a database to each row. */
-@Kind(name = "table-lookup", group = "Combine",
-    help = "Adds columns from the matching row of a table or a query, and keeps the rows' order. It asks for many keys at once and remembers the answers.")
+@Kind(
+    name = "table-lookup",
+    group = "Combine",
+    help =
+        "Adds columns from the matching row of a table or a query, and keeps the rows' order. It"
+            + " asks for many keys at once and remembers the answers.")
 public record TableLookup(
     @Option(value = "The database.", role = Role.CONNECTION, of = Database.class) String connection,
     @Option(value = "The table to look in.", role = Role.TABLE) @Nullable String table,
-    @Option(value = "A query to look in by keys; or, with ${row.NAME} in it, one that runs for each row.", role = Role.SQL) @Nullable Template sql,
-    @Option(value = "Each own column, with the column there that it must equal.", role = Role.COLUMN) Map<String, String> keys,
+    @Option(
+            value =
+                "A query to look in by keys; or, with ${row.NAME} in it, one that runs for each"
+                    + " row.",
+            role = Role.SQL)
+        @Nullable Template sql,
+    @Option(
+            value = "Each own column, with the column there that it must equal.",
+            role = Role.COLUMN)
+        Map<String, String> keys,
     @Option("The columns to add; all but the keys if left out.") List<String> columns,
-    @Option("The types of added columns, where the database's will not do. With ${row.NAME}, they are all the columns to add.") Map<String, ColumnType> types,
-    @Option("What a row with no match does: it is kept with NULLs, dropped, or a bad row.") Lookup.OnMiss onMiss,
-    @Option("What a row with several matches does: it is a bad row, takes the first, or comes out once for each.") OnMany onMany,
-    @Option(value = "With keys: the order of a row's matches, in the database's SQL.", role = Role.EXPRESSION) @Nullable Template orderBy,
-    @Option(value = "Whether answers are remembered while the pipeline runs.", byDefault = "true") boolean cache)
+    @Option(
+            "The types of added columns, where the database's will not do. With ${row.NAME}, they"
+                + " are all the columns to add.")
+        Map<String, ColumnType> types,
+    @Option("What a row with no match does: it is kept with NULLs, dropped, or a bad row.")
+        Lookup.OnMiss onMiss,
+    @Option(
+            "What a row with several matches does: it is a bad row, takes the first, or comes out"
+                + " once for each.")
+        OnMany onMany,
+    @Option(
+            value = "With keys: the order of a row's matches, in the database's SQL.",
+            role = Role.EXPRESSION)
+        @Nullable Template orderBy,
+    @Option(value = "Whether answers are remembered while the pipeline runs.", byDefault = "true")
+        boolean cache)
     implements Step, Checked {
   /** What a row with several matches does. */
   public enum OnMany {
@@ -26,7 +67,8 @@ public record TableLookup(
 
   @Override
   public void check(Objections objections) {
-    boolean perRow = sql != null && sql.references().stream().anyMatch(use -> use.name().startsWith("row."));
+    boolean perRow =
+        sql != null && sql.references().stream().anyMatch(use -> use.name().startsWith("row."));
     if ((table == null) == (sql == null)) {
       objections.add("sql", "table-lookup needs either 'table' or 'sql'");
     } else if (perRow != keys.isEmpty()) {
@@ -40,14 +82,19 @@ public record TableLookup(
   public Plan plan(StepContext context) {
     Writers.of(context).lookUpIn(connection);
     Source source = new Source(context, connection);
-    Finder finder = keys.isEmpty() ? Finder.PerRow.of(this, source) : Finder.ByKeys.of(this, source);
+    Finder finder =
+        keys.isEmpty() ? Finder.PerRow.of(this, source) : Finder.ByKeys.of(this, source);
     Columns own = context.input();
     for (Column column : finder.added()) {
       if (own.has(column.name())) {
-        throw new Failure("the rows already have a column '" + column.name() + "'; rename it with a select step, or leave it out of columns");
+        throw new Failure(
+            "the rows already have a column '"
+                + column.name()
+                + "'; rename it with a select step, or leave it out of columns");
       }
     }
-    Columns output = new Columns(Stream.concat(own.list().stream(), finder.added().list().stream()).toList());
+    Columns output =
+        new Columns(Stream.concat(own.list().stream(), finder.added().list().stream()).toList());
     return new Plan.Java(output, own, flow -> new Matches(this, finder, own, flow).run());
   }
 
@@ -57,8 +104,9 @@ public record TableLookup(
     for (Map.Entry<String, ColumnType> type : types.entrySet()) {
       typed = typed.with(new Column(found.get(type.getKey()).name(), type.getValue()));
     }
-    return new Columns(columns.isEmpty()
-        ? typed.list().stream().filter(column -> !leftOut.contains(column.name())).toList()
-        : columns.stream().map(typed::get).toList());
+    return new Columns(
+        columns.isEmpty()
+            ? typed.list().stream().filter(column -> !leftOut.contains(column.name())).toList()
+            : columns.stream().map(typed::get).toList());
   }
 }

@@ -1,19 +1,54 @@
 package dev.ladle.pipeline.step.table;
 
+import dev.ladle.connection.database.Database;
+import dev.ladle.connection.database.TableWrite;
+import dev.ladle.pipeline.Plan;
+import dev.ladle.pipeline.Step;
+import dev.ladle.pipeline.StepContext;
+import dev.ladle.variable.SqlSyntax;
+import dev.ladle.variable.Template;
+import dev.ladle.yaml.Checked;
+import dev.ladle.yaml.Kind;
+import dev.ladle.yaml.Option;
 import dev.ladle.yaml.Option.Role;
+import dev.ladle.yaml.Shapes;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Writes rows to a table. */
-@Kind(name = "table-output", group = "Output",
-    help = "Writes rows to a table, matching columns by name, and creates it if it is missing. A value that the database would cut or round is a bad row.")
+@Kind(
+    name = "table-output",
+    group = "Output",
+    help =
+        "Writes rows to a table, matching columns by name, and creates it if it is missing. A value"
+            + " that the database would cut or round is a bad row.")
 public record TableOutput(
     @Option(value = "The database.", role = Role.CONNECTION, of = Database.class) String connection,
     @Option(value = "The table, such as orders or sales.orders.", role = Role.TABLE) String table,
-    @Option("append adds rows; replace deletes first; upsert changes the rows that match and adds the others; update only changes.") Mode mode,
-    @Option(value = "The columns on which rows match. With replace, only the keys that arrive are replaced.", role = Role.COLUMN) List<String> keys,
-    @Option(value = "With replace: the rows to replace, in the database's SQL. A new row outside them is a bad row.", role = Role.EXPRESSION) @Nullable Template where,
-    @Option(value = "With upsert or update: the columns that change; all if left out.", role = Role.COLUMN) List<String> update,
+    @Option(
+            "append adds rows; replace deletes first; upsert changes the rows that match and adds"
+                + " the others; update only changes.")
+        Mode mode,
+    @Option(
+            value =
+                "The columns on which rows match. With replace, only the keys that arrive are"
+                    + " replaced.",
+            role = Role.COLUMN)
+        List<String> keys,
+    @Option(
+            value =
+                "With replace: the rows to replace, in the database's SQL. A new row outside them"
+                    + " is a bad row.",
+            role = Role.EXPRESSION)
+        @Nullable Template where,
+    @Option(
+            value = "With upsert or update: the columns that change; all if left out.",
+            role = Role.COLUMN)
+        List<String> update,
     @Option("With replace: lets it delete rows and write none.") boolean allowEmpty,
-    @Option("With update: leaves out a row that matches nothing, which is otherwise a bad row.") boolean allowUnmatched)
+    @Option("With update: leaves out a row that matches nothing, which is otherwise a bad row.")
+        boolean allowUnmatched)
     implements Step, Checked {
   /** How the rows change the table. */
   public enum Mode {
@@ -27,7 +62,8 @@ public record TableOutput(
   public void check(Objections objections) {
     boolean matches = mode == Mode.UPSERT || mode == Mode.UPDATE;
     if (matches && keys.isEmpty()) {
-      objections.add("mode", "mode: " + Shapes.nameOf(mode) + " needs keys, the columns on which rows match");
+      objections.add(
+          "mode", "mode: " + Shapes.nameOf(mode) + " needs keys, the columns on which rows match");
     }
     if (mode == Mode.APPEND && !keys.isEmpty()) {
       objections.add("keys", "keys do nothing when appending; add mode: upsert or mode: replace");
@@ -53,14 +89,23 @@ public record TableOutput(
     if (mode != Mode.REPLACE || !keys.isEmpty()) {
       return Optional.empty();
     }
-    String rows = where == null ? null : where.escaped(value -> "'" + value.replace("'", "''") + "'");
+    String rows =
+        where == null ? null : where.escaped(value -> "'" + value.replace("'", "''") + "'");
     return Optional.of(new Replacement("the table " + table + " of " + connection, rows));
   }
 
   @Override
   public Plan plan(StepContext context) {
     SqlSyntax syntax = context.connections().open(connection, Database.class).syntax();
-    TableWrite write = new TableWrite(table, context.input(), TableWrite.Mode.valueOf(mode.name()), keys, where == null ? null : where.sql(syntax), update, allowEmpty);
+    TableWrite write =
+        new TableWrite(
+            table,
+            context.input(),
+            TableWrite.Mode.valueOf(mode.name()),
+            keys,
+            where == null ? null : where.sql(syntax),
+            update,
+            allowEmpty);
     return Writers.of(context).plan(context, connection, Change.of(write, allowUnmatched));
   }
 }

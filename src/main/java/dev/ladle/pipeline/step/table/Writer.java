@@ -1,5 +1,18 @@
 package dev.ladle.pipeline.step.table;
 
+import dev.ladle.connection.database.RowFeed;
+import dev.ladle.connection.database.TableWrite;
+import dev.ladle.connection.database.Transaction;
+import dev.ladle.data.Columns;
+import dev.ladle.data.Row;
+import dev.ladle.data.Spool;
+import dev.ladle.pipeline.Flow;
+import dev.ladle.pipeline.StepContext;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
 /** One step's part in a connection's transaction. */
 final class Writer {
   private final Writers writers;
@@ -11,7 +24,12 @@ final class Writer {
   private final CompletableFuture<Boolean> arrived = new CompletableFuture<>();
   private final CompletableFuture<Boolean> done = new CompletableFuture<>();
 
-  Writer(Writers writers, ConnectionTarget target, StepContext context, Columns columns, Change change) {
+  Writer(
+      Writers writers,
+      ConnectionTarget target,
+      StepContext context,
+      Columns columns,
+      Change change) {
     this.writers = writers;
     this.target = target;
     this.context = context;
@@ -117,8 +135,13 @@ final class Writer {
         flow.miss();
         return;
       }
-      String key = Matches.describe(row, columns, Objects.requireNonNull(change.write()).keyPlaces());
-      flow.reject(row, key + " matches no row of the table; use mode: upsert to add it, or allow-unmatched: true to leave it out");
+      String key =
+          Matches.describe(row, columns, Objects.requireNonNull(change.write()).keyPlaces());
+      flow.reject(
+          row,
+          key
+              + " matches no row of the table; use mode: upsert to add it, or allow-unmatched: true"
+              + " to leave it out");
     }
 
     @Override

@@ -1,5 +1,21 @@
 package dev.ladle.pipeline.step.table;
 
+import dev.ladle.connection.database.Database;
+import dev.ladle.connection.database.Transaction;
+import dev.ladle.core.Cancellation;
+import dev.ladle.core.Failure;
+import dev.ladle.data.Columns;
+import dev.ladle.pipeline.Plan;
+import dev.ladle.pipeline.StepContext;
+import dev.ladle.pipeline.commit.Commit;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
+
 /**
  * All of one attempt's steps that change tables. They lock every connection in the order of its
  * name, and only once their rows have arrived, so parallel iterations cannot deadlock and a slow
@@ -34,8 +50,12 @@ final class Writers {
       return new Plan.Java(columns, columns, flow -> Writer.passOn(context, flow));
     }
     Database database = context.connections().open(connection, Database.class);
-    ConnectionTarget target = commit.target(name, ConnectionTarget.class,
-        () -> new ConnectionTarget(connection, database, commit.keyOf(name), commit.isDurable()));
+    ConnectionTarget target =
+        commit.target(
+            name,
+            ConnectionTarget.class,
+            () ->
+                new ConnectionTarget(connection, database, commit.keyOf(name), commit.isDurable()));
     targets.put(connection, target);
     Writer writer = new Writer(this, target, context, columns, change);
     target.writers().add(writer);
@@ -47,8 +67,11 @@ final class Writers {
   /** Two transactions of one pipeline that need the same lock would wait for each other. */
   private void refuseRivals(ConnectionTarget target, String lock) {
     for (ConnectionTarget other : targets.values()) {
-      if (!other.connection().equals(target.connection()) && other.tables().stream().map(other.database()::lockName).anyMatch(lock::equals)) {
-        throw new Failure("the connections '%s' and '%s' both write to %s; use one of them for both steps".formatted(other.connection(), target.connection(), lock));
+      if (!other.connection().equals(target.connection())
+          && other.tables().stream().map(other.database()::lockName).anyMatch(lock::equals)) {
+        throw new Failure(
+            "the connections '%s' and '%s' both write to %s; use one of them for both steps"
+                .formatted(other.connection(), target.connection(), lock));
       }
     }
   }
@@ -64,7 +87,10 @@ final class Writers {
           await(other.arrived());
         }
       }
-      target.writers().subList(0, target.writers().indexOf(writer)).forEach(earlier -> await(earlier.done()));
+      target
+          .writers()
+          .subList(0, target.writers().indexOf(writer))
+          .forEach(earlier -> await(earlier.done()));
       targets.values().stream().filter(each -> !each.streams()).forEach(this::begin);
     }
     return begin(target);
