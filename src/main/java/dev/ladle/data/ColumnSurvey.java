@@ -4,9 +4,13 @@ import dev.ladle.data.ColumnType.Family;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.time.ZoneId;
+import java.util.Collection;
 import java.util.EnumSet;
+import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,7 +19,8 @@ import org.jspecify.annotations.Nullable;
  */
 public final class ColumnSurvey {
   private static final int ROOMY_DIGITS = 18;
-  private static final Pattern PUNCTUATED = Pattern.compile("-?(?:0|[1-9]\\d*)?(?:[.,]\\d+)+");
+  private static final Pattern PUNCTUATED =
+      Pattern.compile("-?(?:0|[1-9]\\d*(?:[\\h']\\d{3})*)?(?:[.,]\\d+)+");
 
   /** The column as numbers with one decimal mark, for as long as every cell is one. */
   private static final class Reading {
@@ -45,6 +50,7 @@ public final class ColumnSurvey {
   private final Reading comma = new Reading();
   private final Set<Family> families = EnumSet.noneOf(Family.class);
   private final Set<DayOrder> orders = EnumSet.noneOf(DayOrder.class);
+  private boolean onlyStrings = true;
   private boolean commas;
   private boolean text;
 
@@ -67,17 +73,17 @@ public final class ColumnSurvey {
             .contains(declared.family());
   }
 
-  /** Adds a cell whose file says what it is. A string stays text unless it is a date or time. */
+  /**
+   * Adds a cell whose file says what it is. Strings of digits are numbers only in a column that has
+   * real ones.
+   */
   public void add(@Nullable String cell, @Nullable Family stated) {
-    if (cell == null || stated == null || declared != null) {
-      add(cell);
-    } else if (stated != Family.TEXT) {
+    if (cell != null && stated != null && stated != Family.TEXT && declared == null) {
       families.add(stated);
-    } else if (!text) {
-      Family family = cell.equals(cell.strip()) ? temporal(cell) : Family.TEXT;
-      families.add(family);
-      text = family == Family.TEXT;
+    } else {
+      add(cell);
     }
+    onlyStrings &= cell == null || stated == Family.TEXT;
   }
 
   /** Whether no cell has shown the type yet. */
@@ -85,7 +91,7 @@ public final class ColumnSurvey {
     return declared == null && families.isEmpty();
   }
 
-  public void add(@Nullable String cell) {
+  private void add(@Nullable String cell) {
     if (cell == null || text || cell.isBlank()) {
       return;
     }
@@ -116,16 +122,13 @@ public final class ColumnSurvey {
       return fits && !cell.equals("-0") ? Family.INTEGER : Family.TEXT;
     }
     if (scale > 0 || (cell.length() < 60 && PUNCTUATED.matcher(cell).matches())) {
-      punctuated(cell);
+      punctuated(scale > 0 ? cell : Numbers.tidy(cell));
       return point.possible || comma.possible ? Family.DECIMAL : Family.TEXT;
     }
     if (cell.equalsIgnoreCase("true") || cell.equalsIgnoreCase("false")) {
       return Family.BOOLEAN;
     }
-    return temporal(cell);
-  }
 
-  private static Family temporal(String cell) {
     Moment moment = Moment.isYearFirst(cell) ? Moment.read(cell, null) : null;
     if (moment == null || (moment.time() != null && moment.time().toNanoOfDay() % 1000 != 0)) {
       return Family.TEXT;
@@ -150,18 +153,54 @@ public final class ColumnSurvey {
     comma.add(withComma, withPoint);
   }
 
-  /** The parser for the column; a format or mark that is given beats what the cells show. */
-  public CellParser parser(@Nullable Strftime format, @Nullable DecimalMark given, ZoneId zone) {
-    DecimalMark mark = given;
-    if (mark == null && point.proven != comma.proven) {
-      mark = point.proven ? DecimalMark.POINT : DecimalMark.COMMA;
+  /** The mark without which some cell would be no number, if the column is one of numbers. */
+  private Optional<DecimalMark> provenMark() {
+    if (point.proven == comma.proven) {
+      return Optional.empty();
     }
-    DayOrder order = orders.size() == 1 ? orders.iterator().next() : null;
+    DecimalMark mark = point.proven ? DecimalMark.POINT : DecimalMark.COMMA;
+    return declared != null || inferred(mark, false).isNumber()
+        ? Optional.of(mark)
+        : Optional.empty();
+  }
+
+  /**
+   * The parser for the column. A format or mark that is given beats what its cells prove, and that
+   * beats what the file's other columns do.
+   */
+  public CellParser parser(
+      @Nullable Strftime format,
+      @Nullable DecimalMark given,
+      Collection<ColumnSurvey> file,
+      ZoneId zone) {
+    DecimalMark mark = given;
+    boolean sure = given != null;
+    if (mark == null && (point.proven || comma.proven)) {
+      mark = provenMark().orElse(null);
+    } else if (mark == null) {
+      mark = only(file.stream().flatMap(other -> other.provenMark().stream()));
+      sure = mark == DecimalMark.COMMA && commaFractions;
+      mark = declared == null && !sure ? null : mark;
+    }
+    DayOrder order =
+        only(
+            orders.isEmpty()
+                ? file.stream().flatMap(other -> other.orders.stream())
+                : orders.stream());
     return new CellParser(
-        declared == null ? inferred(mark, given != null) : declared, format, mark, order, zone);
+        declared == null ? inferred(mark, sure) : declared, format, mark, order, zone);
+  }
+
+  private static <T> @Nullable T only(Stream<T> values) {
+    List<T> distinct = values.distinct().toList();
+    return distinct.size() == 1 ? distinct.get(0) : null;
   }
 
   private ColumnType inferred(@Nullable DecimalMark mark, boolean given) {
+    if (onlyStrings
+        && !EnumSet.of(Family.DATE, Family.TIMESTAMP, Family.TIMESTAMPTZ).containsAll(families)) {
+      return ColumnType.TEXT;
+    }
     if (families.contains(Family.DECIMAL)
         && EnumSet.of(Family.INTEGER, Family.DECIMAL).containsAll(families)) {
       Reading reading = mark == DecimalMark.COMMA ? comma : point;

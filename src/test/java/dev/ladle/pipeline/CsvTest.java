@@ -89,6 +89,14 @@ class CsvTest extends PipelineCase {
   }
 
   @Test
+  void oneColumnSettlesTheDecimalMarkForTheOthers() throws IOException {
+    assertThat(copied("n;price\n1.500;1\u00a0234,50\n3;0,10\n", ""))
+        .isEqualTo("n,price\n1500,1234.50\n3,0.10\n");
+    assertThat(copied("n,price\n\"1,500\",0.10\n", "columns: {n: integer}"))
+        .isEqualTo("n,price\n1500,0.10\n");
+  }
+
+  @Test
   void inferenceChangesNoValue() throws IOException {
     String text =
         "zip,phone,id,version,when,note,ip\n"

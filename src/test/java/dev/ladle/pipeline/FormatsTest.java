@@ -94,6 +94,22 @@ class FormatsTest extends PipelineCase {
   }
 
   @Test
+  void aCoverSheetIsNotTakenForTheTableAndANumberTypedAsTextIsANumber() throws IOException {
+    try (OutputStream out = Files.newOutputStream(folder.resolve("a.xlsx"));
+        Workbook workbook = new Workbook(out, "Other", "1.0")) {
+      workbook.newWorksheet("About").value(0, 0, "Exported today");
+      Worksheet sheet = workbook.newWorksheet("Data");
+      sheet.value(0, 0, "amount");
+      sheet.value(1, 0, 2);
+      sheet.value(2, 0, "1,234.50");
+    }
+    assertThat(pipelines.run("- {id: read, type: excel-input, path: a.xlsx}").error())
+        .contains("set the option sheet", "About, Data");
+    assertThat(shown("- {id: read, type: excel-input, path: a.xlsx, sheet: data}"))
+        .containsExactly("amount", "2.00", "1234.50");
+  }
+
+  @Test
   void aFormulaGivesItsSavedValueAndAnErrorIsABadRow() throws IOException {
     pipelines
         .run("- {id: two, type: generate, count: 2}\n- {id: out, type: excel-output, path: a.xlsx}")

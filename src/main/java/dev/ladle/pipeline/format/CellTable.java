@@ -202,6 +202,7 @@ public final class CellTable {
   /** A parser for each column of the files, by what has been surveyed. */
   public Map<String, CellParser> parsers() {
     Map<String, CellParser> parsers = new LinkedHashMap<>();
+    List<ColumnSurvey> surveys = fields.stream().map(Field::survey).toList();
     for (Field field : fields) {
       ColumnSpec spec = field.spec();
       parsers.put(
@@ -211,6 +212,7 @@ public final class CellTable {
               .parser(
                   spec == null ? null : spec.format(),
                   spec == null ? null : spec.decimalMark(),
+                  surveys,
                   zone));
     }
     return parsers;

@@ -78,14 +78,22 @@ public final class ExcelGrid implements HeadedReader.Grid {
     int margin = Integer.MAX_VALUE;
     try (ExcelGrid probe = new ExcelGrid(file, sheet, skipped)) {
       Cells cells;
-      for (int count = 0;
-          count < Header.SAMPLE && margin > 0 && (cells = probe.next()) != null;
-          count++) {
+      int filled = 0;
+      for (int count = 0; count < Header.SAMPLE && (cells = probe.next()) != null; count++) {
         List<@Nullable String> values = Arrays.asList(cells.values());
         margin =
             cells.isEmpty()
                 ? margin
                 : Math.min(margin, (int) values.stream().takeWhile(Objects::isNull).count());
+        filled += (int) values.stream().filter(Objects::nonNull).count();
+      }
+      List<String> sheets = probe.workbook.getSheets().map(Sheet::getName).toList();
+      if (sheet == null && filled < 2 && sheets.size() > 1) {
+        throw new Failure(
+            "the first sheet of "
+                + file.path()
+                + " holds no table; set the option sheet to one of "
+                + String.join(", ", sheets));
       }
     }
     ExcelGrid grid = new ExcelGrid(file, sheet, skipped);
