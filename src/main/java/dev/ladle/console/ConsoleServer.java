@@ -35,7 +35,7 @@ public final class ConsoleServer {
     properties.put("quarkus.http.limits.max-body-size", String.valueOf(settings.uploadBytes()));
     properties.put(
         "quarkus.http.body.uploads-directory",
-        settings.home().temporary().resolve("uploads").toString());
+        settings.home().uploads().toString());
     properties.put("quarkus.rest-csrf.cookie-force-secure", String.valueOf(settings.secure()));
     settings
         .text("LADLE_TRUSTED_PROXIES")

@@ -39,7 +39,9 @@ public record Home(Path folder) {
     return folder.resolve("tmp");
   }
 
-  public Path workspace(String name) {
+  public Path uploads() { return temporary().resolve("uploads"); }
+
+public Path workspace(String name) {
     return folder.resolve("workspaces").resolve(name);
   }
 

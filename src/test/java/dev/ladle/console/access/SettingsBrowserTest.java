@@ -3,6 +3,10 @@ package dev.ladle.console.access;
 import static com.microsoft.playwright.assertions.PlaywrightAssertions.assertThat;
 
 import com.microsoft.playwright.Page;
+import dev.ladle.testing.ConsoleProcess;
+import dev.ladle.testing.Tab;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 
 @Tag("packaged")
 class SettingsBrowserTest {
@@ -20,7 +24,8 @@ class SettingsBrowserTest {
       page.getByLabel("What it is for").fill("<b>nightly</b>");
       tab.button("Create token").click();
       assertThat(page.locator("tbody th")).hasText("<b>nightly</b>");
-      new ConsoleProcess.Api(api.console(), api.workspace(), page.locator("#secret").innerText()).get("runs");
+      new ConsoleProcess.Api(api.console(), api.workspace(), page.locator("#secret").innerText())
+          .get("runs");
       tab.look("settings-tokens");
 
       tab.open("/settings/members");
