@@ -347,6 +347,20 @@
   </dependencies>
 
   <build>
+    <resources>
+      <resource>
+        <directory>src/main/resources</directory>
+      </resource>
+      <!-- The console offers this example on its first page. -->
+      <resource>
+        <directory>examples/daily-sales</directory>
+        <targetPath>examples/daily-sales</targetPath>
+        <includes>
+          <include>daily-sales.yaml</include>
+          <include>sales/*.csv</include>
+        </includes>
+      </resource>
+    </resources>
     <plugins>
       <plugin>
         <artifactId>maven-resources-plugin</artifactId>

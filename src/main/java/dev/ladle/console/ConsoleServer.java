@@ -33,9 +33,7 @@ public final class ConsoleServer {
     properties.put("quarkus.http.host", settings.host());
     properties.put("quarkus.http.port", String.valueOf(settings.port()));
     properties.put("quarkus.http.limits.max-body-size", String.valueOf(settings.uploadBytes()));
-    properties.put(
-        "quarkus.http.body.uploads-directory",
-        settings.home().uploads().toString());
+    properties.put("quarkus.http.body.uploads-directory", settings.home().uploads().toString());
     properties.put("quarkus.rest-csrf.cookie-force-secure", String.valueOf(settings.secure()));
     settings
         .text("LADLE_TRUSTED_PROXIES")

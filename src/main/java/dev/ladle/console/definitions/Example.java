@@ -1,8 +1,17 @@
 package dev.ladle.console.definitions;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.ladle.console.access.Actor;
+import dev.ladle.console.files.WorkspaceFiles;
+import dev.ladle.core.Failure;
 import jakarta.inject.Singleton;
+import java.io.IOException;
 import java.net.JarURLConnection;
 import java.net.URL;
+import java.nio.file.Files;
+import java.util.Collections;
+import java.util.Objects;
 import java.util.jar.JarEntry;
 import java.util.jar.JarFile;
 

@@ -39,9 +39,11 @@ public record Home(Path folder) {
     return folder.resolve("tmp");
   }
 
-  public Path uploads() { return temporary().resolve("uploads"); }
+  public Path uploads() {
+    return temporary().resolve("uploads");
+  }
 
-public Path workspace(String name) {
+  public Path workspace(String name) {
     return folder.resolve("workspaces").resolve(name);
   }
 

@@ -12,6 +12,8 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.time.Clock;
+import java.time.Duration;
+import java.util.Objects;
 
 /**
  * This console among those that share a home folder. Each holds a lock on a file there for as long
@@ -22,13 +24,15 @@ public class Presence {
   private static final String LOCK = ".lock";
 
   private final Path folder;
-  private final Path uploads; private final String id;
+  private final Path uploads;
+  private final String id;
 
   @SuppressWarnings("unused") // A channel that nothing refers to is closed, and its lock with it.
   private final FileLock held;
 
   Presence(Home home, Clock clock) {
-    folder = home.temporary(); uploads = home.uploads();
+    folder = home.temporary();
+    uploads = home.uploads();
     id = Ids.next(clock.instant());
     try {
       Files.createDirectories(folder);
@@ -79,10 +83,14 @@ public class Presence {
   }
 
   /** Deletes what consoles that have ended left behind. */
-public void sweep() throws IOException {
- // Consoles share the folder of uploads from forms, so only its old files are known to be dead.
- for (java.io.File upload : Objects.requireNonNullElse(uploads.toFile().listFiles(), new java.io.File[0])) {
-  if (System.currentTimeMillis() - upload.lastModified() > Duration.ofDays(1).toMillis()) { Files.deleteIfExists(upload.toPath()); } }
+  public void sweep() throws IOException {
+    // Consoles share the folder of uploads from forms, so only its old files are known to be dead.
+    for (java.io.File upload :
+        Objects.requireNonNullElse(uploads.toFile().listFiles(), new java.io.File[0])) {
+      if (System.currentTimeMillis() - upload.lastModified() > Duration.ofDays(1).toMillis()) {
+        Files.deleteIfExists(upload.toPath());
+      }
+    }
     try (DirectoryStream<Path> locks = Files.newDirectoryStream(folder, "*" + LOCK)) {
       for (Path lock : locks) {
         String console = lock.getFileName().toString().replace(LOCK, "");
