@@ -22,7 +22,8 @@ public record Look(String icon, String family) {
         group=chart lookup=search join=join sql=database limit=skipped script=code
         pipeline=pipeline job=job log=log wait=queued fail=stop set=variable condition=question
         data=question slack=chat mail=mail tableau=chart shell=shell csv=file json=variable
-        excel=table parquet=box xml=code
+        switch=job pivot=grid unpivot=grid split=columns validate=succeeded sequence=sort
+        variables=variable fixed=file excel=table parquet=box xml=code
         """;
     for (String pair : byWord.strip().split("\\s+")) {
       ICONS.put(pair.split("=")[0], pair.split("=")[1]);

@@ -5,10 +5,13 @@ import dev.ladle.console.page.Language;
 import dev.ladle.console.text.Nodes;
 import dev.ladle.core.Failure;
 import dev.ladle.pipeline.Step;
+import dev.ladle.pipeline.StepHeader;
 import dev.ladle.pipeline.graph.StepGraph;
 import dev.ladle.pipeline.graph.StepGraph.Source;
+import dev.ladle.variable.Options;
 import dev.ladle.yaml.Node;
 import dev.ladle.yaml.Option;
+import dev.ladle.yaml.Problems;
 import dev.ladle.yaml.Shape;
 import dev.ladle.yaml.Shapes;
 import java.util.ArrayDeque;
@@ -48,17 +51,21 @@ final class PipelineDiagram implements Diagram {
       return StepTypes.ALL.get(Nodes.textOf(node, "type"));
     }
 
-    Optional<Step> blank() {
-      return Optional.ofNullable(record()).map(Unfilled::<Step>of);
+    Optional<Step> step() {
+      Class<? extends Step> record = record();
+      Step draft =
+          record == null ? null : Options.draft(node, record, StepHeader.KEYS, new Problems());
+      return Optional.ofNullable(draft)
+          .or(() -> Optional.ofNullable(record).map(Unfilled::<Step>of));
     }
 
     boolean isSource() {
-      return blank().filter(step -> step.inputs() == Step.Inputs.NONE).isPresent();
+      return step().filter(step -> step.inputs() == Step.Inputs.NONE).isPresent();
     }
 
     List<String> outlets() {
       return Stream.of(
-              List.of(ROWS), blank().map(Step::outlets).orElse(List.of()), List.of(Source.ERRORS))
+              List.of(ROWS), step().map(Step::outlets).orElse(List.of()), List.of(Source.ERRORS))
           .flatMap(List::stream)
           .toList();
     }

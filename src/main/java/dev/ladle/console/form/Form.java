@@ -2,12 +2,12 @@ package dev.ladle.console.form;
 
 import dev.ladle.console.page.Language;
 import dev.ladle.console.text.Nodes;
-import dev.ladle.console.text.YamlWriter;
 import dev.ladle.core.Secrets;
 import dev.ladle.yaml.Node;
 import dev.ladle.yaml.Option;
 import dev.ladle.yaml.Shape;
 import dev.ladle.yaml.Shapes;
+import dev.ladle.yaml.YamlWriter;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -23,7 +23,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Generates a form from the shapes of options. {@link FormReader} reads it back. */
 public final class Form {
-  private static final Set<String> ACRONYMS = Set.of("id", "sql", "url", "json", "tls", "ssl");
+  private static final List<String> SPELLINGS =
+      List.of("ID", "SQL", "URL", "JSON", "TLS", "API", "CA", "OAuth2");
 
   /** Where a value stands, and what its option says of it. */
   private record Slot(String name, List<String> path, Shape.Field field, boolean inRow) {
@@ -77,7 +78,7 @@ public final class Form {
   public static String label(String key) {
     String words =
         Stream.of(key.split("-"))
-            .map(word -> ACRONYMS.contains(word) ? word.toUpperCase(Locale.ROOT) : word)
+            .map(word -> SPELLINGS.stream().filter(word::equalsIgnoreCase).findFirst().orElse(word))
             .collect(Collectors.joining(" "));
     return words.substring(0, 1).toUpperCase(Locale.ROOT) + words.substring(1);
   }
@@ -283,7 +284,7 @@ public final class Form {
     return new Control.Caption(
         slot.name(),
         field.key(),
-        language.help(label(field.key())),
+        language.label(label(field.key()), field.option().value()),
         language.help(field.option().value()),
         field.required() && !slot.inRow(),
         errors(slot),

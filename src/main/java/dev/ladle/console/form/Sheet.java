@@ -1,10 +1,10 @@
 package dev.ladle.console.form;
 
 import dev.ladle.console.text.Nodes;
-import dev.ladle.console.text.YamlWriter;
 import dev.ladle.yaml.Node;
 import dev.ladle.yaml.Shape;
 import dev.ladle.yaml.Shapes;
+import dev.ladle.yaml.YamlWriter;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;

@@ -68,6 +68,13 @@ public enum Language {
     return known == null ? english : known.get(List.of(values()).indexOf(this));
   }
 
+  /** An option's label. One such as "From" is translated by the help that goes with it. */
+  public String label(String english, String help) {
+    String particular = english + ": " + help;
+    return help(
+        this != ENGLISH && HelpTexts.BY_ENGLISH.containsKey(particular) ? particular : english);
+  }
+
   private static String show(@Nullable Object argument) {
     return argument instanceof Long || argument instanceof Integer
         ? Formats.grouped((Number) argument)

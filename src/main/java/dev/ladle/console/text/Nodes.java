@@ -2,6 +2,7 @@ package dev.ladle.console.text;
 
 import dev.ladle.yaml.Node;
 import dev.ladle.yaml.Position;
+import dev.ladle.yaml.YamlWriter;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;

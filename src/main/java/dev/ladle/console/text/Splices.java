@@ -1,6 +1,7 @@
 package dev.ladle.console.text;
 
 import dev.ladle.yaml.Node;
+import dev.ladle.yaml.YamlWriter;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;

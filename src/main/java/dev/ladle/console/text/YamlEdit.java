@@ -4,6 +4,7 @@ import dev.ladle.core.Failure;
 import dev.ladle.yaml.InvalidDefinition;
 import dev.ladle.yaml.Node;
 import dev.ladle.yaml.YamlReader;
+import dev.ladle.yaml.YamlWriter;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;

@@ -4,8 +4,11 @@
 /** @param {Element} target */
 const changed = (target) => target.dispatchEvent(new Event("input", { bubbles: true }));
 
-/** A form's values in the order in which they stand. @param {HTMLFormElement} form */
-export const valuesOf = (form) => Object.fromEntries(new FormData(form));
+/** The values of the fields in an element, in the order in which they stand. @param {Element} form */
+export function valuesOf(form) {
+  const fields = [...form.querySelectorAll("[name]:is(input, select, textarea):not([type=checkbox]:not(:checked))")];
+  return Object.fromEntries(fields.map((field) => [field.name, field.value]));
+}
 
 document.addEventListener("click", ({ target }) => {
   const button = target.closest("[data-row]");

@@ -13,7 +13,8 @@ const formats = new Map(
   Object.entries(TIME_FORMATS).map(([name, format]) => [name, new Intl.DateTimeFormat(language, format)]),
 );
 
-function showTimes() {
+/** Writes each new <time> in the viewer's zone and language. */
+export function showTimes() {
   for (const time of document.querySelectorAll("time[data-show]")) {
     const moment = new Date(time.dateTime.replace(/\[.*/, ""));
     if (!Number.isNaN(moment.getTime())) {

@@ -56,6 +56,15 @@ class LanguageTest {
     }
   }
 
+  @Test
+  void helpIsTranslatedByItsEnglishAndOtherwiseStaysEnglish() {
+    assertThat(HelpTexts.BY_ENGLISH.values()).allMatch(lines -> lines.size() == 3);
+    assertThat(Language.CHINESE.help("Path")).isEqualTo("路径");
+    assertThat(Language.JAPANESE.help("Not yet translated.")).isEqualTo("Not yet translated.");
+    assertThat(Language.JAPANESE.label("To", "The recipients.")).isEqualTo("宛先");
+    assertThat(Language.ENGLISH.label("To", "The recipients.")).isEqualTo("To");
+  }
+
   private static List<Path> files(String folder, String name) throws IOException {
     try (Stream<Path> all = Files.walk(RESOURCES.resolve(folder))) {
       return all.filter(file -> file.getFileName().toString().matches(name)).toList();

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.ladle.yaml.Node;
 import dev.ladle.yaml.YamlReader;
+import dev.ladle.yaml.YamlWriter;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;

@@ -93,7 +93,7 @@ export class Canvas extends Graph {
       end();
       const to = document.elementFromPoint(event.clientX, event.clientY)?.closest(".node")?.dataset.key;
       if (wire && to && to !== key) this.#listener.change({ action: "connect", from: key, to });
-      if (!wire && this.#dragged && this.#isMovable(key)) this.#moved();
+      if (!wire && this.#dragged && this.#isMovable(key)) this.pin();
       setTimeout(() => (this.#dragged = false));
     });
   }
@@ -103,8 +103,8 @@ export class Canvas extends Graph {
     return this.drawing.nodes.find((node) => node.key === key).family !== "start";
   }
 
-  /** Every node's place is written, or those that were laid out would shift with the next change. */
-  #moved() {
+  /** Writes every node's place, or those that were laid out would shift with the next change. */
+  pin() {
     const keys = [...this.cards.keys()].filter((key) => this.#isMovable(key));
     this.#listener.change({ action: "move", places: Object.fromEntries(keys.map((key) => [key, snapped(this.placeOf(key))])) });
   }
@@ -134,7 +134,7 @@ export class Canvas extends Graph {
     const here = this.placeOf(key);
     if (moves && this.#isMovable(key)) {
       this.move(key, snapped({ x: here.x + dx * GRID * 2, y: here.y + dy * GRID * 2 }));
-      this.#moved();
+      this.pin();
       return;
     }
     const [nearest] = [...this.cards.keys()]

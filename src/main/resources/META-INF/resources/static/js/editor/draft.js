@@ -36,15 +36,20 @@ const MOST_UNDOS = 200;
  * @param {AbortSignal} [signal]
  * @returns {Promise<Response|null>}
  */
-export async function post(url, body, signal) {
+export function post(url, body, signal) {
   const headers = { "Content-Type": "application/json", ...JSON.parse(document.body.getAttribute("hx-headers")) };
+  return ask(url, { method: "POST", headers, body: JSON.stringify(body), signal });
+}
+
+/** @param {string} url @param {RequestInit} options @returns {Promise<Response|null>} */
+async function ask(url, options) {
   try {
-    const response = await fetch(url, { method: "POST", headers, body: JSON.stringify(body), signal, redirect: "manual" });
+    const response = await fetch(url, { ...options, redirect: "manual" });
     if (response.ok) return response;
     if (response.status === 422) toast((await response.json()).detail);
     else toastFailure(response.type === "opaqueredirect" ? 401 : response.status);
   } catch {
-    if (!signal?.aborted) toastFailure(0);
+    if (!options.signal?.aborted) toastFailure(0);
   }
   return null;
 }
@@ -54,6 +59,10 @@ export class Draft {
   past = [];
   /** @type {{text: string, at: string}[]} */
   future = [];
+  /** The values that previews use. @type {Record<string, string>} */
+  variables = {};
+  /** Whether the user may only look, at the saved text. */
+  readOnly = false;
   #queue = Promise.resolve();
   #unanswered = 0;
   /** @type {{timer: number, change: Change}|null} */
@@ -96,12 +105,9 @@ export class Draft {
     this.changeSoon({ action: "show" });
   }
 
-  /** Text from elsewhere, such as an old revision. @param {string} text */
-  async replace(text) {
-    await this.flush();
-    this.#remember("");
-    this.text = text;
-    await this.#send({ action: "show" });
+  /** Whether something typed has not been sent yet. */
+  isTyping() {
+    return this.#waiting !== null;
   }
 
   /** Resolves once every change so far has been answered. */
@@ -146,11 +152,14 @@ export class Draft {
 
   /** @param {Change} change */
   async #exchange(change) {
-    const { text, at } = this;
+    const { text, at, variables } = this;
+    const response = this.readOnly
+      ? await ask(`${this.#url}?${new URLSearchParams({ at: change.to ?? at, open: change.action === "open" })}`, {})
+      : await post(this.#url, { text, at, variables, change });
     /** @type {View|undefined} */
-    const view = await (await post(this.#url, { text, at, change }))?.json();
+    const view = await response?.json();
     if (!view || this.text !== text) return;
-    if (view.text !== text) this.#remember(change.action === "form" ? `${at} ${change.from}` : "");
+    if (view.text !== text && !this.readOnly) this.#remember(change.action === "form" ? `${at} ${change.from}` : "");
     this.text = view.text;
     this.at = view.at;
     this.#listener.show(view, change, this.#unanswered === 1 && !this.#waiting);

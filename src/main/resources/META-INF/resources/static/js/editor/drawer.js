@@ -4,6 +4,8 @@ import { post } from "./draft.js";
 
 export class Drawer {
   tab = "yaml";
+  /** Whether the user chose a tab other than the data, which then does not come forward by itself. */
+  pinned = false;
   #request = new AbortController();
   #timer = 0;
   /** What the data tab last asked about. */
@@ -23,12 +25,21 @@ export class Drawer {
     [this.#frame, this.#url, this.#draft, this.#opened] = [frame, url, draft, opened];
     frame.addEventListener("click", (event) => {
       const tab = event.target.closest("[data-tab]");
-      const page = event.target.closest("#data a[rel]");
-      if (tab) this.open(tab.dataset.tab);
+      const page = event.target.closest('#sample a[href^="?"]');
+      if (tab) {
+        this.pinned = tab.dataset.tab !== "data";
+        this.open(tab.dataset.tab);
+      }
       if (page) {
         event.preventDefault();
-        this.load({ confirmed: true, first: Number(new URL(page.href).searchParams.get("first")) });
+        const query = new URL(page.href).searchParams;
+        this.load({ confirmed: true, first: Number(query.get("first")), open: Number(query.get("open")) });
       }
+    });
+    frame.addEventListener("change", ({ target }) => {
+      if (!target.closest("#given")) return;
+      draft.variables = Object.fromEntries([...frame.querySelectorAll("#given input")].filter((input) => input.value).map((input) => [input.name, input.value]));
+      this.load({ confirmed: false });
     });
     frame.querySelector("[data-enlarge]").addEventListener("click", ({ currentTarget }) => {
       currentTarget.ariaPressed = String(frame.parentElement.classList.toggle("tall-drawer"));
@@ -54,20 +65,20 @@ export class Drawer {
     this.#timer = setTimeout(() => this.load({ confirmed: false }), pause);
   }
 
-  /** @param {{confirmed: boolean, first?: number}} options confirmed lets it reach other systems */
+  /** @param {{confirmed: boolean, first?: number, open?: number}} options confirmed lets it reach other systems */
   async load(options) {
     clearTimeout(this.#timer);
     this.#request.abort();
     this.#request = new AbortController();
     const { signal } = this.#request;
-    const { text, at } = this.#draft;
+    const { text, at, variables } = this.#draft;
     const pane = document.getElementById("data");
     this.#asked = at + text;
     pane.ariaBusy = "true";
-    const html = await (await post(this.#url, { text, at, ...options }, signal))?.text().catch(() => "");
+    const html = await (await post(this.#url, { text, at, variables, ...options }, signal))?.text().catch(() => "");
     if (signal.aborted) return;
     pane.ariaBusy = "false";
-    if (html) morph(pane.firstElementChild, parse(html)[0], false);
+    if (html) morph(pane.lastElementChild, parse(html)[0], false);
     else this.#asked = "";
   }
 }

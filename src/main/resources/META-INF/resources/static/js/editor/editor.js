@@ -24,6 +24,7 @@ let savedText = "unsaved" in page.dataset ? null : source.value;
 let shown;
 
 const draft = new Draft(`${base}/draft/${name}`, source.value, asked.get("at") ?? "", { show, busy: showState });
+draft.readOnly = !editable;
 const select = (to) => draft.change({ action: "select", to });
 const yaml = new YamlPane(source, { type: (text) => draft.type(text), travel: (back) => draft.travel(back) });
 const drawer = new Drawer(byId("drawer"), `${base}/data/${name}`, draft, () => shown && showPlace());
@@ -49,9 +50,10 @@ function show(view, change, latest) {
   for (const part of parse(view.html)) {
     const old = byId(part.id);
     if (part.dataset.key !== old.dataset.key) old.replaceWith(part);
-    else if (!(typing && !latest && panel.contains(old))) morph(old, part, typing);
+    else if (!(typing && !latest && panel.contains(old))) morph(old, part, typing || part.id === "given");
   }
   palette.filter();
+  byId("data-title").parentElement.hidden = !view.data;
   canvas.frame.classList.toggle("stale", !view.drawing);
   if (view.drawing) canvas.show(view.drawing, view.at);
   if (view.canvas !== before?.canvas || change.action === "arrange" || (change.action === "add" && !change.places)) canvas.fit();
@@ -61,7 +63,7 @@ function show(view, change, latest) {
     canvas.reveal(view.at);
     yaml.goTo(view.line);
   }
-  if (before && view.data && (moved || !before.data)) drawer.open("data");
+  if (before && view.data && (moved ? !drawer.pinned : !before.data && typing)) drawer.open("data");
   else if (!view.data && drawer.tab === "data") drawer.open("yaml");
   drawer.refresh(view.data === "rows" && typing ? 600 : 0);
   if (change.action === "add" && latest) panel.querySelector("[aria-invalid=true]")?.focus();
@@ -141,11 +143,10 @@ document.addEventListener("click", ({ target }) => {
 for (const kind of ["input", "change"]) {
   panel.addEventListener(kind, ({ target }) => {
     if ((target.name === "id") !== (kind === "change")) return;
-    draft.changeSoon({ action: "form", from: target.name, values: valuesOf(target.closest("form")) });
+    draft.changeSoon({ action: "form", from: target.name, values: valuesOf(panel) });
     if (!target.matches("textarea, input[type=text]") || kind === "change") draft.flush();
   });
 }
-panel.addEventListener("submit", (event) => event.preventDefault());
 
 document.addEventListener("keydown", (event) => {
   const key = (event.ctrlKey || event.metaKey) && event.key.toLowerCase();
@@ -160,8 +161,8 @@ document.addEventListener("keydown", (event) => {
 });
 
 addEventListener("beforeunload", (event) => {
-  if (editable && (draft.text !== savedText || panel.contains(document.activeElement) && page.ariaBusy === "true")) event.preventDefault();
+  if (editable && (draft.text !== savedText || draft.isTyping())) event.preventDefault();
 });
 
 await draft.change({ action: "show" });
-drawer.open(["data", "problems"].includes(asked.get("tab")) ? asked.get("tab") : "yaml");
+drawer.open(asked.get("tab") === "problems" || (asked.get("tab") === "data" && shown?.data) ? asked.get("tab") : "yaml");

@@ -38,8 +38,8 @@ export class Palette {
     canvas.frame.addEventListener("dragover", (event) => event.dataTransfer.types.includes(DRAGGED) && event.preventDefault());
     canvas.frame.addEventListener("drop", (event) => {
       event.preventDefault();
-      const others = [...canvas.cards.keys()].map((key) => [key, snapped(canvas.placeOf(key))]);
-      add(event.dataTransfer.getData(DRAGGED), Object.fromEntries([...others, ["new", snapped(canvas.pointOf(event))]]));
+      canvas.pin();
+      add(event.dataTransfer.getData(DRAGGED), { new: snapped(canvas.pointOf(event)) });
     });
   }
 

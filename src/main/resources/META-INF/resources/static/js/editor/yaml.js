@@ -16,7 +16,6 @@ export class YamlPane {
     source.remove();
     this.#ace = ace.edit(holder, {
       value: source.value,
-      mode: "ace/mode/yaml",
       theme: { cssClass: "ace-ladle" },
       useWorker: false,
       tabSize: 2,
@@ -29,6 +28,8 @@ export class YamlPane {
       enableLiveAutocompletion: true,
       enableBasicAutocompletion: [{ triggerCharacters: ["{"], identifierRegexps: [/[\w.-]/], getCompletions: (_, session, at, prefix, done) => done(null, this.#complete(session.getLine(at.row), at.column)) }],
     });
+    // The mode comes after useWorker, or it would start a worker that the page's policy forbids.
+    this.#ace.session.setMode("ace/mode/yaml");
     this.#ace.renderer.setScrollMargin(6, 6);
     this.#ace.commands.addCommands([
       { name: "undo", bindKey: { win: "Ctrl-Z", mac: "Command-Z" }, exec: () => listener.travel(true) },

@@ -133,7 +133,7 @@ export class Graph {
       }
     }
     for (const key of keys.filter((each) => !buttons.has(each))) {
-      buttons.set(key, this.layer.appendChild(element("button", "")));
+      buttons.set(key, this.layer.appendChild(Object.assign(element("button", ""), { type: "button" })));
     }
   }
 

@@ -1,6 +1,5 @@
-package dev.ladle.console.text;
+package dev.ladle.yaml;
 
-import dev.ladle.yaml.Node;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -30,12 +29,12 @@ public final class YamlWriter {
   }
 
   /** One line, fit to stand inside brackets if {@code nested}. */
-  static String flow(Node node, boolean nested) {
+  public static String flow(Node node, boolean nested) {
     return flow(node, nested, false);
   }
 
   /** The same text for any two trees that mean the same. */
-  static String canonical(Node node) {
+  public static String canonical(Node node) {
     return flow(node, true, true);
   }
 
@@ -57,7 +56,7 @@ public final class YamlWriter {
         .collect(Collectors.joining(", ", "[", "]"));
   }
 
-  static String key(String text, boolean nested) {
+  public static String key(String text, boolean nested) {
     boolean quote =
         NEEDS_QUOTES.matcher(text).find()
             || NEEDS_ESCAPES.matcher(text).find()
@@ -69,7 +68,7 @@ public final class YamlWriter {
    * What follows the colon or dash of an entry that starts in the given column, with the space or
    * line break before it.
    */
-  static String block(Node node, int column, boolean afterDash, String newline) {
+  public static String block(Node node, int column, boolean afterDash, String newline) {
     String indent = newline + " ".repeat(column + 2);
     if (node instanceof Node.Scalar scalar && scalar.text() != null) {
       String text = scalar.text();

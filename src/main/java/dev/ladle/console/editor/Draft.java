@@ -1,0 +1,198 @@
+package dev.ladle.console.editor;
+
+import dev.ladle.console.form.FormReader;
+import dev.ladle.console.form.Remarks;
+import dev.ladle.console.page.Language;
+import dev.ladle.console.text.Nodes;
+import dev.ladle.console.text.YamlEdit;
+import dev.ladle.core.Failure;
+import dev.ladle.core.Spelling;
+import dev.ladle.yaml.Node;
+import dev.ladle.yaml.YamlReader;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A definition's text as it is being edited, and what is selected in it.
+ *
+ * @param typed the selection's form as it was sent, unfinished rows and all; null if it was not
+ * @param remarks what reading that form found wrong
+ */
+record Draft(
+    String text, Node.Mapping root, Spot selected, Node.@Nullable Mapping typed, Remarks remarks) {
+  /** A new date loop starts as one that works, so that its table shows at once. */
+  private static final Node.Mapping FIRST_DATES =
+      YamlReader.read("", "{type: dates, from: -7 days, to: -1 day, variables: {day: {}}}");
+
+  /** Throws an {@link InvalidDefinition} if the text is not YAML. */
+  static Draft read(String text, @Nullable String selected) {
+    Node.Mapping root = YamlReader.read("", text);
+    return new Draft(text, root, Spot.in(root, selected), null, new Remarks());
+  }
+
+  Diagram diagram(Language language) {
+    return Diagram.of(root, selected.canvas(), language);
+  }
+
+  /** The canvas: its diagram and, at the top, the definition's notes. */
+  Drawing drawing(Language language) {
+    Drawing drawn = diagram(language).drawing();
+    List<Drawing.Figure> figures = new ArrayList<>(drawn.nodes());
+    List<Node> notes = selected.canvas().isTop() ? Nodes.items(root.get("notes")) : List.of();
+    for (int index = 0; index < notes.size(); index++) {
+      Node.Mapping note = Nodes.asMapping(notes.get(index));
+      figures.add(
+          new Drawing.Figure(
+              "notes." + index,
+              Nodes.textOf(note, "text"),
+              "",
+              "edit",
+              "note",
+              Drawing.Point.of(note),
+              List.of()));
+    }
+    return new Drawing(figures, drawn.hops());
+  }
+
+  /** The mapping that the form shows. */
+  Node.Mapping values(Language language) {
+    Spot form = selected.form();
+    return form.isTop() || form.isStep()
+        ? Nodes.asMapping(Nodes.at(root, form.path()))
+        : new JobDiagram(root, language).spelledOut(form);
+  }
+
+  /** Throws a {@link Failure} that says why, if the change cannot be made. */
+  Draft after(Change change, Language language) {
+    Diagram diagram = diagram(language);
+    Spot target = Spot.in(root, change.to());
+    Change.Link link = change.link();
+    return switch (change.action()) {
+      case "select" -> become(root, target);
+      case "open" -> become(root, hasOwnSteps(target) ? target.child("steps") : target);
+      case "form" -> filled(Objects.requireNonNullElse(change.values(), Map.of()), language);
+      case "add" -> added(change, diagram);
+      case "connect" ->
+          become(link == null ? root : diagram.connect(link.from(), link.to()), selected);
+      case "hop" -> become(link == null ? root : diagram.change(link, change.type()), selected);
+      case "remove" -> isNode(target) ? become(diagram.remove(target), selected.canvas()) : this;
+      case "handler" -> {
+        if (!(diagram instanceof JobDiagram job) || !isNode(target)) {
+          yield this;
+        }
+        Diagram.Edit moved = job.toggleHandler(target);
+        yield become(moved.root(), moved.selected());
+      }
+      case "move" -> become(placed(drawing(language), change.places()), selected);
+      case "arrange" -> become(unplaced(diagram), selected);
+      default -> this;
+    };
+  }
+
+  /** Whether a task is one whose steps are, or may be, written inside it. */
+  boolean hasOwnSteps(Spot task) {
+    Node.Mapping node = Nodes.asMapping(Nodes.at(root, task.path()));
+    return task.task().equals(Optional.of(task))
+        && Nodes.textOf(node, "type").equals("pipeline")
+        && (node.get("steps") != null || node.get("use") == null);
+  }
+
+  /** The draft with other values for the selected step, task or definition. */
+  Draft with(Node.Mapping values, Language language) {
+    Spot form = selected.form();
+    return become(
+        form.isTop() ? values : Diagram.of(root, form.canvas(), language).replace(form, values),
+        selected);
+  }
+
+  private boolean isNode(Spot spot) {
+    return !spot.isTop() && spot.form().equals(spot) && spot.canvas().equals(selected.canvas());
+  }
+
+  private Draft become(Node.Mapping changed, Spot spot) {
+    return read(YamlEdit.apply(text, changed), spot.toString());
+  }
+
+  private Draft filled(Map<String, String> sent, Language language) {
+    Spot form = selected.form();
+    Node.Mapping before = values(language);
+    Remarks found = new Remarks();
+    FormReader.Reading reading =
+        FormReader.read(Outline.of(root, form).sheet(), before, sent, found);
+    Node.Mapping values = started(before, reading.values());
+    String id = Nodes.textOf(values, "id");
+    if (!form.isTop() && !id.equals(Nodes.textOf(before, "id"))) {
+      Drawing others = Diagram.of(root, form.canvas(), language).drawing();
+      if (id.isBlank()
+          || others.nodes().stream()
+              .anyMatch(node -> !node.type().isEmpty() && node.id().equals(id))) {
+        found.error(
+            List.of("id"), language.text(id.isBlank() ? "form_required" : "editor_id_taken"));
+        values = Nodes.with(values, "id", before.get("id"));
+      }
+    }
+    Draft changed = with(values, language);
+    return new Draft(
+        changed.text, changed.root, changed.selected, started(before, reading.typed()), found);
+  }
+
+  private static Node.Mapping started(Node.Mapping before, Node.Mapping values) {
+    Node.Mapping loop = Nodes.asMapping(values.get("loop"));
+    if (!Nodes.textOf(loop, "type").equals("dates")
+        || Nodes.textOf(before.get("loop"), "type").equals("dates")) {
+      return values;
+    }
+    Node.Mapping started = FIRST_DATES;
+    for (Node.Entry entry : loop.entries()) {
+      started = Nodes.with(started, entry.key(), entry.value());
+    }
+    return Nodes.with(values, "loop", started);
+  }
+
+  private Draft added(Change change, Diagram diagram) {
+    String type = String.valueOf(change.type());
+    if (!diagram.types().containsKey(type)) {
+      throw new Failure(Spelling.unknown("type", type, diagram.types().keySet()));
+    }
+    Diagram.Edit edit = diagram.add(type, selected, change.link());
+    Drawing.Point point = change.places() == null ? null : change.places().get("new");
+    return become(
+        point == null ? edit.root() : at(edit.root(), edit.selected(), point), edit.selected());
+  }
+
+  private Node.Mapping placed(Drawing drawing, @Nullable Map<String, Drawing.Point> places) {
+    Node.Mapping result = root;
+    for (Drawing.Figure figure : drawing.nodes()) {
+      Drawing.Point point = places == null ? null : places.get(figure.key());
+      if (point != null) {
+        result = at(result, Spot.of(figure.key()), point);
+      }
+    }
+    return result;
+  }
+
+  private Node.Mapping unplaced(Diagram diagram) {
+    Node.Mapping result = root;
+    for (Drawing.Figure figure : diagram.drawing().nodes()) {
+      result = at(result, Spot.of(figure.key()), null);
+    }
+    return result;
+  }
+
+  private static Node.Mapping at(
+      Node.Mapping definition, Spot spot, Drawing.@Nullable Point point) {
+    if (!(Nodes.at(definition, spot.path()) instanceof Node.Mapping node)) {
+      return definition;
+    }
+    return Nodes.put(
+        definition,
+        spot.path(),
+        point == null
+            ? Nodes.with(node, "at", null)
+            : Nodes.before(node, "at", point.written(), List.of("steps")));
+  }
+}

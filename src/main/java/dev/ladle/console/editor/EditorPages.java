@@ -1,0 +1,240 @@
+package dev.ladle.console.editor;
+
+import dev.ladle.console.Refusal;
+import dev.ladle.console.access.Needs;
+import dev.ladle.console.access.Role;
+import dev.ladle.console.access.Visit;
+import dev.ladle.console.access.Workspace;
+import dev.ladle.console.definitions.WorkspaceDefinitions;
+import dev.ladle.console.definitions.WorkspaceDefinitions.Revision;
+import dev.ladle.console.page.Page;
+import dev.ladle.core.Json;
+import dev.ladle.yaml.InvalidDefinition;
+import dev.ladle.yaml.YamlReader;
+import io.quarkus.qute.CheckedTemplate;
+import io.quarkus.qute.TemplateInstance;
+import jakarta.ws.rs.Consumes;
+import jakarta.ws.rs.DefaultValue;
+import jakarta.ws.rs.GET;
+import jakarta.ws.rs.POST;
+import jakarta.ws.rs.Path;
+import jakarta.ws.rs.Produces;
+import jakarta.ws.rs.core.MediaType;
+import java.io.UncheckedIOException;
+import java.time.Clock;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.UnaryOperator;
+import org.jboss.resteasy.reactive.RestPath;
+import org.jboss.resteasy.reactive.RestQuery;
+import org.jspecify.annotations.Nullable;
+
+/** The editor's page, and the requests of js/editor. No draft is kept between them. */
+@Path("/w/{workspace}")
+@Needs(Role.EDITOR)
+@Produces(MediaType.TEXT_HTML)
+public class EditorPages {
+  @CheckedTemplate(basePath = "editor")
+  static final class Templates {
+    private Templates() {}
+
+    static native TemplateInstance page(
+        String name, String kind, String text, int revision, boolean unsaved);
+
+    static native TemplateInstance scene(Scene scene);
+
+    static native TemplateInstance sample(Sampled sampled);
+
+    static native TemplateInstance conflict(Revision theirs, List<Difference> lines);
+  }
+
+  /** A draft as the browser sends it, with what it wants done. Each request reads some of it. */
+  record Sent(
+      String text,
+      String at,
+      @Nullable Change change,
+      @Nullable Map<String, String> variables,
+      boolean confirmed,
+      int first,
+      int open,
+      int revision) {
+    Sent {
+      text = Objects.toString(text, "");
+      at = Objects.toString(at, "");
+    }
+
+    static Sent read(String json) {
+      try {
+        return Json.read(json, Sent.class);
+      } catch (UncheckedIOException unreadable) {
+        throw new Refusal(400, "this request is not the editor's");
+      }
+    }
+  }
+
+  /** A scene as js/editor/draft.js takes it. */
+  record View(
+      String text,
+      String at,
+      String canvas,
+      int line,
+      @Nullable Drawing drawing,
+      List<Findings.Finding> problems,
+      Map<String, String> variables,
+      String data,
+      String notice,
+      String html) {}
+
+  /** How saving went. A conflict is a dialog's HTML. */
+  record Saving(boolean saved, int revision, String notice, @Nullable String conflict) {}
+
+  private final Visit visit;
+  private final Page page;
+  private final WorkspaceDefinitions definitions;
+  private final WorkspaceNames names;
+  private final Sampler sampler;
+  private final Clock clock;
+
+  EditorPages(
+      Visit visit,
+      Page page,
+      WorkspaceDefinitions definitions,
+      WorkspaceNames names,
+      Sampler sampler,
+      Clock clock) {
+    this.visit = visit;
+    this.page = page;
+    this.definitions = definitions;
+    this.names = names;
+    this.sampler = sampler;
+    this.clock = clock;
+  }
+
+  /**
+   * @param start "job" or "pipeline", if there may be no such definition yet
+   * @param copy the definition that a new one starts as
+   * @param revision an older one to start from
+   */
+  @GET
+  @Path("edit/{name:.+}")
+  @Needs(Role.VIEWER)
+  public TemplateInstance edit(
+      @RestPath String name,
+      @RestQuery @DefaultValue("") String start,
+      @RestQuery @DefaultValue("") String copy,
+      @RestQuery int revision) {
+    Workspace workspace = visit.workspace();
+    if (visit.mayEdit() && !start.isEmpty() && !definitions.exists(workspace, name)) {
+      String blank = start.equals("pipeline") ? "steps: []\n" : "tasks: []\n";
+      return page(name, copy.isEmpty() ? blank : definitions.get(workspace, copy).yaml(), 0, true);
+    }
+    Revision latest = definitions.get(workspace, name);
+    boolean older = revision > 0 && visit.mayEdit();
+    return page(
+        name,
+        older ? definitions.revision(workspace, name, revision).yaml() : latest.yaml(),
+        latest.number(),
+        older);
+  }
+
+  /** For those who may only read: the saved text, with another selection. */
+  @GET
+  @Path("draft/{name:.+}")
+  @Needs(Role.VIEWER)
+  @Produces(MediaType.APPLICATION_JSON)
+  public String look(
+      @RestPath String name, @RestQuery @DefaultValue("") String at, @RestQuery boolean open) {
+    Change change = new Change(open ? "open" : "select", null, null, at, null, null, null);
+    String text = definitions.get(visit.workspace(), name).yaml();
+    return view(name, text, at, draft -> draft.after(change, page.speaks()));
+  }
+
+  @POST
+  @Path("draft/{name:.+}")
+  @Consumes(MediaType.APPLICATION_JSON)
+  @Produces(MediaType.APPLICATION_JSON)
+  public String change(@RestPath String name, String json) {
+    Sent sent = Sent.read(json);
+    Change change = sent.change();
+    return view(
+        name,
+        sent.text(),
+        sent.at(),
+        draft ->
+            change == null
+                ? draft
+                : "guess".equals(change.action())
+                    ? sampler.guess(request(name, sent), draft)
+                    : draft.after(change, page.speaks()));
+  }
+
+  @POST
+  @Path("data/{name:.+}")
+  @Consumes(MediaType.APPLICATION_JSON)
+  public TemplateInstance data(@RestPath String name, String json) {
+    Sent sent = Sent.read(json);
+    Draft draft = Draft.read(sent.text(), sent.at());
+    return Templates.sample(
+        sampler.show(request(name, sent), draft, sent.confirmed(), sent.first(), sent.open()));
+  }
+
+  @POST
+  @Path("edit/{name:.+}")
+  @Consumes(MediaType.APPLICATION_JSON)
+  @Produces(MediaType.APPLICATION_JSON)
+  public String save(@RestPath String name, String json) {
+    Sent sent = Sent.read(json);
+    try {
+      // One that was deleted meanwhile has nobody's work to lose.
+      int basedOn = definitions.exists(visit.workspace(), name) ? sent.revision() : 0;
+      int revision = definitions.save(visit.actor(), name, sent.text(), basedOn);
+      return Json.write(new Saving(true, revision, page.text("editor_saved", revision), null));
+    } catch (InvalidDefinition wrong) {
+      return Json.write(
+          new Saving(false, 0, page.text("editor_not_saved", wrong.problems().size()), null));
+    } catch (Refusal overtaken) {
+      Revision theirs = definitions.get(visit.workspace(), name);
+      String dialog =
+          Templates.conflict(theirs, Difference.between(theirs.yaml(), sent.text())).render();
+      return Json.write(new Saving(false, 0, "", dialog));
+    }
+  }
+
+  private static TemplateInstance page(String name, String text, int revision, boolean unsaved) {
+    String kind = YamlReader.read(name, text).get("steps") == null ? "job" : "pipeline";
+    return Templates.page(name, kind, text, revision, unsaved);
+  }
+
+  private String view(String name, String text, String at, UnaryOperator<Draft> change) {
+    Workspace workspace = visit.workspace();
+    Surroundings world =
+        new Surroundings(
+            name,
+            page.speaks(),
+            clock.instant().atZone(workspace.zone()),
+            yaml -> definitions.check(workspace, name, yaml),
+            field -> names.offeredTo(workspace, name, field));
+    Scene scene = Scene.after(text, at, change, world);
+    return Json.write(
+        new View(
+            scene.text(),
+            scene.at(),
+            scene.canvas(),
+            scene.line(),
+            scene.drawing(),
+            scene.problems(),
+            scene.variables(),
+            visit.mayEdit() ? scene.data() : "",
+            scene.notice(),
+            Templates.scene(scene).render()));
+  }
+
+  private Sampler.Request request(String name, Sent sent) {
+    return new Sampler.Request(
+        visit.workspace(),
+        name,
+        Objects.requireNonNullElse(sent.variables(), Map.of()),
+        page.speaks());
+  }
+}

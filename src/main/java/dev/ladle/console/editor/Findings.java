@@ -1,0 +1,116 @@
+package dev.ladle.console.editor;
+
+import dev.ladle.console.form.Remarks;
+import dev.ladle.console.text.Nodes;
+import dev.ladle.yaml.InvalidDefinition;
+import dev.ladle.yaml.Node;
+import dev.ladle.yaml.Problem;
+import dev.ladle.yaml.YamlReader;
+import dev.ladle.yaml.YamlWriter;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+
+/**
+ * A draft's problems, each traced to the option that it is about.
+ *
+ * <p>A problem knows only its line, and one line in flow style holds many options. So the draft is
+ * checked as if written with one key a line.
+ */
+record Findings(List<Finding> all) {
+  /**
+   * @param path empty if it is about the whole definition, or another one
+   * @param line in the text as the user wrote it
+   */
+  public record Finding(List<String> path, int line, String message, String at, String owner) {}
+
+  static Findings ofSyntax(InvalidDefinition broken) {
+    return new Findings(
+        broken.problems().stream()
+            .map(each -> new Finding(List.of(), each.position().line(), each.message(), "", ""))
+            .toList());
+  }
+
+  static Findings of(String name, Node.Mapping root, Function<String, List<Problem>> check) {
+    String spread = YamlWriter.document(root) + "\n";
+    Lines lines = new Lines(new HashMap<>(), new HashMap<>());
+    lines.index(YamlReader.read(name, spread), List.of());
+    List<Finding> findings = new ArrayList<>();
+    for (Problem problem : check.apply(spread)) {
+      boolean own = List.of(name, name + ".yaml").contains(problem.position().file());
+      List<String> path = own ? lines.pathOf(problem) : List.of();
+      Spot spot = nearest(root, path);
+      findings.add(
+          new Finding(
+              path,
+              lineOf(root, path),
+              own ? problem.message() : problem.toString(),
+              spot.toString(),
+              spot.isTop() ? "" : Nodes.textOf(Nodes.at(root, spot.form().path()), "id")));
+    }
+    return new Findings(findings);
+  }
+
+  /** The line on which the key or item at a path starts. */
+  static int lineOf(Node.Mapping root, List<String> path) {
+    if (path.isEmpty()) {
+      return 1;
+    }
+    Node node = Nodes.at(root, path);
+    String last = path.get(path.size() - 1);
+    return Nodes.at(root, path.subList(0, path.size() - 1)) instanceof Node.Mapping parent
+        ? parent.positionOf(last).line()
+        : node == null ? 1 : node.position().line();
+  }
+
+  /** Those at or inside a node. */
+  List<Finding> within(Spot spot) {
+    return all.stream().filter(each -> Nodes.startsWith(each.path(), spot.path())).toList();
+  }
+
+  /** Those that belong on a spot's own form. */
+  List<Finding> of(Spot form) {
+    return all.stream().filter(each -> Spot.of(each.at()).form().equals(form)).toList();
+  }
+
+  private static Spot nearest(Node.Mapping root, List<String> path) {
+    for (int size = Math.min(4, path.size()); size > 1; size--) {
+      Spot spot = Spot.in(root, String.join(".", path.subList(0, size)));
+      if (!spot.isTop()) {
+        return spot;
+      }
+    }
+    return Spot.TOP;
+  }
+
+  /** By line: the path of the key on it, and of the mapping that starts on it. */
+  private record Lines(Map<Integer, List<String>> keys, Map<Integer, List<String>> mappings) {
+    void index(Node node, List<String> path) {
+      if (node instanceof Node.Mapping mapping) {
+        mappings.put(mapping.position().line(), path);
+        for (Node.Entry entry : mapping.entries()) {
+          // What is wrong with a step or task as a whole points at its first line, with its id.
+          boolean whole = entry.key().equals("id") && entry.position().equals(mapping.position());
+          keys.put(entry.position().line(), whole ? path : Nodes.child(path, entry.key()));
+          index(entry.value(), Nodes.child(path, entry.key()));
+        }
+      } else if (node instanceof Node.Sequence list) {
+        for (int index = 0; index < list.items().size(); index++) {
+          List<String> item = Nodes.child(path, String.valueOf(index));
+          keys.putIfAbsent(list.items().get(index).position().line(), item);
+          index(list.items().get(index), item);
+        }
+      }
+    }
+
+    List<String> pathOf(Problem problem) {
+      int line = problem.position().line();
+      List<String> key = keys.getOrDefault(line, List.of());
+      return Remarks.missingKey(problem.message()).isPresent()
+          ? mappings.getOrDefault(line, key)
+          : key;
+    }
+  }
+}

@@ -1,0 +1,125 @@
+package dev.ladle.console.editor;
+
+import dev.ladle.catalog.StepTypes;
+import dev.ladle.connection.file.FileStore;
+import dev.ladle.console.text.Nodes;
+import dev.ladle.core.Failure;
+import dev.ladle.job.Previews;
+import dev.ladle.job.TaskEntry;
+import dev.ladle.loop.LoopTable;
+import dev.ladle.pipeline.StepHeader;
+import dev.ladle.pipeline.format.Guess;
+import dev.ladle.pipeline.format.SourceFile;
+import dev.ladle.variable.Declarations;
+import dev.ladle.variable.Scope;
+import dev.ladle.variable.Template;
+import dev.ladle.yaml.Node;
+import dev.ladle.yaml.Shapes;
+import dev.ladle.yaml.YamlReader;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Fills in a file input's options from its file or, in a loop, from its first few. */
+final class Guessing {
+  private static final int MOST_FILES = 5;
+  private static final int MOST_ITERATIONS = 400;
+  private static final List<String> TYPES =
+      List.of("csv-input", "json-input", "excel-input", "xml-input");
+
+  private Guessing() {}
+
+  static boolean fits(Node.Mapping step) {
+    return TYPES.contains(Nodes.textOf(step, "type"));
+  }
+
+  /** The step with what was guessed. A column that it already declares stays as it is. */
+  static Node.Mapping complete(Node.Mapping step, @Nullable String task, Previews previews) {
+    FileStore store =
+        previews
+            .host()
+            .connections()
+            .files(
+                step.text("connection"),
+                previews.host().files().from(previews.definition().folder()));
+    List<String> patterns = patterns(Nodes.textOf(step, "path"), task, previews);
+    Set<String> paths = new LinkedHashSet<>();
+    for (Iterator<String> each = patterns.iterator();
+        each.hasNext() && paths.size() < MOST_FILES; ) {
+      previews.cancellation().check();
+      store.list(each.next()).stream()
+          .limit(MOST_FILES - paths.size())
+          .forEach(file -> paths.add(file.path()));
+    }
+    if (paths.isEmpty()) {
+      throw new Failure(
+          "no file matches " + patterns.stream().findFirst().orElse("the loop, which has no rows"));
+    }
+    Path scratch = previews.host().data();
+    try {
+      Files.createDirectories(scratch);
+    } catch (IOException unwritable) {
+      throw Failure.of("cannot fetch the files", unwritable);
+    }
+    List<SourceFile> files =
+        paths.stream()
+            .map(path -> new SourceFile(path, store.fetch(path, scratch, previews.cancellation())))
+            .toList();
+    return merged(step, Guess.of(files, previews.cancellation()));
+  }
+
+  private static List<String> patterns(String path, @Nullable String id, Previews previews) {
+    Declarations declarations = previews.definition().declarations();
+    Scope scope = declarations.launch(previews.launch().variables(), previews.launch().base());
+    declarations.conceal(scope, previews.host().secrets());
+    if (id == null) {
+      return List.of(Template.of(path, scope).text());
+    }
+    TaskEntry task = previews.definition().task(id);
+    if (task.loop() == null) {
+      return List.of(Template.of(path, task.scope(declarations, scope, 0, Map.of())).text());
+    }
+    try (LoopTable table = previews.table(id)) {
+      return IntStream.rangeClosed(1, Math.min(table.size(), MOST_ITERATIONS))
+          .mapToObj(
+              index ->
+                  Template.of(path, task.scope(declarations, scope, index, table.iteration(index)))
+                      .text())
+          .distinct()
+          .toList();
+    }
+  }
+
+  private static Node.Mapping merged(Node.Mapping step, Guess guess) {
+    Node.Mapping written = YamlReader.read("", "steps:\n" + guess.yaml("any"));
+    Node.Mapping guessed = Nodes.asMapping(Nodes.at(written, List.of("steps", "0")));
+    List<String> known = new ArrayList<>(StepHeader.KEYS);
+    known.addAll(Shapes.of(Objects.requireNonNull(StepTypes.ALL.get(guess.type()))).keys());
+    Node.Mapping result =
+        step.only(known)
+            .without(guess.options().containsKey("encoding") ? List.of() : List.of("encoding"));
+    for (Node.Entry entry : guessed.without(List.of("id", "path")).entries()) {
+      Node value = entry.value();
+      if (value instanceof Node.Mapping columns) {
+        for (Node.Entry own : Nodes.asMapping(step.get(entry.key())).entries()) {
+          columns =
+              columns.get(own.key()) == null
+                  ? columns
+                  : Nodes.with(columns, own.key(), own.value());
+        }
+        value = columns;
+      }
+      result = Nodes.before(result, entry.key(), value, List.of("columns", "at"));
+    }
+    return result;
+  }
+}

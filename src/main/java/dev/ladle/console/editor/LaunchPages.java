@@ -1,0 +1,192 @@
+package dev.ladle.console.editor;
+
+import dev.ladle.console.access.Needs;
+import dev.ladle.console.access.Role;
+import dev.ladle.console.access.Visit;
+import dev.ladle.console.definitions.WorkspaceDefinitions;
+import dev.ladle.console.page.Language;
+import dev.ladle.console.page.Page;
+import dev.ladle.console.runs.DateRange;
+import dev.ladle.console.runs.Launcher;
+import dev.ladle.core.Failure;
+import dev.ladle.core.Json;
+import dev.ladle.job.Definition;
+import dev.ladle.job.Previews;
+import dev.ladle.yaml.Node;
+import dev.ladle.yaml.YamlReader;
+import io.quarkus.qute.CheckedTemplate;
+import io.quarkus.qute.TemplateInstance;
+import jakarta.ws.rs.Consumes;
+import jakarta.ws.rs.DefaultValue;
+import jakarta.ws.rs.GET;
+import jakarta.ws.rs.POST;
+import jakarta.ws.rs.Path;
+import jakarta.ws.rs.Produces;
+import jakarta.ws.rs.core.Context;
+import jakarta.ws.rs.core.MediaType;
+import jakarta.ws.rs.core.MultivaluedMap;
+import jakarta.ws.rs.core.Response;
+import jakarta.ws.rs.core.UriInfo;
+import java.time.Clock;
+import java.time.Instant;
+import java.time.LocalDateTime;
+import java.time.ZoneId;
+import java.time.ZonedDateTime;
+import java.time.format.DateTimeParseException;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.UUID;
+import org.jboss.resteasy.reactive.RestPath;
+import org.jboss.resteasy.reactive.RestQuery;
+import org.jspecify.annotations.Nullable;
+
+/** Shows what a launch would do with the values typed, and then makes it. */
+@Path("/w/{workspace}")
+@Needs(Role.OPERATOR)
+@Produces(MediaType.TEXT_HTML)
+public class LaunchPages {
+  @CheckedTemplate(basePath = "editor")
+  static final class Templates {
+    private Templates() {}
+
+    /** The key makes a second click on the button the same run as the first. */
+    static native TemplateInstance launch(LaunchPlan plan, String key);
+  }
+
+  /** The form's fields. One that is left empty is not given. */
+  private record Typed(
+      Map<String, String> variables, String at, @Nullable DateRange range, String key) {
+    static Typed of(MultivaluedMap<String, String> fields) {
+      Map<String, String> variables = new LinkedHashMap<>();
+      for (String field : fields.keySet()) {
+        String value = Objects.toString(fields.getFirst(field), "");
+        if (field.startsWith(LaunchPlan.FIELD) && !value.isEmpty()) {
+          variables.put(field.substring(LaunchPlan.FIELD.length()), value);
+        }
+      }
+      return new Typed(
+          variables,
+          Objects.toString(fields.getFirst("at"), ""),
+          DateRange.parse(fields.getFirst("range"), fields.getFirst("from"), fields.getFirst("to")),
+          Objects.toString(fields.getFirst("key"), UUID.randomUUID().toString()));
+    }
+
+    /** Empty if none is given, or it is not a time. */
+    Optional<ZonedDateTime> base(ZoneId zone) {
+      try {
+        return Optional.of(LocalDateTime.parse(at).atZone(zone));
+      } catch (DateTimeParseException notATime) {
+        return Optional.empty();
+      }
+    }
+  }
+
+  private final Visit visit;
+  private final Page page;
+  private final WorkspaceDefinitions definitions;
+  private final Sampler sampler;
+  private final Launcher launcher;
+  private final Clock clock;
+
+  LaunchPages(
+      Visit visit,
+      Page page,
+      WorkspaceDefinitions definitions,
+      Sampler sampler,
+      Launcher launcher,
+      Clock clock) {
+    this.visit = visit;
+    this.page = page;
+    this.definitions = definitions;
+    this.sampler = sampler;
+    this.launcher = launcher;
+    this.clock = clock;
+  }
+
+  /** The query may fill in the fields. */
+  @GET
+  @Path("launch/{name:.+}")
+  public TemplateInstance form(@RestPath String name, @Context UriInfo address) {
+    return page(name, Typed.of(address.getQueryParameters()), new Paging("", 0, 0), null);
+  }
+
+  @POST
+  @Path("launch/{name:.+}")
+  @Consumes(MediaType.APPLICATION_FORM_URLENCODED)
+  public Response launch(
+      @RestPath String name,
+      @RestQuery @DefaultValue("") String task,
+      @RestQuery int first,
+      @RestQuery int open,
+      @RestQuery boolean preview,
+      jakarta.ws.rs.core.Form form) {
+    Typed typed = Typed.of(form.asMap());
+    Paging paging = new Paging(task, first, open);
+    if (preview) {
+      return Response.ok(page(name, typed, paging, null)).build();
+    }
+    try {
+      Optional<Instant> at = typed.base(zoneOf(name)).map(ZonedDateTime::toInstant);
+      if (at.isEmpty() && !typed.at().isEmpty()) {
+        throw new Failure(page.text("launch_bad_time"));
+      }
+      String run =
+          launcher.launch(
+              visit.actor(), name, typed.variables(), at.orElse(null), typed.key(), typed.range());
+      return ListPages.redirect(visit.base() + "/runs/" + run);
+    } catch (Failure refused) {
+      Typed again =
+          new Typed(typed.variables(), typed.at(), typed.range(), UUID.randomUUID().toString());
+      return Response.status(422).entity(page(name, again, paging, refused.getMessage())).build();
+    }
+  }
+
+  private ZoneId zoneOf(String name) {
+    Node.Mapping root = YamlReader.read(name, definitions.get(visit.workspace(), name).yaml());
+    return new Today(root, page.speaks(), clock.instant().atZone(visit.workspace().zone())).zone();
+  }
+
+  private TemplateInstance page(String name, Typed typed, Paging paging, @Nullable String refusal) {
+    ZoneId zone = zoneOf(name);
+    Language language = page.speaks();
+    Optional<ZonedDateTime> base = typed.base(zone);
+    String atError =
+        base.isEmpty() && !typed.at().isEmpty() ? language.text("launch_bad_time") : null;
+    String text = definitions.get(visit.workspace(), name).yaml();
+    DateRange range = typed.range();
+    LaunchPlan plan =
+        sampler.whole(
+            new Sampler.Request(visit.workspace(), name, typed.variables(), language),
+            range == null ? text : range.applyTo(text),
+            base.orElse(clock.instant().atZone(zone)),
+            previews -> {
+              Definition definition = previews.definition();
+              boolean complete =
+                  atError == null
+                      && LaunchPlan.inputs(definition, previews.launch(), true, language).stream()
+                          .allMatch(input -> input.error() == null);
+              return new LaunchPlan(
+                  name,
+                  LaunchPlan.inputs(definition, previews.launch(), refusal != null, language),
+                  typed.at(),
+                  atError,
+                  zone.getId(),
+                  range,
+                  LaunchPlan.loops(previews, complete, paging, language),
+                  Json.write(Drawing.of(definition.node(), language)),
+                  !complete ? "" : refusal != null ? refusal : objection(previews));
+            });
+    return Templates.launch(plan, typed.key());
+  }
+
+  private static String objection(Previews previews) {
+    try {
+      previews.launch().check(previews.definition(), previews.definitions());
+      return "";
+    } catch (Failure wrong) {
+      return wrong.getMessage();
+    }
+  }
+}

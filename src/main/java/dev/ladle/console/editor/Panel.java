@@ -1,0 +1,165 @@
+package dev.ladle.console.editor;
+
+import dev.ladle.catalog.Library;
+import dev.ladle.console.form.Control;
+import dev.ladle.console.form.Form;
+import dev.ladle.console.form.Remarks;
+import dev.ladle.console.page.Language;
+import dev.ladle.console.text.Nodes;
+import dev.ladle.yaml.Node;
+import dev.ladle.yaml.Shape;
+import dev.ladle.yaml.Shapes;
+import java.time.format.DateTimeFormatter;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * The form beside the canvas, for a definition, a task or a step.
+ *
+ * @param key changes when another form takes its place
+ * @param errors the problems that belong to none of its fields
+ * @param abilities which buttons it has
+ * @param uses the definition that it calls, if it names one
+ */
+public record Panel(
+    String key,
+    String title,
+    String type,
+    String help,
+    Look look,
+    List<String> errors,
+    List<Part> parts,
+    Set<String> abilities,
+    String uses,
+    List<String> dueTimes) {
+
+  /** Some of the controls, under a heading if they are folded. */
+  public record Part(String name, boolean folded, boolean open, List<Control> controls) {}
+
+  static Panel of(Draft draft, Findings findings, Surroundings world) {
+    Language language = world.language();
+    Spot form = draft.selected().form();
+    Node.Mapping saved = draft.values(language);
+    Today today = new Today(draft.root(), language, world.now());
+    Remarks remarks = draft.remarks();
+    findings
+        .of(form)
+        .forEach(
+            each ->
+                remarks.error(
+                    each.path().subList(form.path().size(), each.path().size()), each.message()));
+    today
+        .values()
+        .forEach(
+            (name, value) ->
+                remarks.note(
+                    List.of("variables", name),
+                    form.isTop() ? language.text("editor_today", value) : ""));
+    Outline outline = Outline.of(draft.root(), form);
+    List<Control> controls =
+        new Form(outline.sheet(), language, field -> names(field, draft, world), remarks)
+            .controls(Objects.requireNonNullElse(draft.typed(), saved));
+    List<Part> parts =
+        parts(outline, controls, Nodes.asMapping(Nodes.at(draft.root(), form.path())));
+    if (form.isTop()) {
+      String kind = draft.root().get("steps") == null ? "job" : "pipeline";
+      DateTimeFormatter written =
+          DateTimeFormatter.ofPattern(
+              "EEE uuuu-MM-dd HH:mm VV", Locale.forLanguageTag(language.tag()));
+      return new Panel(
+          kind,
+          language.text("editor_settings_" + kind),
+          "",
+          "",
+          new Look(kind, "other"),
+          remarks.unplaced(),
+          parts,
+          Set.of(),
+          "",
+          today.dueTimes().stream().map(written::format).toList());
+    }
+    Class<?> record = Outline.recordOf(form, saved);
+    return new Panel(
+        form + " " + Nodes.textOf(saved, "type"),
+        Nodes.textOf(saved, "id"),
+        Nodes.textOf(saved, "type"),
+        record == null ? "" : language.help(Shapes.kind(record).help()),
+        Look.of(record),
+        remarks.unplaced(),
+        parts,
+        abilities(draft, saved),
+        called(world.name(), Nodes.textOf(saved, "use")),
+        List.of());
+  }
+
+  public boolean can(String ability) {
+    return abilities.contains(ability);
+  }
+
+  private static Set<String> abilities(Draft draft, Node.Mapping node) {
+    Spot selected = draft.selected();
+    boolean onCanvas = selected.form().equals(selected);
+    boolean task = onCanvas && !selected.isStep();
+    return Map.of(
+            "remove", onCanvas,
+            "connect", onCanvas && !(task && JobDiagram.isHandler(selected)),
+            "open", draft.hasOwnSteps(selected),
+            "handle", task && !JobDiagram.isHandler(selected),
+            "unhandle", task && JobDiagram.isHandler(selected),
+            "guess", selected.isStep() && Guessing.fits(node),
+            "preview", selected.isStep(),
+            "query", !selected.isStep() && Sample.reachesOut(Nodes.asMapping(node.get("loop"))))
+        .entrySet()
+        .stream()
+        .filter(Map.Entry::getValue)
+        .map(Map.Entry::getKey)
+        .collect(Collectors.toSet());
+  }
+
+  private static String called(String name, String use) {
+    return use.isEmpty() || use.contains("${") ? "" : Library.resolve(name, use);
+  }
+
+  private static List<Part> parts(Outline outline, List<Control> controls, Node.Mapping written) {
+    List<Control> rest = new ArrayList<>(controls);
+    List<Part> parts = new ArrayList<>();
+    for (Outline.Part part : outline.parts()) {
+      List<Control> own =
+          rest.stream()
+              .filter(each -> part.keys().isEmpty() || part.keys().contains(each.caption().key()))
+              .toList();
+      rest.removeAll(own);
+      boolean open =
+          !part.name().equals("hops")
+              && own.stream().anyMatch(each -> written.get(each.caption().key()) != null);
+      if (!own.isEmpty()) {
+        parts.add(new Part(part.name(), part.folded(), open, own));
+      }
+    }
+    return parts;
+  }
+
+  private static List<String> names(Shape.Field field, Draft draft, Surroundings world) {
+    Spot form = draft.selected().form();
+    return switch (field.option().role()) {
+      case STEP, TASK -> Diagram.of(draft.root(), form.canvas(), world.language()).names(form);
+      case CACHE -> caches(draft.root()).distinct().toList();
+      default -> world.names().apply(field);
+    };
+  }
+
+  private static Stream<String> caches(Node node) {
+    Node.Mapping mapping = Nodes.asMapping(node);
+    return Stream.concat(
+        Nodes.texts(mapping.get("cache")).stream(),
+        Stream.of("tasks", "steps")
+            .flatMap(key -> Nodes.items(mapping.get(key)).stream())
+            .flatMap(Panel::caches));
+  }
+}

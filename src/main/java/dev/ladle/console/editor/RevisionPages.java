@@ -1,0 +1,92 @@
+package dev.ladle.console.editor;
+
+import dev.ladle.console.access.Needs;
+import dev.ladle.console.access.Role;
+import dev.ladle.console.access.Visit;
+import dev.ladle.console.access.Workspace;
+import dev.ladle.console.definitions.WorkspaceDefinitions;
+import dev.ladle.console.definitions.WorkspaceDefinitions.Revision;
+import dev.ladle.console.page.Formats;
+import dev.ladle.console.store.Slice;
+import dev.ladle.yaml.InvalidDefinition;
+import io.quarkus.qute.CheckedTemplate;
+import io.quarkus.qute.TemplateInstance;
+import jakarta.ws.rs.DefaultValue;
+import jakarta.ws.rs.GET;
+import jakarta.ws.rs.POST;
+import jakarta.ws.rs.Path;
+import jakarta.ws.rs.Produces;
+import jakarta.ws.rs.core.MediaType;
+import jakarta.ws.rs.core.Response;
+import java.util.List;
+import org.jboss.resteasy.reactive.RestPath;
+import org.jboss.resteasy.reactive.RestQuery;
+
+/** A definition's revisions: what each changed, and going back to one. */
+@Path("/w/{workspace}")
+@Produces(MediaType.TEXT_HTML)
+public class RevisionPages {
+  @CheckedTemplate(basePath = "editor")
+  static final class Templates {
+    private Templates() {}
+
+    static native TemplateInstance revisions(
+        Slice<WorkspaceDefinitions.Change> changes,
+        String cursor,
+        Revision shown,
+        int latest,
+        List<Difference> made,
+        List<Difference> restored);
+  }
+
+  private final Visit visit;
+  private final WorkspaceDefinitions definitions;
+
+  RevisionPages(Visit visit, WorkspaceDefinitions definitions) {
+    this.visit = visit;
+    this.definitions = definitions;
+  }
+
+  @GET
+  @Path("revisions/{name:.+}")
+  @Needs(Role.VIEWER)
+  public TemplateInstance show(
+      @RestPath String name, @RestQuery int number, @RestQuery @DefaultValue("") String cursor) {
+    Workspace workspace = visit.workspace();
+    Revision latest = definitions.get(workspace, name);
+    Slice<WorkspaceDefinitions.Change> changes =
+        definitions.revisions(workspace, name, cursor.isEmpty() ? null : cursor);
+    int first = changes.items().isEmpty() ? latest.number() : changes.items().get(0).number();
+    Revision shown = definitions.revision(workspace, name, number > 0 ? number : first);
+    String before =
+        definitions.revisions(workspace, name, String.valueOf(shown.number())).items().stream()
+            .findFirst()
+            .map(earlier -> definitions.revision(workspace, name, earlier.number()).yaml())
+            .orElse("");
+    return Templates.revisions(
+        changes,
+        cursor,
+        shown,
+        latest.number(),
+        Difference.between(before, shown.yaml()),
+        Difference.between(latest.yaml(), shown.yaml()));
+  }
+
+  /** Saves an old text as a new revision. One that no longer passes its checks opens unsaved. */
+  @POST
+  @Path("revisions/{name:.+}")
+  @Needs(Role.EDITOR)
+  public Response restore(@RestPath String name, @RestQuery int number, @RestQuery int latest) {
+    String editor = visit.base() + "/edit/" + Formats.inUrl(name);
+    try {
+      definitions.save(
+          visit.actor(),
+          name,
+          definitions.revision(visit.workspace(), name, number).yaml(),
+          latest);
+      return ListPages.redirect(editor);
+    } catch (InvalidDefinition outdated) {
+      return ListPages.redirect(editor + "?tab=problems&revision=" + number);
+    }
+  }
+}

@@ -1,0 +1,92 @@
+package dev.ladle.console.editor;
+
+import dev.ladle.console.page.Language;
+import dev.ladle.console.text.Nodes;
+import dev.ladle.yaml.Node;
+import dev.ladle.yaml.YamlWriter;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The least of a draft that a preview of its selection needs, so that what is unfinished elsewhere
+ * does not stand in the way.
+ *
+ * @param task the id of the selected task, or of the one that holds the selected step
+ */
+record Sample(Node.Mapping root, @Nullable String task) {
+  private static final List<String> OF_DEFINITION = List.of("variables", "zone");
+  private static final List<String> OF_TASK = List.of("id", "with", "loop");
+
+  /** The selected task's loop, around a task that does nothing. */
+  static Sample ofLoop(Draft draft) {
+    Node.Mapping task = taskOf(draft).only(OF_TASK);
+    return around(
+        draft,
+        Nodes.with(Nodes.with(task, "type", Nodes.text("wait")), "for", Nodes.text("1 second")));
+  }
+
+  /** The selected task alone. */
+  static Sample ofTask(Draft draft) {
+    return around(draft, taskOf(draft).without(JobDiagram.HOPS));
+  }
+
+  /** The selected step and those that it reads. */
+  static Sample ofStep(Draft draft, Language language) {
+    PipelineDiagram diagram =
+        new PipelineDiagram(draft.root(), draft.selected().canvas(), language);
+    List<Node.Mapping> steps = new ArrayList<>(diagram.upTo(draft.selected()));
+    List<String> ids = steps.stream().map(step -> Nodes.textOf(step, "id")).toList();
+    // Bad rows that another step reads do not fail a run, so they must not fail a preview.
+    for (String id : diagram.withErrorsRead().stream().filter(ids::contains).toList()) {
+      Node.Mapping reader =
+          Diagram.create("log", steps.stream().map(step -> Nodes.textOf(step, "id")).toList());
+      steps.add(Nodes.with(reader, "from", Nodes.text(id + ".errors")));
+    }
+    return ofSteps(draft, steps);
+  }
+
+  /** Other steps in place of those around the selected one. */
+  static Sample ofSteps(Draft draft, List<Node.Mapping> steps) {
+    if (draft.selected().task().isEmpty()) {
+      return new Sample(
+          Nodes.with(draft.root().only(OF_DEFINITION), "steps", Nodes.list(steps)), null);
+    }
+    Node.Mapping task = Nodes.with(taskOf(draft).only(OF_TASK), "type", Nodes.text("pipeline"));
+    return around(draft, Nodes.with(task, "steps", Nodes.list(steps)));
+  }
+
+  /** Whether previewing it would ask another system, which only the Preview button may do. */
+  static boolean reachesOut(Node node) {
+    if (node instanceof Node.Mapping mapping) {
+      return mapping.get("connection") != null
+          || mapping.get("use") != null
+          || mapping.entries().stream().anyMatch(entry -> reachesOut(entry.value()));
+    }
+    return node instanceof Node.Sequence list && list.items().stream().anyMatch(Sample::reachesOut);
+  }
+
+  /** Its text, in which a variable that was not given a value needs none. */
+  String text(Set<String> given) {
+    Node.Mapping relaxed = root;
+    for (Node.Entry entry : Nodes.asMapping(root.get("variables")).entries()) {
+      if (entry.value() instanceof Node.Mapping variable && !given.contains(entry.key())) {
+        relaxed =
+            Nodes.put(
+                relaxed, List.of("variables", entry.key()), variable.without(List.of("required")));
+      }
+    }
+    return YamlWriter.document(relaxed) + "\n";
+  }
+
+  private static Node.Mapping taskOf(Draft draft) {
+    return Nodes.asMapping(Nodes.at(draft.root(), draft.selected().task().orElseThrow().path()));
+  }
+
+  private static Sample around(Draft draft, Node.Mapping task) {
+    return new Sample(
+        Nodes.with(draft.root().only(OF_DEFINITION), "tasks", Nodes.list(List.of(task))),
+        Nodes.textOf(task, "id"));
+  }
+}

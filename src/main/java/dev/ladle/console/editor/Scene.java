@@ -1,0 +1,142 @@
+package dev.ladle.console.editor;
+
+import dev.ladle.console.page.Language;
+import dev.ladle.console.text.Nodes;
+import dev.ladle.core.Failure;
+import dev.ladle.yaml.InvalidDefinition;
+import dev.ladle.yaml.Kind;
+import dev.ladle.yaml.Node;
+import dev.ladle.yaml.Shapes;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * All that the editor shows of a draft.
+ *
+ * @param drawing null, like the panel, while the text is not YAML
+ * @param inside the id of the task whose own steps are drawn
+ * @param data what the data tab has for the selection: "rows", "iterations" or nothing
+ * @param asked the variables that a preview needs a value for
+ */
+public record Scene(
+    String text,
+    String at,
+    String canvas,
+    int line,
+    @Nullable Drawing drawing,
+    @Nullable Panel panel,
+    List<Findings.Finding> problems,
+    Map<String, String> variables,
+    String inside,
+    boolean ofSteps,
+    List<Shelf> palette,
+    String data,
+    List<Asked> asked,
+    String notice) {
+
+  /** A type that can be added. */
+  public record Offer(String type, String help, Look look) {}
+
+  /** One group of the palette. */
+  public record Shelf(String title, List<Offer> offers) {}
+
+  /** A variable without a default. */
+  public record Asked(String name, boolean secret) {}
+
+  /** Makes a change, and shows the result. One that is refused leaves the draft as it was. */
+  static Scene after(String text, String at, UnaryOperator<Draft> change, Surroundings world) {
+    Draft draft;
+    try {
+      draft = Draft.read(text, at);
+    } catch (InvalidDefinition broken) {
+      return new Scene(
+          text,
+          at,
+          "",
+          1,
+          null,
+          null,
+          Findings.ofSyntax(broken).all(),
+          Map.of(),
+          "",
+          false,
+          List.of(),
+          "",
+          List.of(),
+          "");
+    }
+    try {
+      return of(change.apply(draft), world, "");
+    } catch (Failure refused) {
+      return of(draft, world, refused.getMessage());
+    }
+  }
+
+  private static Scene of(Draft draft, Surroundings world, String notice) {
+    Language language = world.language();
+    Spot selected = draft.selected();
+    Findings findings = Findings.of(world.name(), draft.root(), world.check());
+    Diagram diagram = draft.diagram(language);
+    Today today = new Today(draft.root(), language, world.now());
+    Node.Mapping task =
+        Nodes.asMapping(
+            selected.task().map(spot -> Nodes.at(draft.root(), spot.path())).orElse(null));
+    return new Scene(
+        draft.text(),
+        selected.toString(),
+        selected.canvas().toString(),
+        Findings.lineOf(draft.root(), selected.path()),
+        marked(draft.drawing(language), findings),
+        Panel.of(draft, findings, world),
+        findings.all(),
+        today.offered(selected),
+        selected.canvas().isTop() ? "" : Nodes.textOf(task, "id"),
+        diagram instanceof PipelineDiagram,
+        palette(diagram.types().values(), language),
+        selected.isStep() ? "rows" : Nodes.isBlank(task.get("loop")) ? "" : "iterations",
+        today.declared().entrySet().stream()
+            .filter(each -> each.getValue().required() || each.getValue().secret())
+            .map(each -> new Asked(each.getKey(), each.getValue().secret()))
+            .toList(),
+        notice);
+  }
+
+  /** Whether nothing has been drawn yet. */
+  public boolean blank() {
+    return drawing != null && drawing.nodes().stream().allMatch(node -> node.type().isEmpty());
+  }
+
+  private static Drawing marked(Drawing drawing, Findings findings) {
+    List<Drawing.Figure> figures = new ArrayList<>();
+    for (Drawing.Figure figure : drawing.nodes()) {
+      String problems =
+          findings.within(Spot.of(figure.key())).stream()
+              .map(Findings.Finding::message)
+              .collect(Collectors.joining("\n"));
+      figures.add(
+          problems.isEmpty()
+              ? figure
+              : figure.marked(new Drawing.Mark("warning", problems, "failed")));
+    }
+    return new Drawing(figures, drawing.hops());
+  }
+
+  private static List<Shelf> palette(Collection<? extends Class<?>> records, Language language) {
+    Map<String, List<Offer>> groups = new LinkedHashMap<>();
+    for (Class<?> record : records) {
+      Kind kind = Shapes.kind(record);
+      groups
+          .computeIfAbsent(kind.group(), first -> new ArrayList<>())
+          .add(new Offer(kind.name(), language.help(kind.help()), Look.of(record)));
+    }
+    return groups.entrySet().stream()
+        .map(group -> new Shelf(language.help(group.getKey()), group.getValue()))
+        .toList();
+  }
+}

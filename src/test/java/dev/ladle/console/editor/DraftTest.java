@@ -1,0 +1,262 @@
+package dev.ladle.console.editor;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.ladle.catalog.Library;
+import dev.ladle.catalog.StepTypes;
+import dev.ladle.catalog.TaskTypes;
+import dev.ladle.console.form.Control;
+import dev.ladle.console.page.Language;
+import dev.ladle.console.text.Nodes;
+import dev.ladle.job.Definition;
+import dev.ladle.job.Hops;
+import java.time.ZonedDateTime;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.junit.jupiter.api.Test;
+
+class DraftTest {
+  private static final String PIPELINE =
+      """
+      steps:
+        - {id: read, type: generate, count: 3} # the source
+        - {id: keep, type: filter, where: n > 1}
+        - {id: show, type: log}
+      """;
+
+  private static final String JOB =
+      """
+      tasks:
+        - {id: ask, type: condition, where: 1 = 1}
+        - {id: say, type: log, message: hi} # last
+      """;
+
+  private static Draft after(String text, String at, Change change) {
+    return Draft.read(text, at).after(change, Language.ENGLISH);
+  }
+
+  private static Change change(String action, String type, String from, String to, String kind) {
+    return new Change(action, type, from, to, kind, null, null);
+  }
+
+  private static Change form(Map<String, String> values) {
+    return new Change("form", null, null, null, null, values, null);
+  }
+
+  private static Scene scene(String text, String at) {
+    Surroundings world =
+        new Surroundings(
+            "draft",
+            Language.ENGLISH,
+            ZonedDateTime.parse("2024-03-30T12:00Z"),
+            yaml -> new Library(name -> name.equals("draft") ? yaml : null, null).check("draft"),
+            field -> List.of());
+    return Scene.after(text, at, draft -> draft, world);
+  }
+
+  private static Map<String, String> errors(Scene scene) {
+    Map<String, String> errors = new HashMap<>();
+    Deque<Control> open = new ArrayDeque<>();
+    scene.panel().parts().forEach(part -> open.addAll(part.controls()));
+    for (Control control = open.poll(); control != null; control = open.poll()) {
+      errors.put(control.caption().name(), control.caption().error());
+      open.addAll(control instanceof Control.Group group ? group.controls() : List.of());
+    }
+    errors.values().removeIf(String::isEmpty);
+    return errors;
+  }
+
+  @Test
+  void aNewStepNamesItsInputOnlyIfThatIsNotTheOneAbove() {
+    Change add = change("add", "limit", null, null, null);
+    assertThat(after(PIPELINE, "steps.2", add).text())
+        .isEqualTo(PIPELINE + "  - {id: limit, type: limit}\n");
+    assertThat(after(PIPELINE, "steps.0", add).text())
+        .isEqualTo(PIPELINE + "  - {id: limit, type: limit, from: read}\n");
+  }
+
+  @Test
+  void aStepInsertedOnAHopAndRemovedAgainLeavesTheTextAsItWas() {
+    Draft inserted = after(PIPELINE, "", change("add", "limit", "steps.0", "steps.1", "rows"));
+    assertThat(inserted.text())
+        .contains("# the source\n  - {id: limit, type: limit}\n  - {id: keep, type: filter, where");
+    assertThat(after(inserted.text(), "", change("remove", null, null, "steps.1", null)).text())
+        .isEqualTo(PIPELINE);
+  }
+
+  @Test
+  void renamingAStepOrTaskRenamesWhatPointsAtIt() {
+    String rejected =
+        after(PIPELINE, "", change("hop", "rejected", "steps.1", "steps.2", "rows")).text();
+    assertThat(after(rejected, "steps.1", form(Map.of("id", "big"))).text())
+        .contains("{id: big, type: filter, where", "{id: show, type: log, from: big.rejected}");
+    String explicit =
+        after(JOB, "", change("hop", "always", "tasks.0", "tasks.1", "on-success")).text();
+    assertThat(after(explicit, "tasks.0", form(Map.of("id", "first"))).text())
+        .startsWith("start: first\n");
+    assertThat(after(explicit, "tasks.1", form(Map.of("id", "tell"))).text())
+        .contains("always: tell}");
+    assertThat(after(explicit, "tasks.1", form(Map.of("id", "ask"))).text()).isEqualTo(explicit);
+  }
+
+  @Test
+  void aListedJobGainsStartAndHopsOnlyWhenItBranches() {
+    Change add = change("add", "fail", null, null, null);
+    assertThat(after(JOB, "tasks.1", add).text()).isEqualTo(JOB + "  - {id: fail, type: fail}\n");
+    assertThat(after(JOB, "tasks.0", add).text())
+        .isEqualTo(
+            """
+            start: ask
+            tasks:
+              - {id: ask, type: condition, where: 1 = 1, on-success: say, on-false: fail}
+              - {id: say, type: log, message: hi} # last
+              - {id: fail, type: fail}
+            """);
+  }
+
+  @Test
+  void aHopThatYamlCannotSayIsRefusedWithItsReason() {
+    assertThatThrownBy(() -> after(PIPELINE, "", change("hop", null, "steps.0", "steps.1", "rows")))
+        .hasMessageContaining("keep must read something");
+    assertThatThrownBy(
+            () -> after(PIPELINE, "", change("connect", null, "steps.1", "steps.0", null)))
+        .hasMessage("read cannot read keep.");
+    assertThatThrownBy(() -> after(JOB, "", change("hop", null, "start", "tasks.0", "always")))
+        .hasMessageContaining("needs a first task");
+  }
+
+  @Test
+  void aTaskMovesToTheJobsFailureHandlersAndBack() {
+    Draft handler = after(JOB, "tasks.1", change("handler", null, null, "tasks.1", null));
+    assertThat(Nodes.textOf(Nodes.at(handler.root(), List.of("on-failure", "0")), "message"))
+        .isEqualTo("hi");
+    Draft back = after(handler.text(), "", change("handler", null, null, "on-failure.0", null));
+    assertThat(back.text()).isEqualTo(JOB.replace(" # last", ""));
+  }
+
+  @Test
+  void whateverIsDrawnTheEngineReadsTheSameHopsAsTheCanvasShows() {
+    for (int seed = 0; seed < 60; seed++) {
+      Random random = new Random(seed);
+      Draft draft = Draft.read("# mine\n" + JOB, "");
+      for (int round = 0; round < 10; round++) {
+        draft = anyChange(draft, random);
+        Definition job = new Library(Map.of("job", draft.text())::get, null).draft("job");
+        Drawing drawing = draft.drawing(Language.ENGLISH);
+        Map<String, String> ids =
+            drawing.nodes().stream()
+                .collect(Collectors.toMap(Drawing.Figure::key, Drawing.Figure::id));
+        Set<String> read = new HashSet<>();
+        job.tasks()
+            .forEach(
+                task ->
+                    new Hops(job)
+                        .from(task.id())
+                        .all()
+                        .forEach(to -> read.add(task.id() + ">" + to)));
+        assertThat(
+                drawing.hops().stream()
+                    .filter(hop -> !hop.from().equals("start"))
+                    .map(hop -> ids.get(hop.from()) + ">" + ids.get(hop.to()))
+                    .distinct())
+            .as("seed %d:\n%s", seed, draft.text())
+            .containsExactlyInAnyOrderElementsOf(read);
+        assertThat(draft.text()).startsWith("# mine\n");
+      }
+    }
+  }
+
+  private static Draft anyChange(Draft draft, Random random) {
+    Drawing drawing = draft.drawing(Language.ENGLISH);
+    int tasks = drawing.nodes().size() - 1;
+    String one = "tasks." + random.nextInt(tasks);
+    Drawing.Hop hop = drawing.hops().get(random.nextInt(drawing.hops().size()));
+    Change change =
+        switch (random.nextInt(tasks > 1 ? 5 : 4)) {
+          case 0 -> change("add", "log", null, null, null);
+          case 1 -> change("add", "log", hop.from(), hop.to(), hop.kind());
+          case 2 -> change("connect", null, one, "tasks." + random.nextInt(tasks), null);
+          case 3 -> change("hop", "on-failure", hop.from(), hop.to(), hop.kind());
+          default -> change("remove", null, null, one, null);
+        };
+    Draft changed = after(draft.text(), one, change);
+    return change.action().equals("add")
+        ? changed.after(form(Map.of("message", "x")), Language.ENGLISH)
+        : changed;
+  }
+
+  @Test
+  void problemsOnOneLineGoToTheirOwnFieldsAndMarkTheirNode() {
+    Scene scene =
+        scene(
+            "zone: UTC\n"
+                + "tasks: [{id: a, type: log, timeout: soon, loop: {type: dates, from: x, to:"
+                + " today}}]\n",
+            "tasks.0");
+    assertThat(errors(scene))
+        .containsOnlyKeys("message", "timeout", "loop.from", "loop.variables")
+        .containsEntry("message", "This is required.");
+    assertThat(scene.problems()).extracting(Findings.Finding::line).containsOnly(2);
+    assertThat(scene.drawing().nodes().get(1).marks())
+        .extracting(Drawing.Mark::tone)
+        .contains("failed");
+  }
+
+  @Test
+  void textThatIsNotYamlIsKeptAndItsLineNamed() {
+    Scene scene = scene("tasks:\n  - id: [a\n", "tasks.0");
+    assertThat(scene.text()).isEqualTo("tasks:\n  - id: [a\n");
+    assertThat(scene.drawing()).isNull();
+    assertThat(scene.problems())
+        .singleElement()
+        .extracting(Findings.Finding::message)
+        .asString()
+        .contains("not valid YAML");
+  }
+
+  @Test
+  void variablesAndDueTimesFollowTheDefinitionsZone() {
+    Scene scene =
+        scene(
+            "zone: Europe/Berlin\n"
+                + "schedule: 30 2 * * *\n"
+                + "variables: {day: {type: date, offset: -1 day}}\n"
+                + JOB,
+            "");
+    assertThat(scene.variables()).containsEntry("day", "2024-03-29");
+    assertThat(scene.panel().dueTimes())
+        .hasSize(5)
+        .startsWith("Sun 2024-03-31 03:30 Europe/Berlin", "Mon 2024-04-01 02:30 Europe/Berlin");
+  }
+
+  @Test
+  void everyTypeHasAFormBeforeAnythingIsFilledIn() {
+    StepTypes.ALL
+        .keySet()
+        .forEach(
+            type ->
+                assertThat(scene("steps: [{id: a, type: " + type + "}]", "steps.0").panel().type())
+                    .isEqualTo(type));
+    TaskTypes.ALL
+        .keySet()
+        .forEach(
+            type ->
+                assertThat(scene("tasks: [{id: a, type: " + type + "}]", "tasks.0").panel().type())
+                    .isEqualTo(type));
+  }
+
+  @Test
+  void aComparisonShowsChangedLinesWithAFewAroundThem() {
+    assertThat(Difference.between("a\nb\nc\nd\ne\nf\n", "a\nb\nc\nd\nE\nf\n"))
+        .extracting(line -> line.sign() + line.number() + line.text())
+        .containsExactly("⋯", "2b", "3c", "4d", "−5e", "+5E", "6f");
+  }
+}
