@@ -1,0 +1,63 @@
+package dev.ladle.variable;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.ladle.yaml.YamlReader;
+import java.time.ZonedDateTime;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
+class DeclarationsTest {
+  private static final ZonedDateTime BASE = ZonedDateTime.parse("2024-03-31T15:00Z");
+
+  private static Value value(String declaration, String... given) {
+    Variable variable =
+        Options.expand(
+            YamlReader.read("v", declaration),
+            Variable.class,
+            List.of(),
+            new Scope(Map.of(), BASE));
+    return new Declarations(Map.of("v", variable), Zone.parse("Asia/Tokyo"))
+        .launch(given.length == 0 ? Map.of() : Map.of("v", given[0]), BASE)
+        .get("v");
+  }
+
+  @Test
+  void aDateIsMovedThenSnappedThenWrittenInItsZone() {
+    assertThat(value("{type: date}").text()).isEqualTo("2024-04-01");
+    assertThat(value("{type: date, zone: UTC}").text()).isEqualTo("2024-03-31");
+    assertThat(
+            value(
+                    "{type: date, offset: -2 months, snap: end-of-month, format: '%Y%m%d %H:%M:%S"
+                        + " %z'}")
+                .text())
+        .isEqualTo("20240229 23:59:59 +0900");
+    assertThat(value("{type: date, offset: -1 day, snap: start-of-week}").text())
+        .isEqualTo("2024-03-25");
+    assertThat(value("{type: date, snap: end-of-quarter}").text()).isEqualTo("2024-06-30");
+    assertThat(value("{type: date, format: '%s'}").text()).isEqualTo("1711897200");
+  }
+
+  @Test
+  void aValueMustBeOfItsDeclaredType() {
+    assertThat(value("{type: integer}", " 12 ")).isEqualTo(new Value("12", Value.Form.NUMBER));
+    assertThat(value("{type: boolean}", "TRUE")).isEqualTo(new Value("true", Value.Form.BOOLEAN));
+    assertThatThrownBy(() -> value("{type: decimal}", "1 or 1=1")).hasMessageContaining("decimal");
+    assertThatThrownBy(() -> value("{type: integer, secret: true}", "hush"))
+        .hasMessageNotContaining("hush");
+    assertThatThrownBy(() -> value("{required: true}")).hasMessageContaining("required");
+    assertThatThrownBy(() -> value("{secret: true, default: x}"))
+        .hasMessageContaining("no default");
+  }
+
+  @Test
+  void aValueIsExpandedOnce() {
+    Scope scope = new Scope(Map.of("a", Value.ofText("${b}"), "b", Value.NULL), BASE);
+    assertThat(Template.of("${a}|${b}|$${a}|$", scope).text()).isEqualTo("${b}||${a}|$");
+    assertThatThrownBy(() -> Template.of("${a", scope)).hasMessageContaining("never closed");
+    assertThatThrownBy(() -> Template.of("${env:HOME}", scope))
+        .hasMessageContaining("connections.yaml");
+  }
+}
