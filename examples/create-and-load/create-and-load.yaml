@@ -1,0 +1,14 @@
+description: Creates a table unless it exists, and then loads it.
+start: exists
+tasks:
+  - {id: exists, type: table-exists, connection: warehouse, table: orders, on-success: load, on-false: create}
+  - id: create
+    type: sql
+    connection: warehouse
+    sql: create table orders (id integer primary key, customer text not null, quantity integer)
+    on-success: load
+  - id: load
+    type: pipeline
+    steps:
+      - {id: read, type: csv-input, path: orders.csv}
+      - {id: write, type: table-output, connection: warehouse, table: orders, mode: upsert, keys: id}

@@ -1,0 +1,5 @@
+warehouse: {type: sqlite, path: warehouse.db}
+api: {type: http, url: "${env:API_URL}", token: "${env:API_TOKEN}"}
+chat: {type: slack, url: "${env:SLACK_WEBHOOK}"}
+mailer: {type: smtp, host: "${env:SMTP_HOST}", from: ladle@example.com}
+dashboards: {type: tableau, url: "${env:TABLEAU_URL}", token-name: ladle, token: "${env:TABLEAU_TOKEN}"}

@@ -1,0 +1,11 @@
+tasks:
+  - id: fill
+    type: pipeline
+    steps:
+      - {id: customers, type: csv-input, path: data/customers.csv}
+      - {id: keep, type: cache-output, cache: customers}
+  - id: use
+    type: pipeline
+    steps:
+      - {id: read, type: cache-input, cache: customers, clear: true}
+      - {id: show, type: log}

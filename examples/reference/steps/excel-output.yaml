@@ -1,0 +1,11 @@
+tasks:
+  - id: write
+    type: pipeline
+    steps:
+      - {id: orders, type: csv-input, path: data/orders.csv}
+      - {id: write, type: excel-output, path: out/orders.xlsx}
+  - id: read
+    type: pipeline
+    steps:
+      - {id: read, type: excel-input, path: out/orders.xlsx}
+      - {id: show, type: log}

@@ -1,0 +1,4 @@
+steps:
+  - {id: list, type: files-input, path: data/*.csv}
+  - {id: pick, type: select, columns: [path, name]}
+  - {id: show, type: log}

@@ -1,0 +1,3 @@
+steps:
+  - {id: read, type: json-input, path: data/orders.json}
+  - {id: show, type: log}

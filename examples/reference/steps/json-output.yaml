@@ -1,0 +1,11 @@
+tasks:
+  - id: write
+    type: pipeline
+    steps:
+      - {id: orders, type: csv-input, path: data/orders.csv}
+      - {id: write, type: json-output, path: out/orders.jsonl}
+  - id: read
+    type: pipeline
+    steps:
+      - {id: read, type: json-input, path: out/orders.jsonl}
+      - {id: show, type: log}

@@ -1,0 +1,4 @@
+steps:
+  - {id: orders, type: csv-input, path: data/orders.csv}
+  - {id: first, type: limit, count: 2}
+  - {id: show, type: log}

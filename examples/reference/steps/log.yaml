@@ -1,0 +1,3 @@
+steps:
+  - {id: customers, type: csv-input, path: data/customers.csv}
+  - {id: show, type: log, header: false}

@@ -1,0 +1,4 @@
+steps:
+  - {id: orders, type: csv-input, path: data/orders.csv}
+  - {id: pick, type: select, columns: [customer, id], rename: {id: order}}
+  - {id: show, type: log}

@@ -1,0 +1,4 @@
+steps:
+  - {id: posts, type: rows, columns: {id: integer, tags: text}, values: [[1, "tea, rice"]]}
+  - {id: each, type: split, column: tags, into: tag}
+  - {id: show, type: log}

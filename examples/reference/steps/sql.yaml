@@ -1,0 +1,7 @@
+steps:
+  - {id: orders, type: csv-input, path: data/orders.csv}
+  - id: ranked
+    type: sql
+    from: orders
+    sql: select id, rank() over (order by price desc) as place from orders order by place
+  - {id: show, type: log}

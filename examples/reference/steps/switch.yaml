@@ -1,0 +1,4 @@
+steps:
+  - {id: orders, type: csv-input, path: data/orders.csv}
+  - {id: size, type: switch, cases: {small: price < 1, large: price > 10}}
+  - {id: show, type: log, from: size.large}

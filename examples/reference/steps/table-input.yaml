@@ -1,0 +1,3 @@
+steps:
+  - {id: read, type: table-input, connection: warehouse, sql: "select 1 as id, 'A' as customer"}
+  - {id: show, type: log}

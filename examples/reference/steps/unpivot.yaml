@@ -1,0 +1,4 @@
+steps:
+  - {id: wide, type: rows, columns: {shop: text, jan: integer, feb: integer}, values: [[Harbour, 7, 9]]}
+  - {id: long, type: unpivot, columns: [jan, feb], name: month, value: orders}
+  - {id: show, type: log}

@@ -1,0 +1,3 @@
+steps:
+  - {id: read, type: xml-input, path: data/orders.xml, rows: order}
+  - {id: show, type: log}

@@ -1,0 +1,2 @@
+tasks:
+  - {id: start, type: http, connection: api, path: /exports, json: {format: csv}}

@@ -1,0 +1,2 @@
+tasks:
+  - {id: say, type: log, message: "Loading ${region}", loop: {type: list, variables: region, values: [jp, de]}}

@@ -1,0 +1,4 @@
+variables:
+  name: {required: true}
+tasks:
+  - {id: set, type: set-variables, values: {greeting: "Hello, ${name}"}}

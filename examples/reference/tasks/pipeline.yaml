@@ -1,0 +1,6 @@
+tasks:
+  - id: count
+    type: pipeline
+    steps:
+      - {id: numbers, type: generate, count: 2}
+      - {id: show, type: log}

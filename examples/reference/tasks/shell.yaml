@@ -1,0 +1,3 @@
+variables: {name: Tokyo}
+tasks:
+  - {id: greet, type: shell, command: [echo, "Hello, ${name}"]}

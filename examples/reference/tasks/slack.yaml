@@ -1,0 +1,2 @@
+tasks:
+  - {id: tell, type: slack, connection: chat, message: "Loaded: ${run.url}"}

@@ -1,0 +1,2 @@
+tasks:
+  - {id: refresh, type: tableau-refresh, connection: dashboards, datasource: Orders, project: Sales}
