@@ -53,7 +53,7 @@ public record Definition(
     if (steps == null) {
       throw new Failure("'" + name + "' is a job, not a pipeline; call it with a task of type job");
     }
-    return new Pipeline(name, folder(), steps);
+    return new Pipeline(name, "", folder(), steps);
   }
 
   public List<TaskEntry> allTasks() {

@@ -180,6 +180,11 @@ final class Flight implements TaskContext {
   }
 
   @Override
+  public String id() {
+    return work.visit.task.id();
+  }
+
+  @Override
   public Scope scope() {
     if (scope == null) {
       scope = work.scope();

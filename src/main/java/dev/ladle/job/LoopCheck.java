@@ -125,7 +125,7 @@ record LoopCheck(
   private Optional<Set<Step.Replacement>> replaced(Scope scope, LoopTable table, int index) {
     try {
       Scope own = task.scope(job.declarations(), scope, index, table.iteration(index));
-      Piping.Bound bound = ((Piping) task.expand(own)).bind(job, definitions, own);
+      Piping.Bound bound = ((Piping) task.expand(own)).bind(job, task.id(), definitions, own);
       Set<Step.Replacement> replaced = new HashSet<>();
       for (BoundStep step : BoundStep.all(bound, definitions)) {
         step.entry().step().replaces().ifPresent(replaced::add);

@@ -13,10 +13,14 @@ public interface Piping extends Calling {
 
   @Nullable Node steps();
 
-  default Bound bind(Definition owner, Definitions definitions, Scope scope) {
+  default Bound bind(Definition owner, String task, Definitions definitions, Scope scope) {
     Node steps = steps();
     if (steps != null) {
-      return new Bound(new Pipeline(owner.name(), owner.folder(), steps), scope);
+      return new Bound(
+          owner.isPipeline()
+              ? owner.pipeline()
+              : new Pipeline(owner.name(), task, owner.folder(), steps),
+          scope);
     }
     Definition called = definitions.find(owner.name(), Objects.requireNonNull(use()));
     return new Bound(called.pipeline(), called.declarations().enter(scope));

@@ -111,7 +111,8 @@ public record Previews(
               scope,
               fields);
           if (task.draft() instanceof Piping) {
-            Piping.Bound bound = ((Piping) task.expand(scope)).bind(definition, definitions, scope);
+            Piping.Bound bound =
+                ((Piping) task.expand(scope)).bind(definition, id, definitions, scope);
             for (StepGraph.Entry step :
                 StepGraph.draft(
                     bound.pipeline().steps(), definitions.stepTypes(), new Problems())) {
@@ -193,7 +194,7 @@ public record Previews(
           if (!(task.expand(scope) instanceof Piping piping)) {
             throw new Failure("the task '" + task.id() + "' has no steps");
           }
-          Piping.Bound bound = piping.bind(definition, definitions, scope);
+          Piping.Bound bound = piping.bind(definition, task.id(), definitions, scope);
           Attempt attempt =
               new Attempt(
                   new CommitKey("preview", step),

@@ -13,6 +13,9 @@ import java.util.List;
 
 /** What one attempt at a task can reach. */
 public interface TaskContext {
+  /** The task's id. */
+  String id();
+
   /** The variables as this attempt sees them, its loop's and its own {@code with} included. */
   Scope scope();
 

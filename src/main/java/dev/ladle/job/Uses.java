@@ -9,12 +9,15 @@ import java.util.List;
 public final class Uses {
   private static final List<String> NOT_OPTIONS = List.of("description", "loop", "steps");
 
+  /** The steps in which ${row.NAME} is a column. */
+  private static final Set<String> BY_ROW = Set.of("http", "table-lookup", "table-sql");
+
   private Uses() {}
 
   /** In a task's or step's options and its own steps, but not in its loop. */
   public static List<Options.Use> in(Node.Mapping entry) {
     List<Options.Use> uses = new ArrayList<>(Options.uses(entry.without(NOT_OPTIONS)));
-    if ("http".equals(entry.text("type"))) {
+    if (BY_ROW.contains(String.valueOf(entry.text("type")))) {
       uses.removeIf(use -> use.name().startsWith("row."));
     }
     steps(entry).forEach(step -> uses.addAll(in(step)));

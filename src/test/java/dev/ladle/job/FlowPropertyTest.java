@@ -10,6 +10,7 @@ import dev.ladle.run.Place;
 import dev.ladle.run.ReportFold;
 import dev.ladle.run.RetryPlan;
 import dev.ladle.run.Status;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -201,14 +202,16 @@ class FlowPropertyTest {
         });
   }
 
+  /** The visits, less those of a called job that was then called again from its start. */
   private static List<String> visited(Simulation run) {
-    return run.events.stream()
-        .flatMap(
-            event ->
-                event instanceof Event.TaskStarted task
-                    ? Stream.of(task.task() + task.parent().iteration())
-                    : Stream.empty())
-        .sorted()
-        .toList();
+    List<Event.TaskStarted> visits = new ArrayList<>();
+    for (Event event : run.events) {
+      if (event instanceof Event.TaskStarted task) {
+        visits.add(task);
+      } else if (event instanceof Event.AttemptFailed failed) {
+        visits.removeIf(task -> task.parent().equals(failed.place()));
+      }
+    }
+    return visits.stream().map(task -> task.task() + task.parent().iteration()).sorted().toList();
   }
 }

@@ -41,6 +41,18 @@ public final class Commands {
     }
   }
 
+  public static Commands onCopyOf(Path source, Path folder) throws IOException {
+    try (Stream<Path> files = Files.walk(source)) {
+      for (Path file :
+          files.filter(each -> each.toString().matches(".*\\.(yaml|csv|json|xml|txt)")).toList()) {
+        Path copy = folder.resolve(source.relativize(file));
+        Files.createDirectories(copy.getParent());
+        Files.copy(file, copy);
+      }
+    }
+    return new Commands(folder);
+  }
+
   public String path(String name) {
     return folder.resolve(name).toString();
   }

@@ -159,7 +159,7 @@ public final class Pipelines implements AutoCloseable {
             .launch(Map.of(), Instant.parse("2024-04-01T00:00:00Z").atZone(ZoneId.of("UTC")))
             .with(variables);
     return new Attempt(
-        new CommitKey("run", key), new Pipeline("main", "", node), scope, Map.of(), List.of());
+        new CommitKey("run", key), new Pipeline("main", "", "", node), scope, Map.of(), List.of());
   }
 
   public synchronized Host host() {
@@ -199,7 +199,7 @@ public final class Pipelines implements AutoCloseable {
                           .bind(entry.value(), Variable.class)));
     }
     return new PipelineLookup.Called(
-        new Pipeline(use, "", top.get("steps")), new Declarations(declared, null));
+        new Pipeline(use, "", "", top.get("steps")), new Declarations(declared, null));
   }
 
   private Node.Mapping yaml(String name) {

@@ -36,8 +36,12 @@ public record PipelineTask(
 
   @Override
   public Result run(TaskContext context) {
-    Bound bound = bind(context.definition(), context.setup().definitions(), context.scope());
+    Bound bound = bind(context);
     return new Result.Ran(context.execute(bound.pipeline(), bound.scope()));
+  }
+
+  private Bound bind(TaskContext context) {
+    return bind(context.definition(), context.id(), context.setup().definitions(), context.scope());
   }
 
   @Override
@@ -50,8 +54,7 @@ public record PipelineTask(
   public Optional<Boolean> landed(TaskContext context) {
     Definitions definitions = context.setup().definitions();
     boolean calls =
-        BoundStep.all(bind(context.definition(), definitions, context.scope()), definitions)
-            .stream()
+        BoundStep.all(bind(context), definitions).stream()
             .anyMatch(
                 step ->
                     step.entry().node().get("connection") != null

@@ -1,0 +1,20 @@
+tasks:
+  - id: prepare
+    type: sql
+    connection: warehouse
+    sql: |
+      create table plans (customer text, plan text);
+      insert into plans values ('A', 'pro'), ('B', 'free');
+  - id: work
+    type: pipeline
+    steps:
+      - {id: customers, type: csv-input, path: data/customers.csv}
+      - id: mark
+        type: table-sql
+        connection: warehouse
+        sql: update plans set plan = plan || '-' || ${row.country} where customer = ${row.customer}
+  - id: show
+    type: pipeline
+    steps:
+      - {id: read, type: table-input, connection: warehouse, table: plans}
+      - {id: show, type: log}

@@ -1,0 +1,161 @@
+package dev.ladle.catalog;
+
+import dev.ladle.job.DefinitionHeader;
+import dev.ladle.job.JobOptions;
+import dev.ladle.job.TaskHeader;
+import dev.ladle.job.TaskLimits;
+import dev.ladle.loop.Loop;
+import dev.ladle.loop.LoopPolicy;
+import dev.ladle.pipeline.StepHeader;
+import dev.ladle.yaml.Kind;
+import dev.ladle.yaml.Shape;
+import dev.ladle.yaml.Shapes;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** Writes docs/reference.md from the records and the examples. */
+final class ReferencePage {
+  static final Path EXAMPLES = Path.of("examples", "reference");
+
+  private final StringBuilder page = new StringBuilder();
+
+  static String text() throws IOException {
+    ReferencePage reference = new ReferencePage();
+    reference.write();
+    return reference.page.toString();
+  }
+
+  private void write() throws IOException {
+    page.append(
+        """
+        # Reference
+
+        Every key of a definition, and every step, task and loop. Options in **bold** are required. Where a list is expected, one item may stand alone.
+        The examples are the files in [examples/reference](../examples/reference). A test runs each, and compares what it prints; those that need another
+        service are only checked.
+
+        This page is generated from the code: `UPDATE_REFERENCE=1 mvn test -Dtest=ReferenceTest` rewrites it.
+
+        """);
+    index("step", StepTypes.ALL.values());
+    index("task", TaskTypes.ALL.values());
+    page.append("## Definitions\n\nA pipeline has `steps`, and a job has `tasks`. Both take:\n\n");
+    table(DefinitionHeader.class);
+    page.append("A job also takes `on-failure`, a list of tasks, and:\n\n");
+    table(JobOptions.class);
+    page.append("## Steps\n\nEvery step takes:\n\n");
+    table(StepHeader.class);
+    kinds("step", StepTypes.ALL.values(), true);
+    page.append("## Tasks\n\nEvery task takes:\n\n");
+    table(TaskHeader.class, TaskLimits.class);
+    kinds("task", TaskTypes.ALL.values(), true);
+    page.append("## Loops\n\n[Loops](loops.md) has examples. Every loop takes:\n\n");
+    table(LoopPolicy.class);
+    kinds("loop", List.of(Loop.class.getPermittedSubclasses()), false);
+    page.setLength(page.length() - 1);
+  }
+
+  private void index(String what, Collection<? extends Class<?>> types) {
+    Map<String, List<String>> groups = new LinkedHashMap<>();
+    for (Class<?> type : types) {
+      Kind kind = Shapes.kind(type);
+      groups
+          .computeIfAbsent(kind.group(), any -> new ArrayList<>())
+          .add("[%s](#%s-%s)".formatted(kind.name(), kind.name(), what));
+    }
+    page.append("| Group | Types of ").append(what).append(" |\n| --- | --- |\n");
+    groups.forEach(
+        (group, links) -> page.append("| %s | %s |\n".formatted(group, String.join(", ", links))));
+    page.append('\n');
+  }
+
+  private void kinds(String what, Collection<? extends Class<?>> types, boolean examples)
+      throws IOException {
+    for (Class<?> type : types) {
+      Kind kind = Shapes.kind(type);
+      page.append("### `%s` %s\n\n%s\n\n".formatted(kind.name(), what, prose(kind.help())));
+      table(type);
+      if (examples) {
+        String example =
+            Files.readString(EXAMPLES.resolve(what + "s").resolve(kind.name() + ".yaml"));
+        page.append("```yaml\n").append(example).append("```\n\n");
+      }
+    }
+  }
+
+  private void table(Class<?>... records) {
+    Set<String> rows = new LinkedHashSet<>();
+    for (Class<?> record : records) {
+      rows("", Shapes.of(record), record, rows);
+    }
+    if (!rows.isEmpty()) {
+      page.append("| Option | Takes | Default | Meaning |\n| --- | --- | --- | --- |\n");
+      page.append(String.join("", rows)).append('\n');
+    }
+  }
+
+  private static void rows(String prefix, Shape shape, Class<?> owner, Set<String> rows) {
+    if (shape instanceof Shape.ListOf list) {
+      rows(prefix, list.item(), owner, rows);
+    } else if (shape instanceof Shape.MapOf map) {
+      rows(prefix + "NAME.", map.value(), owner, rows);
+    } else if (shape instanceof Shape.Variants variants && !variants.types().contains(owner)) {
+      for (Class<?> type : variants.types()) {
+        Kind kind = Shapes.kind(type);
+        rows.add("| `%stype: %s` | | | %s |\n".formatted(prefix, kind.name(), prose(kind.help())));
+        rows(prefix, Shapes.of(type), type, rows);
+      }
+    } else if (shape instanceof Shape.Fields record) {
+      for (Shape.Field field : record.fields()) {
+        String key = "`" + prefix + field.key() + "`";
+        String preset = byDefault(field);
+        rows.add(
+            "| %s | %s | %s | %s |\n"
+                .formatted(
+                    field.required() ? "**" + key + "**" : key,
+                    takes(field.shape()),
+                    preset.isEmpty() ? "" : "`" + preset + "`",
+                    prose(field.option().value())));
+        rows(prefix + field.key() + ".", field.shape(), owner, rows);
+      }
+    }
+  }
+
+  private static String byDefault(Shape.Field field) {
+    if (!field.option().byDefault().isEmpty() || field.nullable() || field.required()) {
+      return field.option().byDefault();
+    }
+    return field.shape() instanceof Shape.Choice choice
+        ? choice.names().get(0)
+        : field.shape() instanceof Shape.Flag ? "false" : "";
+  }
+
+  private static String takes(Shape shape) {
+    if (shape instanceof Shape.Choice choice) {
+      return "`" + String.join("`, `", choice.names()) + "`";
+    } else if (shape instanceof Shape.ListOf list) {
+      return "list of " + takes(list.item());
+    } else if (shape instanceof Shape.MapOf map) {
+      return "name: " + takes(map.value());
+    } else if (shape instanceof Shape.Fields || shape instanceof Shape.Variants) {
+      return "keys";
+    } else if (shape instanceof Shape.Whole) {
+      return "number";
+    }
+    return shape instanceof Shape.Flag
+        ? "true or false"
+        : shape instanceof Shape.Any ? "YAML" : "text";
+  }
+
+  private static String prose(String help) {
+    return help.replaceAll("[\\\\|*<$]", "\\\\$0");
+  }
+}
