@@ -79,12 +79,13 @@ final class DefinitionReader {
           "a definition needs 'steps' (a pipeline) or 'tasks' (a job), with at least one entry");
     }
     List<TaskEntry> handlers = tasks(node.get("on-failure"));
+    boolean hasStart = !named(node.get("start")).isEmpty();
     checkTargets(node.get("start"), targets);
     tasks.forEach(
         task ->
             checkHops(
                 task,
-                node.get("start") == null ? null : targets,
+                hasStart ? targets : null,
                 "hops need the job's 'start'; without it, tasks run in the order listed"));
     handlers.forEach(
         task ->
@@ -230,10 +231,18 @@ final class DefinitionReader {
     }
   }
 
+  /** The tasks that a hop names; none if it is left blank. */
+  private static List<Node.Scalar> named(@Nullable Node hop) {
+    boolean blank =
+        hop instanceof Node.Scalar lone
+            && (lone.text() == null || (lone.plain() && lone.text().isEmpty()));
+    return (hop == null || blank) ? List.of() : hop.scalars().toList();
+  }
+
   private void checkTargets(@Nullable Node hop, Set<String> targets) {
-    for (Node.Scalar target : hop == null ? List.<Node.Scalar>of() : hop.scalars().toList()) {
-      String id = target.text();
-      if (id != null && !id.isEmpty() && !targets.contains(id)) {
+    for (Node.Scalar target : named(hop)) {
+      String id = String.valueOf(target.text());
+      if (!targets.contains(id)) {
         problems.add(target.position(), Spelling.unknown("task", id, targets));
       }
     }

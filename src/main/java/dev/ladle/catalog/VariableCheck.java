@@ -62,6 +62,7 @@ final class VariableCheck {
     }
     addUnreadSetters();
     Hops hops = new Hops(definition);
+    List<Draft.Use> calls = draft.uses();
     for (TaskEntry task : definition.allTasks()) {
       boolean open =
           openSetters.stream()
@@ -80,7 +81,7 @@ final class VariableCheck {
         checkUsed(task, loop);
       }
       checkKnown(open ? List.of() : Uses.in(task.node()), known);
-      for (Draft.Use use : draft.uses()) {
+      for (Draft.Use use : calls) {
         if (use.part().owner().id().equals(task.id())) {
           checkCall(use, open ? null : known);
         }
@@ -169,8 +170,23 @@ final class VariableCheck {
     }
   }
 
+  /** Whether the task uses the variable, itself or by way of one that its {@code with} sets. */
   private boolean isUsed(Draft owner, TaskEntry task, String name, Set<String> entered) {
-    if (mentions(task.node(), name) || task.draft().hidesUses()) {
+    Stream<String> derived =
+        task.node().get("with") instanceof Node.Mapping with
+            ? with.entries().stream()
+                .filter(
+                    entry ->
+                        Options.uses(entry.value()).stream()
+                            .anyMatch(use -> use.name().equals(name)))
+                .map(Node.Entry::key)
+            : Stream.empty();
+    return Stream.concat(Stream.of(name), derived)
+        .anyMatch(each -> isUsedDirectly(owner, task, each, entered));
+  }
+
+  private boolean isUsedDirectly(Draft owner, TaskEntry task, String name, Set<String> entered) {
+    if (mentions(task.node().without(List.of("with")), name) || task.draft().hidesUses()) {
       return true;
     }
     for (Draft.Part part : owner.parts()) {
@@ -196,7 +212,7 @@ final class VariableCheck {
       return true;
     }
     return called.definition().header().variables().containsKey(name)
-        && entered.add(callee)
+        && entered.add(callee + "\n" + name)
         && called.definition().allTasks().stream()
             .anyMatch(
                 task ->

@@ -98,7 +98,13 @@ final class PreviewCommand implements Callable<Integer> {
       } else if (task != null && loop != null) {
         try (LoopTable table = previews.table(task)) {
           showIterations(
-              table.names(), table.size(), index -> previews.shown(table.iteration(index)), out);
+              table.names(),
+              table.size(),
+              index -> {
+                previews.cancellation().check();
+                return previews.shown(table.iteration(index));
+              },
+              out);
         }
       } else {
         LoopPage page = previews.variables();

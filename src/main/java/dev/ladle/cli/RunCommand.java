@@ -78,8 +78,7 @@ final class RunCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
-    try (Signals signals = new Signals();
-        Project project = new Project(file, connections, false)) {
+    try (Project project = new Project(file, connections, false)) {
       Definition definition = project.load();
       String id = RunFolder.newId();
       ReportFile.Head earlier = retry == null ? null : new ReportFile(retry).read();
@@ -96,8 +95,9 @@ final class RunCommand implements Callable<Integer> {
       if (report != null) {
         new ReportFile(report).prepare();
       }
-      try (RunFolder folder =
-          new RunFolder(project.state(), earlier == null ? id : earlier.firstRun())) {
+      try (Signals signals = new Signals();
+          RunFolder folder =
+              new RunFolder(project.state(), earlier == null ? id : earlier.firstRun())) {
         if (earlier != null && folder.journals() == 0) {
           throw new Failure(
               "the run of " + retry + " is no longer in " + project.state() + "; launch a new run");

@@ -14,6 +14,7 @@ import dev.ladle.yaml.Node;
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 
@@ -31,6 +32,7 @@ record LoopCheck(
     LoopTable table = task.table(scope, sources);
     try {
       checkNames(scope, table);
+      checkColumns(table);
       checkReplacements(scope, table);
       return table;
     } catch (RuntimeException refused) {
@@ -47,6 +49,33 @@ record LoopCheck(
       if (table.size() > 0 && !known.contains(use.name())) {
         throw new InvalidDefinition(
             use.position(), Spelling.unknown("variable", use.name(), known));
+      }
+    }
+  }
+
+  /** A misspelt column would leave the called definition's default in every iteration. */
+  private void checkColumns(LoopTable table) {
+    String use = task.draft() instanceof Calling call ? call.use() : null;
+    if (use == null || use.contains("${")) {
+      return;
+    }
+    Set<String> declared = definitions.find(job.name(), use).header().variables().keySet();
+    Set<String> used = new HashSet<>(declared);
+    Uses.in(task.node()).forEach(each -> used.add(each.name()));
+    boolean anyUsed = table.names().stream().anyMatch(used::contains);
+    List<String> unset =
+        declared.stream()
+            .filter(
+                name -> !table.names().contains(name) && !task.header().with().containsKey(name))
+            .toList();
+    for (String column : table.names()) {
+      Optional<String> meant =
+          used.contains(column) ? Optional.empty() : Spelling.nearest(column, unset);
+      if (meant.isPresent() && (!anyUsed || meant.get().equalsIgnoreCase(column))) {
+        throw new InvalidDefinition(
+            task.node().positionOf("loop"),
+            "the loop's column '%s' sets no variable of '%s'; if it is meant for '%s', give the loop variables: {%s: %s}"
+                .formatted(column, use, meant.get(), meant.get(), column));
       }
     }
   }

@@ -33,16 +33,17 @@ public final class Preflight {
       return;
     }
     Map<String, Value> values = new HashMap<>(given.values());
+    Set<String> later = new HashSet<>(Declarations.BUILT_IN);
     for (TaskEntry task : job.allTasks()) {
       Setters.of(task, use -> definitions.find(job.name(), use))
-          .ifPresentOrElse(names -> names.forEach(values::remove), values::clear);
+          .ifPresentOrElse(later::addAll, values::clear);
     }
-    Declarations.BUILT_IN.forEach(values::remove);
+    values.keySet().removeAll(later);
     Scope known = new Scope(values, Zone.move(given.base(), job.header().zone()));
     for (TaskEntry task : job.allTasks()) {
       try {
         if (task.loop() != null && task.loop().isFixed() && isKnown(task, known)) {
-          checkLoop(job, task, known);
+          checkLoop(job, task, known, later);
         }
         if (task.draft() instanceof Calling call
             && call.use() != null
@@ -60,11 +61,11 @@ public final class Preflight {
         .allMatch(use -> known.values().containsKey(use.name()));
   }
 
-  private void checkLoop(Definition job, TaskEntry task, Scope known) {
+  private void checkLoop(Definition job, TaskEntry task, Scope known, Set<String> later) {
     // A value that is not known yet is the same in every iteration, so any stand-in shows a clash.
     Map<String, Value> standIns = new HashMap<>();
     Stream.of(
-            Declarations.BUILT_IN.stream(),
+            later.stream(),
             job.header().variables().keySet().stream(),
             Uses.in(task.node()).stream().map(Options.Use::name))
         .flatMap(names -> names)

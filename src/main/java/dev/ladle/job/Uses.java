@@ -4,6 +4,7 @@ import dev.ladle.variable.Options;
 import dev.ladle.yaml.Node;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 
 /** Where a task's text uses variables. Descriptions are prose, and use none. */
 public final class Uses {

@@ -53,6 +53,10 @@ class LibraryTest {
   @Test
   void aDefinitionOfTheWrongShapeIsRefused() {
     refuses("", "needs 'steps'");
+    refuses(
+        "{start: [], tasks: [{id: a, type: log, message: a, always: a}]}",
+        "need the job's 'start'");
+    refuses("{start: a, tasks: [{id: a, type: log, message: a, always: ''}]}", "unknown task ''");
     refuses("tasks: [{id: a, type: log, message: a, always: a}]", "need the job's 'start'");
     refuses("{concurrency: 2, steps: [{id: a, type: generate, count: 1}]}", "belongs to a job");
     refuses("tasks: [{id: a, type: pipeline, use: nothing}]", "no definition 'nothing'");
@@ -75,6 +79,11 @@ class LibraryTest {
         "tasks: [{id: a, type: pipeline, use: shared/load, loop: {type: list, variables: [day,"
             + " idle], values: [[1, 2]]}}]";
     refuses(job, "sets 'idle'", "never uses");
+    String given =
+        "tasks: [{id: a, type: pipeline, use: shared/load, with: {%s}, loop: {type: list,"
+            + " variables: d, values: [1]}}]";
+    refuses(given.formatted("day: x, idle: '${d}'"), "sets 'd'");
+    assertThat(problems(given.formatted("day: '${d}'"))).isEmpty();
     assertThat(
             problems(
                 "tasks: [{id: a, type: pipeline, loop: {type: list, variables: n, values: [1]},"

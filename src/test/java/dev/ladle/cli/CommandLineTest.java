@@ -157,5 +157,11 @@ class CommandLineTest {
     assertThat(ladle.run(job.formatted("n")).exiting(1).err()).contains("both replace", "1.csv");
     assertThat(ladle.run(job.formatted("m")).exiting(1).err()).contains("unknown variable 'm'");
     assertThat(folder.resolve("1.csv")).doesNotExist();
+    ladle.write(
+        "say.yaml", "{variables: {day: today}, tasks: [{id: a, type: log, message: '${day}'}]}");
+    String call =
+        "tasks: [{id: t, type: job, use: say, loop: {type: query, connection: local, sql: select 1"
+            + " as DAY}}]";
+    assertThat(ladle.run(call).exiting(1).err()).contains("variables: {day: DAY}");
   }
 }

@@ -63,9 +63,9 @@ final class Simulation implements Journal {
     for (int index = 0; index < size; index++) {
       boolean check = wild && random.nextInt(4) == 0;
       boolean call = !check && calls && random.nextInt(5) == 0;
-      yaml.append("- {id: t").append(index).append(", with: {n: '${n}'}, type: ");
+      yaml.append("- {id: t").append(index).append(", type: ");
       yaml.append(
-          check ? "condition, where: 'true'" : call ? "job, use: child" : "log, message: hi");
+          check ? "condition, where: '${n}'" : call ? "job, use: child" : "log, message: '${n}'");
       if (random.nextInt(4) == 0) {
         yaml.append(", loop: {type: list, variables: n, values: [a, b, c], parallel: ");
         yaml.append(List.of("true", "false", "2").get(random.nextInt(3)));
