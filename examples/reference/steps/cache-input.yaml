@@ -9,3 +9,7 @@ tasks:
     steps:
       - {id: read, type: cache-input, cache: customers, clear: true}
       - {id: show, type: log}
+# Prints:
+#   customer|country
+#   A|JP
+#   C|DE

@@ -9,3 +9,7 @@ tasks:
     steps:
       - {id: read, type: cache-input, cache: latest}
       - {id: show, type: log}
+# Prints:
+#   id|customer|quantity|price
+#   2|B|1|5.00
+#   3|A|2|19.99

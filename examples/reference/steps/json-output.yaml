@@ -9,3 +9,8 @@ tasks:
     steps:
       - {id: read, type: json-input, path: out/orders.jsonl}
       - {id: show, type: log}
+# Prints:
+#   id|customer|quantity|price
+#   1|A|3|0.10
+#   2|B|1|5.00
+#   3|A|2|19.99

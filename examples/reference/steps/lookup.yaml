@@ -3,3 +3,8 @@ steps:
   - {id: orders, type: csv-input, path: data/orders.csv}
   - {id: country, type: lookup, in: customers, keys: {customer: customer}, columns: country}
   - {id: show, type: log}
+# Prints:
+#   id|customer|quantity|price|country
+#   1|A|3|0.10|JP
+#   2|B|1|5.00|
+#   3|A|2|19.99|JP

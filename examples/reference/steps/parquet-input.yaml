@@ -9,3 +9,8 @@ tasks:
     steps:
       - {id: read, type: parquet-input, path: out/orders.parquet, file-column: file}
       - {id: show, type: log}
+# Prints:
+#   id|customer|quantity|price|file
+#   1|A|3|0.10|orders.parquet
+#   2|B|1|5.00|orders.parquet
+#   3|A|2|19.99|orders.parquet

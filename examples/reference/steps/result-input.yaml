@@ -9,3 +9,7 @@ tasks:
     steps:
       - {id: take, type: result-input}
       - {id: show, type: log}
+# Prints:
+#   customer|country
+#   A|JP
+#   C|DE

@@ -5,3 +5,7 @@ steps:
     columns: {label: text}
     code: row.label = row.customer + "-" + row.country.toLowerCase()
   - {id: show, type: log}
+# Prints:
+#   customer|country|label
+#   A|JP|A-jp
+#   C|DE|C-de

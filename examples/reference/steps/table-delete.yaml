@@ -15,3 +15,6 @@ tasks:
     steps:
       - {id: read, type: table-input, connection: warehouse, table: plans}
       - {id: show, type: log}
+# Prints:
+#   customer|plan
+#   B|free

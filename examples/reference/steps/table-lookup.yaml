@@ -11,3 +11,7 @@ tasks:
       - {id: customers, type: csv-input, path: data/customers.csv}
       - {id: plan, type: table-lookup, connection: warehouse, table: plans, keys: {customer: customer}}
       - {id: show, type: log}
+# Prints:
+#   customer|country|plan
+#   A|JP|pro
+#   C|DE|

@@ -18,3 +18,7 @@ tasks:
     steps:
       - {id: read, type: table-input, connection: warehouse, table: plans}
       - {id: show, type: log}
+# Prints:
+#   customer|plan
+#   A|pro-JP
+#   B|free

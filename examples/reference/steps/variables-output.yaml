@@ -6,3 +6,5 @@ tasks:
       - {id: newest, type: group, columns: {id: max(id)}}
       - {id: set, type: variables-output, variables: {newest: id}}
   - {id: say, type: log, message: "The newest order is ${newest}"}
+# Prints:
+#   The newest order is 3

@@ -1,3 +1,5 @@
 tasks:
   - {id: call, type: job, use: parts/greet, with: {name: Tokyo}, exports: greeting}
   - {id: say, type: log, message: "${greeting}"}
+# Prints:
+#   Hello, Tokyo

@@ -1,2 +1,5 @@
 tasks:
   - {id: say, type: log, message: "Loading ${region}", loop: {type: list, variables: region, values: [jp, de]}}
+# Prints:
+#   Loading jp
+#   Loading de

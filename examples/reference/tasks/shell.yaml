@@ -1,3 +1,5 @@
 variables: {name: Tokyo}
 tasks:
   - {id: greet, type: shell, command: [echo, "Hello, ${name}"]}
+# Prints:
+#   Hello, Tokyo

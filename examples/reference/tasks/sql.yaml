@@ -8,3 +8,5 @@ tasks:
       insert into loads values (${region});
   - {id: noted, type: data-check, connection: warehouse, sql: select count(*) from loads, expect: "> 0"}
   - {id: say, type: log, message: "Noted ${region}"}
+# Prints:
+#   Noted jp

@@ -77,6 +77,7 @@ final class IncrementalRead implements RowCursor {
     return String.join(
         "\n",
         context.attempt().pipeline().name(),
+        context.attempt().pipeline().task(),
         context.id(),
         source.connection(),
         column.toLowerCase(Locale.ROOT),
