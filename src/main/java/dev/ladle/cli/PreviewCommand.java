@@ -76,7 +76,7 @@ final class PreviewCommand implements Callable<Integer> {
     }
     try (Signals signals = new Signals();
         Project project = new Project(file, connections, false);
-        RunFolder folder = new RunFolder(project.state(), RunFolder.newId())) {
+        RunFolder folder = new RunFolder()) {
       Definition definition = project.load();
       Launch values = launch.launch();
       values.shown(definition);

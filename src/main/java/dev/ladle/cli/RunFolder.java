@@ -29,13 +29,20 @@ final class RunFolder implements AutoCloseable {
 
   RunFolder(Path state, String firstRun) {
     boolean writable = Files.isWritable(Files.exists(state) ? state : Disk.folderOf(state));
-    folder =
-        writable
-            ? state.resolve("runs").resolve(firstRun)
-            : Path.of(System.getProperty("java.io.tmpdir"), "ladle-" + firstRun);
+    folder = writable ? state.resolve("runs").resolve(firstRun) : temporary(firstRun);
     if (writable) {
       prune(Disk.folderOf(folder));
     }
+    keep = journals() > 0;
+  }
+
+  /** For a preview, which writes nothing beside its definition. */
+  RunFolder() {
+    folder = temporary(newId());
+  }
+
+  private static Path temporary(String id) {
+    return Path.of(System.getProperty("java.io.tmpdir"), "ladle-" + id);
   }
 
   static String newId() {

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.ladle.core.Secrets;
 import dev.ladle.testing.Commands;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -108,6 +109,38 @@ class CommandLineTest {
     assertThat(ladle.ladle("preview", "main.yaml", "--task", "t", "--format", "json").out())
         .startsWith("{\"total\":2,")
         .contains("{\"index\":1,\"variables\":{\"a\":\"東京\",\"b\":null}}");
+  }
+
+  @Test
+  void aStepIsPreviewedInAnyIterationAndNothingIsWritten() throws IOException {
+    ladle.write(
+        "main.yaml",
+        "tasks: [{id: set, type: set-variables, values: {tag: x}}, {id: t, type: pipeline, loop:"
+            + " {type: list, variables: size, values: [1, 5]}, steps: [{id: a, type: generate,"
+            + " count: '${size}'}, {id: b, type: compute, columns: {tag: '${tag}'}}, {id: c, type:"
+            + " csv-output, path: '${size}.csv'}]}]");
+    assertThat(
+            ladle
+                .ladle(
+                    "preview",
+                    "main.yaml",
+                    "--step",
+                    "c",
+                    "--iteration",
+                    "2",
+                    "--rows",
+                    "2",
+                    "--format",
+                    "csv")
+                .exiting(0)
+                .out())
+        .isEqualTo("n,tag\n1,x\n2,x\n");
+    assertThat(ladle.ladle("preview", "main.yaml", "--step", "cc").exiting(2).err())
+        .contains("did you mean 'c'");
+    try (Stream<Path> files = Files.list(folder)) {
+      assertThat(files.map(file -> file.getFileName().toString()))
+          .containsExactlyInAnyOrder("main.yaml", "connections.yaml");
+    }
   }
 
   @Test
