@@ -9,6 +9,7 @@ import dev.ladle.job.TaskContext;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -92,13 +93,15 @@ record Placer(FileStore store, FileTask.IfExists ifExists, TaskContext context) 
   }
 
   private void move(FileStore from, String source, Path local, String target) throws IOException {
+    boolean taken = store.find(target).isPresent();
     if (!place(local, target)) {
       return;
     }
+    // Two stores can reach one file by names that cannot be compared, so a spare is kept.
+    Path spare = taken ? Files.copy(local, context.scratch().resolve("spare"), StandardCopyOption.REPLACE_EXISTING) : local;
     from.delete(source);
-    // Two connections can reach one file by names that cannot be compared.
-    if (!(from instanceof LocalFiles) && store.find(target).isEmpty()) {
-      store.put(local, target, new Cancellation());
+    if (taken && store.find(target).isEmpty()) {
+      store.put(spare, target, new Cancellation());
       throw new Failure("'" + source + "' and '" + target + "' are the same file");
     }
   }
