@@ -50,6 +50,11 @@ final class Sessions implements AutoCloseable {
   private volatile @Nullable String strangeKey;
   private @Nullable ClientSession session;
 
+  /**
+   * Kept for the run, since a loop that tried a wrong password each time would lock the account.
+   */
+  private @Nullable String refusal;
+
   Sessions(SftpConnection settings) {
     this.settings = settings;
     // Nothing is taken from this machine's ~/.ssh.
@@ -110,7 +115,9 @@ final class Sessions implements AutoCloseable {
     if (session != null && session.isOpen()) {
       return session;
     }
-    if (!client.isStarted()) {
+    if (refusal != null) {
+      throw new IOException(refusal);
+    } else if (!client.isStarted()) {
       client.start();
     }
     List<KeyPair> keys = keys();
@@ -125,13 +132,15 @@ final class Sessions implements AutoCloseable {
       fresh.auth().verify(TO_CONNECT);
     } catch (IOException refused) {
       fresh.close(true);
-      throw new IOException(explain(refused), refused);
+      refusal = explain(refused);
+      throw refusal == null ? refused : new IOException(refusal, refused);
     }
     session = fresh;
     return fresh;
   }
 
-  private String explain(IOException refused) {
+  /** Null for trouble that may pass. */
+  private @Nullable String explain(IOException refused) {
     if (strangeKey != null && settings.hostKey().isEmpty()) {
       return "the server's key is not pinned. If its administrator confirms the fingerprint, set"
           + " host-key: "
@@ -142,10 +151,9 @@ final class Sessions implements AutoCloseable {
           + ", which is not the one in host-key. Someone may be in between; change host-key only if"
           + " the server's administrator confirms it";
     }
-    String message = String.valueOf(refused.getMessage());
-    return message.contains("No more authentication methods")
+    return String.valueOf(refused.getMessage()).contains("No more authentication methods")
         ? "the server refused the password or key of " + settings.user()
-        : message;
+        : null;
   }
 
   private List<KeyPair> keys() throws IOException {

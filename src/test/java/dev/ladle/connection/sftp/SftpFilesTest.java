@@ -83,6 +83,17 @@ class SftpFilesTest extends RemoteFilesContract {
   }
 
   @Test
+  void aRefusedPasswordIsNotTriedAgain() {
+    RemoteFiles store = open(settings().replace("-Secret", "-Wrong"));
+    assertThatThrownBy(store::test).hasMessageContaining("refused the password");
+    int tries = server.passwordsSeen();
+
+    assertThatThrownBy(() -> store.list("*")).hasMessageContaining("refused the password");
+
+    assertThat(server.passwordsSeen()).isEqualTo(tries);
+  }
+
+  @Test
   void aReplacedFileKeepsItsPermissions() throws IOException {
     Path file =
         Files.setPosixFilePermissions(

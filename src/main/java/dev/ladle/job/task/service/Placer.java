@@ -2,7 +2,6 @@ package dev.ladle.job.task.service;
 
 import dev.ladle.connection.file.FileEntry;
 import dev.ladle.connection.file.FileStore;
-import dev.ladle.connection.file.LocalFiles;
 import dev.ladle.core.Cancellation;
 import dev.ladle.core.Failure;
 import dev.ladle.job.TaskContext;
@@ -98,7 +97,11 @@ record Placer(FileStore store, FileTask.IfExists ifExists, TaskContext context) 
       return;
     }
     // Two stores can reach one file by names that cannot be compared, so a spare is kept.
-    Path spare = taken ? Files.copy(local, context.scratch().resolve("spare"), StandardCopyOption.REPLACE_EXISTING) : local;
+    Path spare =
+        taken
+            ? Files.copy(
+                local, context.scratch().resolve("spare"), StandardCopyOption.REPLACE_EXISTING)
+            : local;
     from.delete(source);
     if (taken && store.find(target).isEmpty()) {
       store.put(spare, target, new Cancellation());
