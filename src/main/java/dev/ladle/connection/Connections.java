@@ -12,6 +12,7 @@ import dev.ladle.yaml.Option;
 import dev.ladle.yaml.Problems;
 import dev.ladle.yaml.Shape;
 import dev.ladle.yaml.Shapes;
+import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -33,6 +34,7 @@ public final class Connections implements AutoCloseable {
   private final LocalFiles files;
   private final Secrets secrets;
   private final Map<String, Client> opened = new HashMap<>();
+  private @Nullable Path shared;
 
   /**
    * @param expansion {@link #environment} on the command line, and {@link Expansion#NONE} in the
@@ -49,6 +51,15 @@ public final class Connections implements AutoCloseable {
     this.expansion = expansion;
     this.files = files;
     this.secrets = secrets;
+  }
+
+  /**
+   * Has clients share their rate limits with the run's other processes, through a folder that is
+   * made when first needed. Call it before any is opened.
+   */
+  public synchronized Connections sharing(Path folder) {
+    shared = folder;
+    return this;
   }
 
   /** Expands {@code ${env:NAME}}. */
@@ -120,7 +131,7 @@ public final class Connections implements AutoCloseable {
     ConnectionType type = bind(settings, types, expansion, problems);
     problems.throwIfAny();
     guard(settings, Shapes.of(Objects.requireNonNull(type).getClass()));
-    return type.open(new Site(name, files, secrets));
+    return type.open(new Site(name, files, secrets, shared));
   }
 
   /** Has secrets masked and, in the console, refuses link-local addresses. */

@@ -11,8 +11,7 @@ public record Notification(
     @Option(
             value = "The Slack or mail connection.",
             role = Option.Role.CONNECTION,
-            of = Messenger.class,
-            shorthand = true)
+            of = Messenger.class)
         String connection,
     @Option(value = "The mail addresses, or a Slack bot's channels.", role = Option.Role.NAME)
         List<String> to,

@@ -37,7 +37,7 @@ class ServicesInConsoleTest {
       connect("post", mail.settings());
       String job =
           """
-          notify: [chat, {connection: post, to: ops@example.com, on: failure}]
+          notify: [{connection: chat}, {connection: post, to: ops@example.com, on: failure}]
           tasks: [{id: check, type: file-exists, path: a.csv}]
           on-failure: [{id: tell, type: slack, connection: chat, message: "See ${run.url}"}]
           """;

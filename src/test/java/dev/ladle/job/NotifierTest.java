@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.ladle.core.Threads;
+import dev.ladle.testing.Commands;
 import dev.ladle.testing.MailServer;
 import dev.ladle.testing.SlackStandIn;
 import java.nio.file.Path;
@@ -36,7 +37,7 @@ class NotifierTest {
 
   @Test
   void tellsOfAFailureAndOfTheFirstSuccessAfterIt() {
-    String job = JOB.formatted("chat");
+    String job = JOB.formatted("{connection: chat}");
 
     commands.run(job, "--var", "key=var-Secret").exiting(1);
     commands.write("<!here>", "");
@@ -46,8 +47,8 @@ class NotifierTest {
     assertThat(slack.texts()).hasSize(2);
     assertThat(slack.texts().get(0))
         .startsWith("*main failed")
-        .contains("Failed iterations of check:\nname=&lt;!here&gt;")
-        .doesNotContain("<!", "Secret", "name=main");
+        .contains("Failed iterations of check:\n&lt;!here&gt;")
+        .doesNotContain("<!", "Secret", "main.yaml");
     assertThat(slack.texts().get(1)).startsWith("*main has recovered");
   }
 
@@ -77,12 +78,15 @@ class NotifierTest {
     try (MailServer mail = new MailServer()) {
       commands.write("connections.yaml", "post: " + mail.settings());
 
-      assertThat(commands.run(JOB.formatted("post")).exiting(2).err()).contains("needs 'to'");
+      assertThat(commands.run(JOB.formatted("{connection: post}")).exiting(2).err())
+          .contains("needs 'to'");
       commands.run(JOB.formatted("{connection: post, to: ops@example.com}")).exiting(1);
 
       assertThat(mail.received()).hasSize(1);
       assertThat(mail.received().get(0).getSubject()).startsWith("main failed");
-      assertThat(mail.received().get(0).getContent()).asString().contains("name=<!here>");
+      assertThat(mail.received().get(0).getContent())
+          .asString()
+          .contains("Failed iterations of check:", "<!here>");
     }
   }
 
@@ -102,7 +106,7 @@ class NotifierTest {
 
   @Test
   void aWrongConnectionIsFoundByCheck() {
-    commands.write("main.yaml", JOB.formatted("chta"));
+    commands.write("main.yaml", JOB.formatted("{connection: chta}"));
 
     var printed = commands.ladle("check", "main.yaml").exiting(2);
 

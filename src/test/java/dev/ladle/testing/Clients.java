@@ -16,6 +16,12 @@ import java.util.concurrent.CopyOnWriteArrayList;
 public final class Clients implements AutoCloseable {
   private final Secrets secrets = new Secrets();
   private final List<Connections> opened = new CopyOnWriteArrayList<>();
+  private Path shared;
+
+  /** From here on, each client is as if in another process of one run. */
+  public void share(Path folder) {
+    shared = folder;
+  }
 
   public <T extends Client> T open(Class<T> kind, String yaml) {
     return open(kind, yaml, false);
@@ -29,7 +35,7 @@ public final class Clients implements AutoCloseable {
             Expansion.NONE,
             new LocalFiles(Path.of("."), inConsole),
             secrets);
-    opened.add(connections);
+    opened.add(shared == null ? connections : connections.sharing(shared));
     return connections.open("it", kind);
   }
 

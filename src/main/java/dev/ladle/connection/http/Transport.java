@@ -52,7 +52,7 @@ public final class Transport {
     this.origin = Urls.origin(base);
     this.limits = limits;
     this.credentials = credentials;
-    this.pacer = limits.rate() == null ? null : new Pacer(limits.rate());
+    this.pacer = limits.rate() == null ? null : Pacer.of(limits.rate(), site);
   }
 
   public Answer send(Request request, Cancellation cancellation) {

@@ -12,6 +12,7 @@ import dev.ladle.testing.Clients;
 import dev.ladle.testing.WebServer;
 import dev.ladle.testing.WebServer.Call;
 import dev.ladle.testing.WebServer.Reply;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
@@ -24,6 +25,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -123,11 +125,13 @@ class WebApiTest {
         .hasMessageContainingAll("over an hour", "daily quota");
   }
 
-  @Test
-  void threadsShareOneRateLimit() {
-    WebApi api = api("rate-limit: 4 per second");
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void threadsAndProcessesShareOneRateLimit(boolean processes, @TempDir Path folder) {
+    WebApi one = api("rate-limit: 4 per second");
+    clients.share(folder.resolve("run"));
 
-    inParallel(9, () -> get(api, ""));
+    inParallel(9, () -> get(processes ? api("rate-limit: 4 per second") : one, ""));
 
     long[] times = server.calls().stream().mapToLong(Call::nanos).sorted().toArray();
     for (int call = 4; call < 9; call++) {

@@ -2,6 +2,7 @@ package dev.ladle.job.task.service;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.ladle.testing.Commands;
 import dev.ladle.testing.SlackStandIn;
 import dev.ladle.testing.TableauStandIn;
 import dev.ladle.testing.TestDatabase;
@@ -78,7 +79,7 @@ class AdReportsExampleTest {
 
     commands
         .run(
-            Files.readString(Path.of("examples/ad-reports.yaml")),
+            Files.readString(Path.of("examples/ad-reports/ad-reports.yaml")),
             "--at",
             "2024-04-01T05:00:00+09:00")
         .exiting(1);
@@ -86,11 +87,7 @@ class AdReportsExampleTest {
     assertThat(slack.texts())
         .singleElement()
         .asString()
-        .contains(
-            "2 of 90",
-            "the report is not ready",
-            "account=south, day=2024-03-10",
-            "account=west, day=2024-03-31")
+        .contains("2 of 90", "the report is not ready", "\nsouth, 2024-03-10", "\nwest, 2024-03-31")
         .doesNotContain("north");
     assertThat(warehouse.rows("select account from ad_reports where campaign = 'stale'"))
         .containsExactly("south");

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.ladle.connection.file.LocalFiles;
 import dev.ladle.core.Threads;
+import dev.ladle.testing.Commands;
 import dev.ladle.testing.S3Server;
 import dev.ladle.testing.SftpServer;
 import java.io.IOException;

@@ -2,6 +2,7 @@ package dev.ladle.job.task.service;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.ladle.testing.Commands;
 import dev.ladle.testing.MailServer;
 import dev.ladle.testing.SlackStandIn;
 import dev.ladle.testing.WebServer;

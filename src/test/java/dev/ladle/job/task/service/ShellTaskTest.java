@@ -6,6 +6,7 @@ import static org.awaitility.Awaitility.await;
 
 import dev.ladle.core.Cancellation;
 import dev.ladle.core.Cancelled;
+import dev.ladle.testing.Commands;
 import dev.ladle.testing.Prerequisite;
 import java.nio.file.Path;
 import java.util.List;

@@ -1,7 +1,6 @@
 description: |
   Reloads the last 30 days of each account's ad report, since ad platforms revise past days.
-  It needs four connections: ads (http, with oauth2 and a rate-limit), warehouse (a database),
-  bi (tableau) and chat (slack). After a failure, a retry fetches only the account-days that failed.
+  After a failure, a retry fetches only the account-days that failed.
 zone: Asia/Tokyo
 schedule: {cron: "0 5 * * *"}
 concurrency: 4

@@ -1,0 +1,8 @@
+ads:
+  type: http
+  url: "${env:ADS_URL}"
+  rate-limit: 10 per second
+  oauth2: {token-url: "${env:ADS_TOKEN_URL}", client-id: "${env:ADS_CLIENT_ID}", client-secret: "${env:ADS_CLIENT_SECRET}"}
+warehouse: {type: sqlite, path: warehouse.db}
+bi: {type: tableau, url: "${env:TABLEAU_URL}", site: "${env:TABLEAU_SITE}", token-name: ladle, token: "${env:TABLEAU_TOKEN}"}
+chat: {type: slack, url: "${env:SLACK_WEBHOOK}"}
