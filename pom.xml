@@ -350,6 +350,16 @@
     <resources>
       <resource>
         <directory>src/main/resources</directory>
+        <excludes>
+          <exclude>ladle-version.txt</exclude>
+        </excludes>
+      </resource>
+      <resource>
+        <directory>src/main/resources</directory>
+        <filtering>true</filtering>
+        <includes>
+          <include>ladle-version.txt</include>
+        </includes>
       </resource>
       <!-- The console offers this example on its first page. -->
       <resource>

@@ -7,9 +7,13 @@ import io.quarkus.runtime.annotations.QuarkusMain;
 import java.io.BufferedWriter;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
 import java.io.OutputStreamWriter;
 import java.io.PrintWriter;
 import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 
@@ -32,6 +36,7 @@ public final class Ladle {
           CheckCommand.class,
           GuessCommand.class,
           SchemaCommand.class,
+          CompletionCommand.class,
           ServeCommand.class,
           BackupCommand.class,
           RestoreCommand.class);
@@ -49,6 +54,26 @@ public final class Ladle {
         eager);
   }
 
+  /** The command line with every command. */
+  static CommandLine whole() {
+    return with(COMMANDS);
+  }
+
+  private static CommandLine with(List<Class<?>> commands) {
+    CommandLine line = new CommandLine(new Ladle());
+    commands.forEach(line::addSubcommand);
+    Stream.concat(Stream.of(line), line.getSubcommands().values().stream())
+        .forEach(each -> each.getCommandSpec().versionProvider(Ladle::version));
+    return line;
+  }
+
+  private static String[] version() throws IOException {
+    try (InputStream text =
+        Objects.requireNonNull(Ladle.class.getResourceAsStream("/ladle-version.txt"))) {
+      return new String[] {"ladle " + new String(text.readAllBytes(), UTF_8).strip()};
+    }
+  }
+
   /** Runs one command, and returns its exit status. */
   public static int execute(PrintWriter out, PrintWriter err, String... arguments) {
     // Reading every command's flags would slow the start of each.
@@ -59,8 +84,7 @@ public final class Ladle {
                     arguments.length > 0
                         && each.getAnnotation(Command.class).name().equals(arguments[0]))
             .toList();
-    CommandLine line = new CommandLine(new Ladle());
-    (named.isEmpty() ? COMMANDS : named).forEach(line::addSubcommand);
+    CommandLine line = with(named.isEmpty() ? COMMANDS : named);
     try {
       return line.setOut(out)
           .setErr(err)

@@ -32,7 +32,8 @@ record ReportFile(Path path) {
     }
   }
 
-  void write(Report report) {
+  /** Writes a {@link Report}, or the JSON of one. */
+  void write(Object report) {
     try (OutputStream out = Files.newOutputStream(path)) {
       Json.MAPPER.writerWithDefaultPrettyPrinter().writeValue(out, report);
     } catch (IOException unwritable) {

@@ -31,7 +31,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 
-/** Runs a pipeline or job in this process. */
+/** Runs a pipeline or job in this process, or on a console. */
 @CommandLine.Command(
     name = "run",
     mixinStandardHelpOptions = true,
@@ -41,8 +41,23 @@ final class RunCommand implements Callable<Integer> {
   @CommandLine.Mixin private LaunchOptions launch;
   @CommandLine.Mixin private ConnectionsOption connections;
 
-  @CommandLine.Parameters(paramLabel = "FILE", description = "The definition.")
+  @CommandLine.Parameters(
+      paramLabel = "FILE",
+      description = "The definition; with --server, its name there.")
   private Path file;
+
+  @CommandLine.Option(
+      names = "--server",
+      paramLabel = "URL",
+      description =
+          "Launches on this console, with the API token in LADLE_TOKEN, and follows the log.")
+  private @Nullable String server;
+
+  @CommandLine.Option(
+      names = "--workspace",
+      paramLabel = "NAME",
+      description = "With --server: the workspace, if not default.")
+  private @Nullable String workspace;
 
   @CommandLine.Option(
       names = "--report",
@@ -78,6 +93,36 @@ final class RunCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
+    if (server == null && workspace != null) {
+      throw new Failure("--workspace needs --server");
+    }
+    return server == null ? runHere() : runOn(server);
+  }
+
+  private int runOn(String url) {
+    if (retry != null || spec.commandLine().getParseResult().hasMatchedOption("--connections")) {
+      throw new Failure(
+          "--retry and --connections do not go with --server; the console keeps its own runs and"
+              + " connections");
+    }
+    ConsoleClient console =
+        ConsoleClient.of(
+            url, Objects.requireNonNullElse(workspace, "default"), System.getenv("LADLE_TOKEN"));
+    RemoteRun.Request request = new RemoteRun.Request(launch.variables(), launch.at().orElse(null));
+    ReportFile written = report == null ? null : new ReportFile(report);
+    if (written != null) {
+      written.prepare();
+    }
+    try (Signals signals = new Signals();
+        Terminal terminal =
+            new Terminal(spec.commandLine().getOut(), spec.commandLine().getErr(), false)) {
+      terminal.start(signals.cancellation()::cancel);
+      String name = file.toString().replace(java.io.File.separatorChar, '/');
+      return new RemoteRun(console, terminal, signals.cancellation()).run(name, request, written);
+    }
+  }
+
+  private int runHere() throws IOException {
     try (Project project = new Project(file, connections, false)) {
       Definition definition = project.load();
       String id = RunFolder.newId();
