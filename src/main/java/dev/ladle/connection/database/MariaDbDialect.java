@@ -21,6 +21,7 @@ import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
+import java.time.ZonedDateTime;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -102,6 +103,10 @@ final class MariaDbDialect extends Dialect {
         });
     server.caFile(site()).ifPresent(file -> options.setProperty("serverSslCert", file));
     options.setProperty("allowLocalInfile", String.valueOf(session.use() == Use.WRITE));
+    // Otherwise the driver passes each timestamp through the JVM's zone, whose clocks may skip it.
+    options.setProperty("connectionTimeZone", "UTC");
+    options.setProperty("preserveInstants", "true");
+    options.setProperty("forceConnectionTimeZoneToSession", "false");
     // Only the binary protocol of prepared statements gives all the digits of a FLOAT.
     Stream.of("useServerPrepStmts", "allowPublicKeyRetrieval")
         .forEach(key -> options.setProperty(key, "true"));
@@ -221,7 +226,8 @@ final class MariaDbDialect extends Dialect {
 
   @Override
   String reason(SQLException error) {
-    return super.reason(error).replaceFirst("^\\(conn=\\d+\\) ", "").replaceFirst(" at row 1$", "");
+    return super.reason(error)
+        .replaceAll("^\\(conn=\\d+\\) |^Column set to default value; | at row 1$", "");
   }
 
   @Override
@@ -276,7 +282,9 @@ final class MariaDbDialect extends Dialect {
   @Override
   Getter getter(StoredColumn column) {
     return switch (column.storage()) {
-      case TIMESTAMPTZ -> converting(LocalDateTime.class, time -> time.atZone(zone()).toInstant());
+      case TIMESTAMP -> converting(ZonedDateTime.class, ZonedDateTime::toLocalDateTime);
+      case TIMESTAMPTZ ->
+          converting(ZonedDateTime.class, time -> time.withZoneSameLocal(zone()).toInstant());
       // A TIME may be negative or longer than a day, which the driver would wrap around.
       case TIME -> converting(Duration.class, time -> LocalTime.ofNanoOfDay(time.toNanos()));
       case BITS -> converting(byte[].class, bits -> new BigInteger(1, bits).longValueExact());

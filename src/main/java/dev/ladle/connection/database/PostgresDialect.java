@@ -143,8 +143,7 @@ final class PostgresDialect extends Dialect {
   String reason(SQLException error) {
     return super.reason(error)
         .replaceFirst("^(ERROR|FATAL): ", "")
-        .replace("; Where: COPY ", "; in ")
-        .replace(", line 1", "");
+        .replaceFirst("; Where: COPY .*?, line 1(?:(, column [^:]*)|:|$).*", "$1");
   }
 
   @Override
