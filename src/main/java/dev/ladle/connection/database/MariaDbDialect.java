@@ -15,13 +15,14 @@ import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
-import java.time.ZonedDateTime;
+import java.util.GregorianCalendar;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -103,10 +104,7 @@ final class MariaDbDialect extends Dialect {
         });
     server.caFile(site()).ifPresent(file -> options.setProperty("serverSslCert", file));
     options.setProperty("allowLocalInfile", String.valueOf(session.use() == Use.WRITE));
-    // Otherwise the driver passes each timestamp through the JVM's zone, whose clocks may skip it.
-    options.setProperty("connectionTimeZone", "UTC");
-    options.setProperty("preserveInstants", "true");
-    options.setProperty("forceConnectionTimeZoneToSession", "false");
+
     // Only the binary protocol of prepared statements gives all the digits of a FLOAT.
     Stream.of("useServerPrepStmts", "allowPublicKeyRetrieval")
         .forEach(key -> options.setProperty(key, "true"));
@@ -282,13 +280,28 @@ final class MariaDbDialect extends Dialect {
   @Override
   Getter getter(StoredColumn column) {
     return switch (column.storage()) {
-      case TIMESTAMP -> converting(ZonedDateTime.class, ZonedDateTime::toLocalDateTime);
-      case TIMESTAMPTZ ->
-          converting(ZonedDateTime.class, time -> time.withZoneSameLocal(zone()).toInstant());
+      case TIMESTAMP -> timestamps(time -> time);
+      case TIMESTAMPTZ -> timestamps(time -> time.atZone(zone()).toInstant());
       // A TIME may be negative or longer than a day, which the driver would wrap around.
       case TIME -> converting(Duration.class, time -> LocalTime.ofNanoOfDay(time.toNanos()));
       case BITS -> converting(byte[].class, bits -> new BigInteger(1, bits).longValueExact());
       default -> super.getter(column);
+    };
+  }
+
+  /** Asked in any other way, the driver passes a time through the JVM's zone, which may skip it. */
+  private static Getter timestamps(Function<LocalDateTime, Object> convert) {
+    GregorianCalendar utc = GregorianCalendar.from(Instant.EPOCH.atZone(ZoneOffset.UTC));
+    utc.setLenient(false);
+    return (result, at) -> {
+      try {
+        java.sql.Timestamp time = result.getTimestamp(at, utc);
+        return time == null
+            ? null
+            : convert.apply(LocalDateTime.ofInstant(time.toInstant(), ZoneOffset.UTC));
+      } catch (IllegalArgumentException impossible) {
+        throw new DateTimeException("no such day", impossible);
+      }
     };
   }
 

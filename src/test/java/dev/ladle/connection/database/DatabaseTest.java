@@ -168,12 +168,15 @@ class DatabaseTest {
         .containsExactly(
             "2|18446744073709551615|1234567890123456789012345678901234567890.10|null|16777216.0|257|2024|2024-03-10T02:30:00.5Z|null|23:59:59.25|YWJj|true|{\"a\":"
                 + " 1}");
+    assertThat(rows(database, "select cast('1000-01-01 00:00:00.000001' as datetime(6))"))
+        .containsExactly("1000-01-01T00:00:00.000001");
     assertThat(types(database, "select sum(b) from t")).containsExactly("decimal(38,0)");
     for (String odd :
         List.of(
             "cast('25:00:00' as time)",
             "cast('-01:00:00' as time)",
-            "cast('2020-00-01' as date)")) {
+            "cast('2020-00-01' as date)",
+            "cast('2020-00-01' as datetime)")) {
       assertThatThrownBy(() -> rows(database, "select " + odd + " as odd"))
           .isInstanceOf(UnreadableRow.class)
           .hasMessageContaining("column 'odd'");
