@@ -1,0 +1,84 @@
+package dev.ladle.console.runs;
+
+import dev.ladle.console.access.Workspace;
+import dev.ladle.run.Place;
+import java.time.LocalDate;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+
+/** What the pages of a run and of the history ask beyond the API. It only reads. */
+@jakarta.inject.Singleton
+@jakarta.transaction.Transactional
+public class Overview {
+  /** A visit, and the place that called its job. */
+  public record Placed(TaskVisit visit, Place parent) {}
+
+  /** What a run's row knows beside its summary. */
+  public record Extras(boolean waits, int badRows) {}
+
+  public Extras extras(RunSummary run) {
+    RunEntity row = RunEntity.findById(run.id());
+    return new Extras(row.waits, row.badRows);
+  }
+
+  public Optional<Placed> find(RunSummary run, int visit) {
+    return VisitEntity.<VisitEntity>findByIdOptional(PartIds.of(run.id(), visit))
+        .map(
+            row ->
+                new Placed(
+                    row.view(), new Place(PartIds.visit(row.parent), PartIds.number(row.parent))));
+  }
+
+  /** The tasks of the job that a visit or iteration called; none if it called no job. */
+  public List<String> called(RunSummary run, Place place) {
+    WorkEntity work =
+        place.iteration() == 0
+            ? VisitEntity.findById(PartIds.of(run.id(), place.visit()))
+            : IterationEntity.findById(PartIds.of(run.id(), place));
+    return work == null ? List.of() : Objects.requireNonNullElse(work.read().called(), List.of());
+  }
+
+  /** By run and then by task, the last visit of each task of the job that a place called. */
+  public Map<String, Map<String, TaskVisit>> lastVisits(List<RunSummary> runs, Place parent) {
+    List<String> ids =
+        VisitEntity.getEntityManager()
+            .createQuery(
+                "select max(id) from VisitEntity where parent in ?1 group by parent, task",
+                String.class)
+            .setParameter(1, runs.stream().map(run -> PartIds.of(run.id(), parent)).toList())
+            .getResultList();
+    Map<String, Map<String, TaskVisit>> found = new HashMap<>();
+    for (VisitEntity row : VisitEntity.<VisitEntity>findByIds(ids.stream().sorted().toList())) {
+      // A run may have been pruned between the two queries.
+      if (row != null) {
+        found
+            .computeIfAbsent(PartIds.run(row.id), run -> new LinkedHashMap<>())
+            .put(row.task, row.view());
+      }
+    }
+    return found;
+  }
+
+  /** The earliest or latest day that a job's date loop has reached in any run. */
+  public Optional<LocalDate> outermostDay(
+      Workspace workspace, String definition, String task, boolean latest) {
+    String series = PartIds.day(workspace.name(), definition, task, "");
+    return IterationEntity.getEntityManager()
+        .createQuery(
+            "select calendar from IterationEntity where calendar > ?1 and calendar < ?2 order by"
+                + " calendar"
+                + (latest ? " desc" : ""),
+            String.class)
+        .setParameter(1, series)
+        .setParameter(2, series + PartIds.END)
+        .setMaxResults(1)
+        .getResultList()
+        .stream()
+        .map(key -> LocalDate.parse(key.substring(series.length())))
+        .findFirst();
+  }
+}

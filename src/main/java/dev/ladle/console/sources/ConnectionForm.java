@@ -1,0 +1,114 @@
+package dev.ladle.console.sources;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.ladle.catalog.ConnectionTypes;
+import dev.ladle.console.form.Control;
+import dev.ladle.console.form.Form;
+import dev.ladle.console.form.FormReader;
+import dev.ladle.console.form.Remarks;
+import dev.ladle.console.form.Sheet;
+import dev.ladle.console.page.Language;
+import dev.ladle.console.text.Nodes;
+import dev.ladle.core.Failure;
+import dev.ladle.core.Json;
+import dev.ladle.core.Spelling;
+import dev.ladle.yaml.InvalidDefinition;
+import dev.ladle.yaml.Node;
+import dev.ladle.yaml.Problem;
+import dev.ladle.yaml.YamlReader;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** One connection's generated form, on its way from stored settings to the page and back. */
+public final class ConnectionForm {
+  private final String name;
+  private final String type;
+  private final boolean stored;
+  private final Sheet sheet;
+  private final Language language;
+  private final Remarks remarks = new Remarks();
+  private FormReader.Reading reading;
+  private @Nullable String nameError;
+  private @Nullable String answer;
+
+  /**
+   * @param masked the stored settings, or null for a new connection
+   */
+  ConnectionForm(String name, String type, @Nullable ObjectNode masked, Language language) {
+    Class<?> record = ConnectionTypes.ALL.get(type);
+    if (record == null) {
+      throw new Failure(Spelling.unknown("connection type", type, ConnectionTypes.ALL.keySet()));
+    }
+    this.name = name;
+    this.type = type;
+    this.language = language;
+    stored = masked != null;
+    sheet = Sheet.of(record);
+    Node.Mapping values = masked == null ? Nodes.EMPTY : YamlReader.read(name, Json.write(masked));
+    reading = new FormReader.Reading(values, values);
+  }
+
+  void read(Map<String, String> sent) {
+    reading = FormReader.read(sheet, reading.values(), sent, remarks);
+  }
+
+  ObjectNode settings() {
+    ObjectNode settings = JsonNodeFactory.instance.objectNode().put("type", type);
+    return settings.setAll((ObjectNode) json(reading.values()));
+  }
+
+  private static JsonNode json(Node node) {
+    JsonNodeFactory nodes = JsonNodeFactory.instance;
+    if (node instanceof Node.Mapping mapping) {
+      ObjectNode object = nodes.objectNode();
+      mapping.entries().forEach(entry -> object.set(entry.key(), json(entry.value())));
+      return object;
+    } else if (node instanceof Node.Scalar scalar) {
+      return scalar.text() == null ? nodes.nullNode() : nodes.textNode(scalar.text());
+    }
+    return nodes.arrayNode().addAll(node.asList().stream().map(ConnectionForm::json).toList());
+  }
+
+  void refuseName(String reason) {
+    nameError = reason;
+  }
+
+  /** A problem's file is the connection's name and the keys that lead to the value. */
+  void refuse(Failure failure) {
+    if (failure instanceof InvalidDefinition invalid) {
+      for (Problem problem : invalid.problems()) {
+        String file = problem.position().file();
+        remarks.error(
+            file.startsWith(name + ".")
+                ? List.of(file.substring(name.length() + 1).split("\\."))
+                : List.of(),
+            problem.message());
+      }
+    } else {
+      remarks.error(List.of(), failure.getMessage());
+    }
+  }
+
+  void answered(String what) {
+    answer = what;
+  }
+
+  /** What the template shows. */
+  public record Shown(
+      String name,
+      String type,
+      boolean stored,
+      List<Control> controls,
+      List<String> errors,
+      @Nullable String nameError,
+      @Nullable String answer) {}
+
+  Shown shown() {
+    List<Control> controls =
+        new Form(sheet, language, field -> List.of(), remarks).controls(reading.typed());
+    return new Shown(name, type, stored, controls, remarks.unplaced(), nameError, answer);
+  }
+}

@@ -1,0 +1,122 @@
+package dev.ladle.console.sources;
+
+import dev.ladle.console.access.Workspace;
+import dev.ladle.console.runs.Engine;
+import dev.ladle.console.runs.Engines;
+import dev.ladle.console.store.Store;
+import dev.ladle.console.text.Nodes;
+import dev.ladle.core.Failure;
+import dev.ladle.data.Encoding;
+import dev.ladle.pipeline.Attempt;
+import dev.ladle.pipeline.Pipeline;
+import dev.ladle.pipeline.format.CellReader;
+import dev.ladle.pipeline.format.CsvFormat;
+import dev.ladle.pipeline.format.ExcelGrid;
+import dev.ladle.pipeline.format.JsonReader;
+import dev.ladle.pipeline.format.SourceFile;
+import dev.ladle.pipeline.format.XmlReader;
+import dev.ladle.run.CommitKey;
+import dev.ladle.variable.Scope;
+import dev.ladle.yaml.Node;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.time.Clock;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+
+/** Reads the start of a workspace's file as its input step would, or as plain text. */
+@jakarta.inject.Singleton
+class FilePreviews {
+  private static final int MOST_CHARACTERS = 20_000;
+  private static final List<String> TEXT_TABLES = List.of("csv", "tsv", "json", "jsonl", "ndjson");
+  private static final List<String> BINARY_TABLES = List.of("xlsx", "xlsm", "xls", "parquet");
+
+  private final Engines engines;
+  private final Clock clock;
+
+  FilePreviews(Engines engines, Clock clock) {
+    this.engines = engines;
+    this.clock = clock;
+  }
+
+  /** The ways in which a file can be shown, the likeliest first: "rows", "text", or both. */
+  static List<String> viewsOf(String path) {
+    if (BINARY_TABLES.contains(ending(path)) || SourceFile.isGzip(path)) {
+      return List.of("rows");
+    }
+    return TEXT_TABLES.contains(ending(path)) ? List.of("rows", "text") : List.of("text", "rows");
+  }
+
+  static boolean isEncoded(String path) {
+    return !BINARY_TABLES.contains(ending(path));
+  }
+
+  private static String ending(String path) {
+    return path.toLowerCase(Locale.ROOT).replaceFirst("\\.gz$", "").replaceFirst("(?s).*\\.", "");
+  }
+
+  FirstRows rows(Workspace workspace, SourceFile file, Encoding encoding) {
+    if (ending(file.path()).equals("parquet")) {
+      return parquet(workspace, file);
+    }
+    try (CellReader reader = open(file, encoding)) {
+      return FirstRows.of(reader);
+    } catch (IOException unreadable) {
+      throw explain(unreadable, file, encoding);
+    }
+  }
+
+  private static CellReader open(SourceFile file, Encoding encoding) throws IOException {
+    return switch (ending(file.path())) {
+      case "xlsx", "xlsm", "xls" -> ExcelGrid.open(file, null, true, null, false, List.of());
+      case "json", "jsonl", "ndjson" -> new JsonReader(file, encoding, "");
+      case "xml" -> new XmlReader(file, null);
+      default ->
+          new CsvFormat(null, CsvFormat.Quote.DOUBLE, encoding, true, null, false, List.of())
+              .open(file);
+    };
+  }
+
+  private FirstRows parquet(Workspace workspace, SourceFile file) {
+    Node step =
+        Nodes.mapping(
+            Map.of(
+                "id",
+                Nodes.text("read"),
+                "type",
+                Nodes.text("parquet-input"),
+                "path",
+                Nodes.text(file.path().replace("${", "$${"))));
+    Attempt attempt =
+        new Attempt(
+            new CommitKey("preview", "read"),
+            new Pipeline(file.path(), "", step),
+            new Scope(Map.of(), clock.instant().atZone(workspace.zone())),
+            Map.of(),
+            List.of());
+    try (Engine engine = engines.forPreview(workspace, Map.of())) {
+      return FirstRows.patiently(
+          cancellation ->
+              FirstRows.of(
+                  engine.executor().preview(attempt, "read", FirstRows.MOST_ROWS, cancellation)));
+    }
+  }
+
+  static String text(SourceFile file, Encoding encoding) {
+    try (InputStream bytes = Files.newInputStream(file.local())) {
+      java.nio.CharBuffer text = java.nio.CharBuffer.allocate(MOST_CHARACTERS + 1);
+      encoding.reader(bytes).read(text);
+      return Store.fit(text.flip().toString(), MOST_CHARACTERS);
+    } catch (IOException unreadable) {
+      throw explain(unreadable, file, encoding);
+    }
+  }
+
+  private static Failure explain(IOException cause, SourceFile file, Encoding encoding) {
+    return cause instanceof java.nio.charset.CharacterCodingException
+        ? encoding.mismatch(file.path())
+        : Failure.of("cannot read " + file.path(), cause);
+  }
+}

@@ -1,0 +1,49 @@
+// Sends a connection's form without leaving the page. The server never sends a secret back, so this
+// is what keeps a typed one through a test or a refusal.
+
+import { morph } from "./dom.js";
+import "./form.js";
+import { toastFailure } from "./page.js";
+
+/** @type {HTMLFormElement} */
+const form = document.getElementById("connection");
+let request = new AbortController();
+let timer = 0;
+
+/** @param {HTMLButtonElement} [button] Save or Test; without one, the form is only drawn again */
+async function send(button) {
+  clearTimeout(timer);
+  request.abort();
+  const { signal } = (request = new AbortController());
+  form.ariaBusy = String(Boolean(button));
+  let status = 0;
+  try {
+    const answer = await fetch(form.getAttribute("action"), { method: "POST", body: new URLSearchParams(new FormData(form, button)), signal });
+    status = answer.status;
+    if (answer.redirected) return location.assign(answer.url);
+    const fresh = new DOMParser().parseFromString(await answer.text(), "text/html").getElementById(form.id);
+    if (!fresh) throw new Error("the answer holds no form");
+    morph(form, fresh, true);
+    if (button) form.querySelector("[aria-invalid]")?.focus();
+  } catch {
+    if (signal.aborted) return;
+    form.ariaBusy = null;
+    toastFailure(status);
+  }
+}
+
+form.addEventListener("submit", (event) => {
+  event.preventDefault();
+  send(event.submitter);
+});
+
+form.addEventListener("input", ({ target }) => {
+  // What the last test said, or will say, is about other settings.
+  form.querySelector(".outcome .succeeded")?.remove();
+  request.abort();
+  form.ariaBusy = null;
+  if (target.closest(".entries, .check")) {
+    clearTimeout(timer);
+    timer = setTimeout(send, 150);
+  }
+});

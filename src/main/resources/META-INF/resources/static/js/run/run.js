@@ -1,0 +1,108 @@
+// Keeps a run's page up to date, and moves between its states without losing the reader's place.
+// The server renders every state; this only fetches the page again and takes over its live parts.
+
+import { morph } from "../dom.js";
+import { showTimes, toastFailure } from "../page.js";
+import { Log } from "./log.js";
+import { Picture } from "./picture.js";
+
+const PAUSE_MILLIS = 700;
+const pictures = [...document.querySelectorAll(".picture")].map((frame) => new Picture(frame, go));
+const log = new Log(document.getElementById("log"));
+let request = new AbortController();
+let poll = 0;
+let typing = 0;
+
+function draw() {
+  const unfinished = "unfinished" in document.getElementById("summary").dataset;
+  const side = document.getElementById("side").dataset;
+  pictures.forEach((picture) => picture.draw());
+  log.open(side.log, side.filter);
+  if (unfinished) poll = setTimeout(tick, PAUSE_MILLIS);
+}
+
+function tick() {
+  if (document.hidden) poll = setTimeout(tick, PAUSE_MILLIS);
+  else load({ keepTyped: true, quietly: true });
+}
+
+/** @param {{keepTyped?: boolean, quietly?: boolean}} how */
+async function load({ keepTyped = false, quietly = false }) {
+  clearTimeout(poll);
+  request.abort();
+  const { signal } = (request = new AbortController());
+  let answer;
+  let page;
+  try {
+    answer = await fetch(location.href, { signal, headers: { Accept: "text/html" } });
+    page = new DOMParser().parseFromString(await answer.text(), "text/html");
+  } catch {
+    if (signal.aborted) return;
+  }
+  if (!page || answer.status >= 500 || answer.status === 429) {
+    if (!quietly) toastFailure(answer?.status ?? 0);
+    poll = setTimeout(load, 3 * PAUSE_MILLIS, { keepTyped, quietly: true });
+  } else if (!page.getElementById("summary")) {
+    // Signed out, or the run is gone: that page says so.
+    location.reload();
+  } else {
+    document.title = page.title;
+    document.querySelectorAll("[data-live]").forEach((part) => morph(part, page.getElementById(part.id), keepTyped));
+    showTimes();
+    draw();
+    if (!quietly) revealRow();
+  }
+}
+
+/** Scrolls the iteration table, but not the page, to its open row or else to its top. */
+function revealRow() {
+  const table = document.querySelector(".run-table");
+  const row = table?.querySelector("[aria-expanded]")?.closest("tr");
+  if (!table) return;
+  const offset = row ? row.getBoundingClientRect().top - table.getBoundingClientRect().top : -table.scrollTop;
+  if (offset < 0 || offset > table.clientHeight - 120) table.scrollTop += row ? offset - 80 : offset;
+}
+
+/** @param {string|URL} address another state of this run's page */
+function go(address) {
+  history.pushState(null, "", address);
+  load({});
+}
+
+/** A form's action, with its fields in the place of their namesakes. @param {HTMLFormElement} form */
+function addressOf(form) {
+  const address = new URL(form.action);
+  for (const [name, value] of new FormData(form)) {
+    if (value) address.searchParams.set(name, value);
+    else address.searchParams.delete(name);
+  }
+  return address;
+}
+
+document.addEventListener("click", (event) => {
+  const link = event.target.closest("[data-live] a");
+  if (link?.pathname === location.pathname && !(event.ctrlKey || event.metaKey || event.shiftKey)) {
+    event.preventDefault();
+    go(link.href);
+  }
+});
+
+document.addEventListener("submit", (event) => {
+  if (event.target.method === "get") {
+    event.preventDefault();
+    go(addressOf(event.target));
+  }
+});
+
+document.addEventListener("input", ({ target }) => {
+  if (!target.form?.matches(".log-filter") || !target.form.checkValidity()) return;
+  clearTimeout(typing);
+  typing = setTimeout(() => {
+    history.replaceState(null, "", addressOf(target.form));
+    load({ keepTyped: true, quietly: true });
+  }, target.matches("select") ? 0 : 250);
+});
+
+addEventListener("popstate", () => load({}));
+draw();
+revealRow();

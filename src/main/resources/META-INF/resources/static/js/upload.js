@@ -1,0 +1,105 @@
+// Uploads the files that are chosen or dropped, one after another, each whole or not at all.
+
+import { toast } from "./page.js";
+
+/** @type {HTMLInputElement} */
+const input = document.getElementById("upload");
+const { route, folder, replace, done, broken } = input.dataset;
+const headers = JSON.parse(document.body.getAttribute("hx-headers"));
+const uploading = document.getElementById("uploading");
+const refusals = document.getElementById("not-uploaded");
+const MOST_NAMED = 10;
+const ASKED_AT_ONCE = 500;
+let queue = Promise.resolve();
+
+/** @param {File} file */
+const pathOf = (file) => (folder ? `${folder}/` : "") + file.name;
+
+/** @param {string} body a refusal's problem details */
+function reasonIn(body) {
+  try {
+    return JSON.parse(body).detail;
+  } catch {
+    return broken;
+  }
+}
+
+/** The files less those whose stored namesakes the user wants to keep. @param {File[]} files */
+async function confirmed(files) {
+  const existing = [];
+  for (let start = 0; start < files.length; start += ASKED_AT_ONCE) {
+    const body = new URLSearchParams(files.slice(start, start + ASKED_AT_ONCE).map((file) => ["path", pathOf(file)]));
+    const answer = await fetch(`${route}/existing`, { method: "POST", headers, body }).catch(() => Promise.reject(new Error(broken)));
+    if (!answer.ok) throw new Error(reasonIn(await answer.text()));
+    existing.push(...(await answer.json()));
+  }
+  const named = existing.length > MOST_NAMED ? [...existing.slice(0, MOST_NAMED), `… (${existing.length})`] : existing;
+  return !existing.length || confirm([replace, "", ...named].join("\n")) ? files : files.filter((file) => !existing.includes(pathOf(file)));
+}
+
+/**
+ * Unlike fetch, XMLHttpRequest says how much it has sent.
+ *
+ * @param {File} file
+ * @param {(bytes: number) => void} sent
+ * @returns {Promise<string|null>} why it was refused
+ */
+function put(file, sent) {
+  return new Promise((resolve) => {
+    const request = new XMLHttpRequest();
+    request.open("POST", `${route}/upload?${new URLSearchParams({ path: pathOf(file) })}`);
+    Object.entries({ ...headers, "Content-Type": "application/octet-stream" }).forEach(([name, value]) => request.setRequestHeader(name, value));
+    request.upload.onprogress = ({ loaded }) => sent(loaded);
+    request.onloadend = () => resolve(request.status === 204 ? null : reasonIn(request.responseText));
+    request.send(file);
+  });
+}
+
+/** @param {File[]} chosen */
+async function upload(chosen) {
+  const refused = [];
+  try {
+    const files = await confirmed(chosen);
+    const bar = uploading.querySelector("progress");
+    bar.max = files.reduce((bytes, file) => bytes + file.size, 1);
+    let before = 0;
+    for (const [index, file] of files.entries()) {
+      uploading.hidden = false;
+      uploading.querySelector("b").textContent = file.name;
+      uploading.querySelector("span").textContent = `${index + 1} / ${files.length}`;
+      const reason = await put(file, (bytes) => (bar.value = before + bytes));
+      if (reason) refused.push(`${file.name}: ${reason}`);
+      bar.value = before += file.size;
+    }
+    const listing = `${route}?${new URLSearchParams({ folder })}`;
+    await htmx.ajax("GET", listing, { target: "#listing", select: "#listing", swap: "outerHTML" });
+    if (files.length > refused.length) toast(`${done} ${files.length - refused.length}`);
+  } catch (failure) {
+    refused.push(failure?.message ?? broken);
+  }
+  uploading.hidden = true;
+  refusals.hidden = !refused.length;
+  refusals.querySelector(".lines").textContent = refused.join("\n");
+}
+
+/** @param {FileList} list */
+function enqueue(list) {
+  const files = [...list];
+  if (files.length) queue = queue.then(() => upload(files));
+}
+
+input.addEventListener("change", () => {
+  enqueue(input.files);
+  input.value = "";
+});
+
+for (const type of ["dragover", "dragleave", "drop"]) {
+  document.addEventListener(type, (event) => {
+    if (!event.dataTransfer.types.includes("Files")) return;
+    event.preventDefault();
+    document.body.classList.toggle("dropping", type === "dragover");
+    if (type === "drop") enqueue(event.dataTransfer.files);
+  });
+}
+
+addEventListener("beforeunload", (event) => uploading.hidden || event.preventDefault());
