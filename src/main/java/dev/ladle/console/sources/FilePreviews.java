@@ -92,7 +92,7 @@ class FilePreviews {
     Attempt attempt =
         new Attempt(
             new CommitKey("preview", "read"),
-            new Pipeline(file.path(), "", step),
+            new Pipeline(file.path(), "", "", step),
             new Scope(Map.of(), clock.instant().atZone(workspace.zone())),
             Map.of(),
             List.of());
