@@ -20,6 +20,7 @@ public final class TableauStandIn implements AutoCloseable {
   private static final List<Item> ITEMS =
       List.of(
           new Item("ads", "Ads", "Marketing"),
+          new Item("orders", "Orders", "Sales"),
           new Item("sales-1", "Sales", "Finance"),
           new Item("sales-2", "Sales", "Drafts"),
           new Item("broken", "Broken", "Drafts"),
@@ -124,9 +125,9 @@ public final class TableauStandIn implements AutoCloseable {
     return Reply.json(
         id.equals("broken")
             ? "{'job': {'completedAt': '2024-01-01T00:00:00Z', 'finishCode': '1',"
-                  + " 'extractRefreshJob': {'notes': 'The database refused the login'}}}"
+                + " 'extractRefreshJob': {'notes': 'The database refused the login'}}}"
             : "{'job': {'completedAt': '2024-01-01T00:00:00Z', 'finishCode': '0', 'progress':"
-                  + " '100'}}");
+                + " '100'}}");
   }
 
   /** The settings of a connection to it. */
