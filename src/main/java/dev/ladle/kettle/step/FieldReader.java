@@ -1,0 +1,31 @@
+package dev.ladle.kettle.step;
+
+/** Turns what a file holds into cells, by each field's format. For one thread. */
+final class FieldReader {
+  private final List<String> names;
+  private final List<Conversion> conversions;
+  private final @Nullable Object[] above;
+
+  FieldReader(StepContext context, Map<String, FieldFormat> fields) {
+    names = List.copyOf(fields.keySet());
+    conversions = fields.values().stream().map(format -> KettleRows.conversion(context, format)).toList();
+    above = new Object[names.size()];
+  }
+
+  static List<Column> columns(Map<String, FieldFormat> fields) {
+    return fields.entrySet().stream().map(each -> new Column(each.getKey(), each.getValue().typeOr(KettleType.STRING).column())).toList();
+  }
+
+  @Nullable Object read(int field, @Nullable Object found) {
+    FieldFormat format = conversions.get(field).format();
+    Object value = found instanceof String text ? format.trim().apply(text) : found;
+    if (Conversion.isNull(value)) {
+      value = format.ifNull();
+    } else if (value instanceof String text && text.stripTrailing().equalsIgnoreCase(format.nullText())) {
+      value = null;
+    }
+    Object cell = KettleRows.convert(conversions.get(field), format.typeOr(KettleType.STRING), value, names.get(field));
+    above[field] = cell == null && format.repeat() ? above[field] : cell;
+    return above[field];
+  }
+}

@@ -1,0 +1,32 @@
+package dev.ladle.kettle.step;
+
+/** Kettle's "Set variables". */
+@Kind(name = "kettle-set-variables", group = KettleRows.GROUP, help = "Sets the job's variables from at most one row, as text in Kettle's masks.")
+public record KettleSetVariables(
+    @Option(value = "Each variable, with the column that it comes from. With no row it takes its if-null.", required = true) Map<String, FieldFormat> variables)
+    implements Step {
+  @Override
+  public Effect effect() {
+    return Effect.WRITES;
+  }
+
+  @Override
+  public Plan plan(StepContext context) {
+    Columns input = context.input();
+    return new Plan.Java(input, input, flow -> {
+      Row row = flow.next();
+      if (row != null && flow.next() != null) {
+        throw new Failure("variables are set from one row, and a second came");
+      }
+      Map<String, Value> values = new LinkedHashMap<>();
+      variables.forEach((name, format) -> {
+        String text = row == null ? format.ifNull() : KettleRows.conversion(context, format).text(row.get(input.indexOf(format.fromOr(name))));
+        values.put(name, Value.ofText(Objects.requireNonNullElse(text, "")));
+      });
+      context.commit().setVariables(values);
+      if (row != null) {
+        flow.emit(row);
+      }
+    });
+  }
+}

@@ -1,0 +1,84 @@
+package dev.ladle.pipeline.step;
+
+/** Writes rows as XML. */
+@Kind(name = "xml-output", group = "Output", help = "Writes XML: an element for each row, and in it one for each column. NULL is an empty element.")
+public record XmlOutput(
+    @Option(value = PATH_HELP, role = Option.Role.PATH) String path,
+    @Option(value = "The name of the outermost element.", byDefault = "rows") String root,
+    @Option(value = "The name of each row's element.", byDefault = "row") String row,
+    @Option(value = "The columns to write as the row's attributes.", role = Option.Role.COLUMN) List<String> attributes,
+    @Option("Leaves out the element of a NULL.") boolean omitNull,
+    @Option(value = "The text's encoding. A character that it lacks is written by its number.", byDefault = "UTF-8") Encoding encoding,
+    @Option(value = SourceFile.CONNECTION_HELP, role = Option.Role.CONNECTION, of = FileStore.class) @Nullable String connection)
+    implements FileOutput {
+  private static final Pattern NAME = Pattern.compile("[\\p{L}_][\\p{L}\\p{N}_.-]*");
+
+  @Override
+  public FileWriting.Mode mode() {
+    return FileWriting.Mode.REPLACE;
+  }
+
+  @Override
+  public Plan plan(StepContext context) throws IOException {
+    Columns columns = context.input();
+    for (String name : Stream.concat(Stream.of(root, row), columns.names().stream()).toList()) {
+      if (!NAME.matcher(name).matches()) {
+        throw new Failure("'" + name + "' cannot name an XML element: start with a letter, and use letters, digits, _, - and .; a select step renames a column");
+      }
+    }
+    Set<Integer> inTag = attributes.stream().map(columns::indexOf).collect(Collectors.toSet());
+    Path staged = stage(context, new FileWriting.Replace());
+    return new Plan.Java(columns, columns, flow -> {
+      java.nio.charset.CharsetEncoder encoder = encoding.charset().newEncoder();
+      try (java.io.Writer out = Files.newBufferedWriter(staged, encoding.charset())) {
+        out.write("<?xml version=\"1.0\" encoding=\"" + encoding + "\"?>\n<" + root + ">\n");
+        for (Row each = flow.next(); each != null; each = flow.next()) {
+          try {
+            out.write(element(each, columns, inTag, encoder));
+            flow.emit(each);
+          } catch (BadValue bad) {
+            flow.reject(each, bad.getMessage());
+          }
+        }
+        out.write("</" + root + ">\n");
+      } catch (IOException failed) {
+        throw Failure.of("cannot write " + path, failed);
+      }
+    });
+  }
+
+  private String element(Row cells, Columns columns, Set<Integer> inTag, java.nio.charset.CharsetEncoder encoder) {
+    StringBuilder tag = new StringBuilder("  <" + row);
+    StringBuilder body = new StringBuilder();
+    for (int at = 0; at < columns.size(); at++) {
+      String name = columns.get(at).name();
+      String text = cells.text(at);
+      if (text != null && inTag.contains(at)) {
+        tag.append(" " + name + "=\"" + escaped(text, name, encoder) + "\"");
+      } else if (text != null) {
+        body.append("<" + name + ">" + escaped(text, name, encoder) + "</" + name + ">");
+      } else if (!omitNull && !inTag.contains(at)) {
+        body.append("<" + name + "/>");
+      }
+    }
+    return tag + ">" + body + "</" + row + ">\n";
+  }
+
+  private static String escaped(String text, String column, java.nio.charset.CharsetEncoder encoder) {
+    StringBuilder out = new StringBuilder();
+    text.codePoints().forEach(code -> {
+      if ((code < ' ' && "\t\n\r".indexOf(code) < 0) || code == 0xFFFE || code == 0xFFFF) {
+        throw new BadValue("XML cannot hold the character U+%04X".formatted(code)).in(column);
+      }
+      int named = "&<>\"".indexOf(code);
+      if (named >= 0) {
+        out.append(List.of("&amp;", "&lt;", "&gt;", "&quot;").get(named));
+      } else if (code < ' ' || (code > 126 && !encoder.canEncode(Character.toString(code)))) {
+        out.append("&#").append(code).append(';');
+      } else {
+        out.appendCodePoint(code);
+      }
+    });
+    return out.toString();
+  }
+}
