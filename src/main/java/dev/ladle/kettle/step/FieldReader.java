@@ -1,5 +1,14 @@
 package dev.ladle.kettle.step;
 
+import dev.ladle.data.Column;
+import dev.ladle.kettle.value.Conversion;
+import dev.ladle.kettle.value.FieldFormat;
+import dev.ladle.kettle.value.KettleType;
+import dev.ladle.pipeline.StepContext;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
 /** Turns what a file holds into cells, by each field's format. For one thread. */
 final class FieldReader {
   private final List<String> names;
@@ -8,12 +17,15 @@ final class FieldReader {
 
   FieldReader(StepContext context, Map<String, FieldFormat> fields) {
     names = List.copyOf(fields.keySet());
-    conversions = fields.values().stream().map(format -> KettleRows.conversion(context, format)).toList();
+    conversions =
+        fields.values().stream().map(format -> KettleRows.conversion(context, format)).toList();
     above = new Object[names.size()];
   }
 
   static List<Column> columns(Map<String, FieldFormat> fields) {
-    return fields.entrySet().stream().map(each -> new Column(each.getKey(), each.getValue().typeOr(KettleType.STRING).column())).toList();
+    return fields.entrySet().stream()
+        .map(each -> new Column(each.getKey(), each.getValue().typeOr(KettleType.STRING).column()))
+        .toList();
   }
 
   @Nullable Object read(int field, @Nullable Object found) {
@@ -21,10 +33,13 @@ final class FieldReader {
     Object value = found instanceof String text ? format.trim().apply(text) : found;
     if (Conversion.isNull(value)) {
       value = format.ifNull();
-    } else if (value instanceof String text && text.stripTrailing().equalsIgnoreCase(format.nullText())) {
+    } else if (value instanceof String text
+        && text.stripTrailing().equalsIgnoreCase(format.nullText())) {
       value = null;
     }
-    Object cell = KettleRows.convert(conversions.get(field), format.typeOr(KettleType.STRING), value, names.get(field));
+    Object cell =
+        KettleRows.convert(
+            conversions.get(field), format.typeOr(KettleType.STRING), value, names.get(field));
     above[field] = cell == null && format.repeat() ? above[field] : cell;
     return above[field];
   }

@@ -1,9 +1,22 @@
 package dev.ladle.kettle.step;
 
+import dev.ladle.data.Column;
+import dev.ladle.data.Columns;
+import dev.ladle.kettle.value.FieldFormat;
+import dev.ladle.pipeline.Plan;
+import dev.ladle.pipeline.Step;
+import dev.ladle.pipeline.StepContext;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
 /** What Kettle's steps that read files have in common. */
 interface FileReading extends Step {
   String COLUMNS_HELP = "The columns, in order, each with its type and mask.";
-  String PATH_COLUMN_HELP = "Reads the file that this column of each input row names, in place of files.";
+  String PATH_COLUMN_HELP =
+      "Reads the file that this column of each input row names, in place of files.";
   String KEEP_HELP = "Puts the input row's columns first.";
   String FACTS_HELP = "More columns, each with what it tells about the row's file.";
   String LIMIT_HELP = "Stops after this many rows.";
@@ -48,9 +61,15 @@ interface FileReading extends Step {
   @Override
   default Plan plan(StepContext context) {
     Columns kept = keepInput() && inputs() != Inputs.NONE ? context.input() : Columns.NONE;
-    Columns output = KettleRows.plus(
-        KettleRows.plus(kept, FieldReader.columns(columns())),
-        facts().entrySet().stream().map(each -> new Column(each.getKey(), each.getValue().type().column())).toList());
-    return new Plan.Java(output, output.asText(), flow -> new FileRows(this, context, flow, kept.size(), output.size()).run());
+    Columns output =
+        KettleRows.plus(
+            KettleRows.plus(kept, FieldReader.columns(columns())),
+            facts().entrySet().stream()
+                .map(each -> new Column(each.getKey(), each.getValue().type().column()))
+                .toList());
+    return new Plan.Java(
+        output,
+        output.asText(),
+        flow -> new FileRows(this, context, flow, kept.size(), output.size()).run());
   }
 }

@@ -1,5 +1,19 @@
 package dev.ladle.kettle.step;
 
+import dev.ladle.core.Failure;
+import dev.ladle.data.BadValue;
+import dev.ladle.data.Row;
+import dev.ladle.pipeline.Flow;
+import dev.ladle.pipeline.StepContext;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
 /** Goes through the files of a {@link FileReading}, and makes rows of their records. */
 final class FileRows implements FileReading.Records {
   private final FileReading step;
@@ -86,13 +100,14 @@ final class FileRows implements FileReading.Records {
     @Nullable Object[] cells = base.clone();
     for (int index = 0; index < facts.size(); index++) {
       int at = kept + fields + index;
-      cells[at] = switch (facts.get(index)) {
-        case ROW -> rows;
-        case ROW_IN_FILE -> rowsInFile;
-        case SHEET_ROW -> line;
-        case SHEET -> sheet;
-        default -> cells[at];
-      };
+      cells[at] =
+          switch (facts.get(index)) {
+            case ROW -> rows;
+            case ROW_IN_FILE -> rowsInFile;
+            case SHEET_ROW -> line;
+            case SHEET -> sheet;
+            default -> cells[at];
+          };
     }
     String flaw = null;
     for (int field = 0; field < fields; field++) {

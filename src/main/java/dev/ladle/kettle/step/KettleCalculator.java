@@ -1,9 +1,36 @@
 package dev.ladle.kettle.step;
 
+import dev.ladle.data.Column;
+import dev.ladle.data.Columns;
+import dev.ladle.kettle.value.Calculations;
+import dev.ladle.kettle.value.Conversion;
+import dev.ladle.kettle.value.FieldFormat;
+import dev.ladle.kettle.value.KettleType;
+import dev.ladle.pipeline.Plan;
+import dev.ladle.pipeline.Step;
+import dev.ladle.pipeline.StepContext;
+import dev.ladle.yaml.Checked;
+import dev.ladle.yaml.Kind;
+import dev.ladle.yaml.Option;
+import dev.ladle.yaml.Shapes;
+import java.time.LocalDateTime;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
 /** Kettle's calculator, whose arithmetic depends on types that a query may decide. */
-@Kind(name = "kettle-calculator", group = KettleRows.GROUP, help = "Adds or replaces columns with the functions of Kettle's calculator, which work in the first argument's type.")
+@Kind(
+    name = "kettle-calculator",
+    group = KettleRows.GROUP,
+    help =
+        "Adds or replaces columns with the functions of Kettle's calculator, which work in the"
+            + " first argument's type.")
 public record KettleCalculator(
-    @Option(value = "Each column's calculation. It sees those above it.", required = true) Map<String, Formula> columns,
+    @Option(value = "Each column's calculation. It sees those above it.", required = true)
+        Map<String, Formula> columns,
     @Option(FieldFormat.FORMATS_HELP) Map<String, FieldFormat> formats)
     implements Step.RowByRow {
   /** One calculation. */
@@ -16,7 +43,8 @@ public record KettleCalculator(
     @Override
     public void check(Objections objections) {
       if (of.size() != function.arguments()) {
-        objections.add("of", Shapes.nameOf(function) + " works on " + function.arguments() + " columns");
+        objections.add(
+            "of", Shapes.nameOf(function) + " works on " + function.arguments() + " columns");
       }
     }
   }
@@ -29,22 +57,28 @@ public record KettleCalculator(
       Formula formula = each.getValue();
       int[] places = formula.of().stream().mapToInt(all::indexOf).toArray();
       KettleType own = formula.function().result();
-      KettleType type = formula.type() != null ? formula.type() : own != null ? own : KettleType.of(all.get(places[0]).type());
+      KettleType type =
+          formula.type() != null
+              ? formula.type()
+              : own != null ? own : KettleType.of(all.get(places[0]).type());
       all = all.with(new Column(each.getKey(), type.column()));
       int at = all.indexOf(each.getKey());
       Conversion result = KettleRows.conversion(context, formats, each.getKey());
-      List<Conversion> conversions = formula.of().stream().map(name -> KettleRows.conversion(context, formats, name)).toList();
+      List<Conversion> conversions =
+          formula.of().stream().map(name -> KettleRows.conversion(context, formats, name)).toList();
       ZoneId zone = context.scope().base().getZone();
-      steps.add(cells -> {
-        List<@Nullable Object> values = new ArrayList<>();
-        IntStream.of(places).forEach(place -> values.add(cells[place]));
-        Object value = switch (formula.function()) {
-          case CONSTANT -> formula.value();
-          case NOW -> LocalDateTime.now(zone);
-          default -> formula.function().apply(values, conversions);
-        };
-        cells[at] = KettleRows.convert(result, type, value, each.getKey());
-      });
+      steps.add(
+          cells -> {
+            List<@Nullable Object> values = new ArrayList<>();
+            IntStream.of(places).forEach(place -> values.add(cells[place]));
+            Object value =
+                switch (formula.function()) {
+                  case CONSTANT -> formula.value();
+                  case NOW -> LocalDateTime.now(zone);
+                  default -> formula.function().apply(values, conversions);
+                };
+            cells[at] = KettleRows.convert(result, type, value, each.getKey());
+          });
     }
     return KettleRows.each(context.input(), all, cells -> steps.forEach(step -> step.fill(cells)));
   }

@@ -1,7 +1,21 @@
 package dev.ladle.kettle.step;
 
+import dev.ladle.data.ColumnType;
+import dev.ladle.kettle.value.FieldFormat;
+import dev.ladle.pipeline.Plan;
+import dev.ladle.pipeline.Step;
+import dev.ladle.pipeline.StepContext;
+import dev.ladle.yaml.Kind;
+import dev.ladle.yaml.Option;
+import java.util.Map;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
 /** Kettle's "Concat fields". */
-@Kind(name = "kettle-concat", group = KettleRows.GROUP, help = "Adds a column with the line that kettle-text-output would write.")
+@Kind(
+    name = "kettle-concat",
+    group = KettleRows.GROUP,
+    help = "Adds a column with the line that kettle-text-output would write.")
 public record KettleConcat(
     @Option("The new column.") String into,
     @Option(COLUMNS_HELP) Map<String, FieldFormat> columns,
@@ -14,6 +28,9 @@ public record KettleConcat(
   @Override
   public Plan plan(StepContext context) {
     Function<@Nullable Object[], String> lines = lines(context);
-    return KettleRows.each(context.input(), KettleRows.plus(context.input(), into, ColumnType.TEXT), cells -> cells[cells.length - 1] = lines.apply(cells));
+    return KettleRows.each(
+        context.input(),
+        KettleRows.plus(context.input(), into, ColumnType.TEXT),
+        cells -> cells[cells.length - 1] = lines.apply(cells));
   }
 }

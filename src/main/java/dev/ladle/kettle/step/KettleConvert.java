@@ -1,9 +1,28 @@
 package dev.ladle.kettle.step;
 
+import dev.ladle.data.Column;
+import dev.ladle.data.ColumnType;
+import dev.ladle.data.Columns;
+import dev.ladle.kettle.value.Conversion;
+import dev.ladle.kettle.value.FieldFormat;
+import dev.ladle.kettle.value.KettleType;
+import dev.ladle.pipeline.Plan;
+import dev.ladle.pipeline.Step;
+import dev.ladle.pipeline.StepContext;
+import dev.ladle.yaml.Kind;
+import dev.ladle.yaml.Option;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+
 /** Changes types with Kettle's masks. */
-@Kind(name = "kettle-convert", group = KettleRows.GROUP, help = "Changes columns' types in place, with Java masks and Kettle's rounding.")
+@Kind(
+    name = "kettle-convert",
+    group = KettleRows.GROUP,
+    help = "Changes columns' types in place, with Java masks and Kettle's rounding.")
 public record KettleConvert(
-    @Option(value = "Each column's new type, and the mask for the change.", required = true) Map<String, FieldFormat> columns)
+    @Option(value = "Each column's new type, and the mask for the change.", required = true)
+        Map<String, FieldFormat> columns)
     implements Step.RowByRow {
   @Override
   public Plan plan(StepContext context) {
@@ -18,7 +37,8 @@ public record KettleConvert(
       if (type != KettleType.BIG_NUMBER || column.type().family() != ColumnType.Family.DECIMAL) {
         Conversion conversion = KettleRows.conversion(context, each.getValue());
         output = output.with(new Column(column.name(), type.column()));
-        changes.add(cells -> cells[at] = KettleRows.convert(conversion, type, cells[at], column.name()));
+        changes.add(
+            cells -> cells[at] = KettleRows.convert(conversion, type, cells[at], column.name()));
       }
     }
     return KettleRows.each(input, output, cells -> changes.forEach(change -> change.fill(cells)));

@@ -1,9 +1,23 @@
 package dev.ladle.kettle.step;
 
+import dev.ladle.data.Row;
+import dev.ladle.pipeline.Plan;
+import dev.ladle.pipeline.Step;
+import dev.ladle.pipeline.StepContext;
+import dev.ladle.yaml.Checked;
+import dev.ladle.yaml.Kind;
+import dev.ladle.yaml.Option;
+import java.util.List;
+import java.util.stream.IntStream;
+
 /** Kettle's distribution of rows over hops. */
-@Kind(name = "kettle-deal", group = KettleRows.GROUP, help = "Deals rows out in turn, like cards: by ID.1, ID.2 and so on.")
+@Kind(
+    name = "kettle-deal",
+    group = KettleRows.GROUP,
+    help = "Deals rows out in turn, like cards: by ID.1, ID.2 and so on.")
 public record KettleDeal(
-    @Option(value = "How many ways there are.", role = Option.Role.NAME, byDefault = "2") int ways) implements Step, Checked {
+    @Option(value = "How many ways there are.", role = Option.Role.NAME, byDefault = "2") int ways)
+    implements Step, Checked {
   @Override
   public void check(Objections objections) {
     if (ways < 1 || ways > 1000) {
@@ -19,12 +33,15 @@ public record KettleDeal(
   @Override
   public Plan plan(StepContext context) {
     List<String> outlets = outlets();
-    return new Plan.Java(context.input(), context.input(), flow -> {
-      int turn = 0;
-      for (Row row = flow.next(); row != null; row = flow.next()) {
-        flow.emit(outlets.get(turn), row);
-        turn = (turn + 1) % ways;
-      }
-    });
+    return new Plan.Java(
+        context.input(),
+        context.input(),
+        flow -> {
+          int turn = 0;
+          for (Row row = flow.next(); row != null; row = flow.next()) {
+            flow.emit(outlets.get(turn), row);
+            turn = (turn + 1) % ways;
+          }
+        });
   }
 }

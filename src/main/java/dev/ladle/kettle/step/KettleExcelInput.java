@@ -1,13 +1,30 @@
 package dev.ladle.kettle.step;
 
+import dev.ladle.core.Spelling;
+import dev.ladle.data.BadValue;
+import dev.ladle.kettle.value.Conversion;
+import dev.ladle.kettle.value.FieldFormat;
+import dev.ladle.kettle.value.KettleType;
+import dev.ladle.yaml.Kind;
+import dev.ladle.yaml.Option;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
 import org.dhatim.fastexcel.reader.Cell;
 import org.dhatim.fastexcel.reader.CellType;
 import org.dhatim.fastexcel.reader.ExcelReaderException;
 import org.dhatim.fastexcel.reader.ReadableWorkbook;
 import org.dhatim.fastexcel.reader.Sheet;
+import org.jspecify.annotations.Nullable;
 
 /** Kettle's "Microsoft Excel input". */
-@Kind(name = "kettle-excel-input", group = KettleRows.GROUP, help = "Reads sheets of .xlsx workbooks as Kettle does: columns by place, with Java masks.")
+@Kind(
+    name = "kettle-excel-input",
+    group = KettleRows.GROUP,
+    help = "Reads sheets of .xlsx workbooks as Kettle does: columns by place, with Java masks.")
 public record KettleExcelInput(
     @Option(FileChoice.HELP) List<FileChoice> files,
     @Option(value = PATH_COLUMN_HELP, role = Option.Role.COLUMN) @Nullable String pathColumn,
@@ -23,7 +40,8 @@ public record KettleExcelInput(
 
   /** Where a table starts. */
   public record Range(
-      @Option(value = "The sheet's name; every sheet if left out.", shorthand = true) @Nullable String name,
+      @Option(value = "The sheet's name; every sheet if left out.", shorthand = true)
+          @Nullable String name,
       @Option(value = "The first row, from 0.", byDefault = "0") int row,
       @Option(value = "The first column, from 0.", byDefault = "0") int column) {}
 
@@ -39,9 +57,18 @@ public record KettleExcelInput(
     }
     try (ReadableWorkbook workbook = new ReadableWorkbook(file.toFile())) {
       for (Range range : sheets.isEmpty() ? List.of(new Range(null, 0, 0)) : sheets) {
-        List<Sheet> found = workbook.getSheets().filter(sheet -> range.name() == null || sheet.getName().equalsIgnoreCase(range.name())).toList();
+        List<Sheet> found =
+            workbook
+                .getSheets()
+                .filter(
+                    sheet -> range.name() == null || sheet.getName().equalsIgnoreCase(range.name()))
+                .toList();
         if (found.isEmpty()) {
-          throw new BadValue(Spelling.unknown("sheet", String.valueOf(range.name()), workbook.getSheets().map(Sheet::getName).toList()));
+          throw new BadValue(
+              Spelling.unknown(
+                  "sheet",
+                  String.valueOf(range.name()),
+                  workbook.getSheets().map(Sheet::getName).toList()));
         }
         for (Sheet sheet : found) {
           if (!read(sheet, range, records)) {
@@ -69,7 +96,8 @@ public record KettleExcelInput(
           boolean empty = ++done < row.getRowNum() || values.stream().allMatch(Conversion::isNull);
           if (empty && stopOnEmpty) {
             return true;
-          } else if ((!empty || emptyLines) && !records.add(empty ? List.of() : values, done, sheet.getName())) {
+          } else if ((!empty || emptyLines)
+              && !records.add(empty ? List.of() : values, done, sheet.getName())) {
             return false;
           }
         }
@@ -82,7 +110,9 @@ public record KettleExcelInput(
     if (cell == null || cell.getType() == CellType.EMPTY || cell.getType() == CellType.ERROR) {
       return null;
     } else if (cell.getValue() instanceof BigDecimal number) {
-      return field.typeOr(KettleType.STRING).isDate() ? cell.asDate() : (Object) number.doubleValue();
+      return field.typeOr(KettleType.STRING).isDate()
+          ? cell.asDate()
+          : (Object) number.doubleValue();
     }
     return cell.getValue();
   }

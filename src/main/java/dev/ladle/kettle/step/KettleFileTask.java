@@ -1,9 +1,28 @@
 package dev.ladle.kettle.step;
 
+import dev.ladle.core.Disk;
+import dev.ladle.core.Failure;
+import dev.ladle.job.Result;
+import dev.ladle.job.Task;
+import dev.ladle.job.TaskContext;
+import dev.ladle.kettle.value.KettleVariables;
+import dev.ladle.yaml.Kind;
+import dev.ladle.yaml.Option;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
 /** Kettle's "Create file" and "Delete files" job entries. */
-@Kind(name = "kettle-file", group = KettleRows.GROUP, help = "Creates an empty file, or deletes the files that regular expressions pick.")
+@Kind(
+    name = "kettle-file",
+    group = KettleRows.GROUP,
+    help = "Creates an empty file, or deletes the files that regular expressions pick.")
 public record KettleFileTask(
-    @Option(value = "A file to create. One that is there stays as it is.", role = Option.Role.PATH) @Nullable String create,
+    @Option(value = "A file to create. One that is there stays as it is.", role = Option.Role.PATH)
+        @Nullable String create,
     @Option("Fails if that file is there.") boolean onlyNew,
     @Option("The files to delete. There may be none.") List<FileChoice> delete)
     implements Task {

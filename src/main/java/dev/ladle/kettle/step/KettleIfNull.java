@@ -1,10 +1,30 @@
 package dev.ladle.kettle.step;
 
+import dev.ladle.data.BadValue;
+import dev.ladle.data.Columns;
+import dev.ladle.kettle.value.Conversion;
+import dev.ladle.kettle.value.FieldFormat;
+import dev.ladle.kettle.value.KettleType;
+import dev.ladle.pipeline.Plan;
+import dev.ladle.pipeline.Step;
+import dev.ladle.pipeline.StepContext;
+import dev.ladle.yaml.Kind;
+import dev.ladle.yaml.Option;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+
 /** Kettle's "If field value is null". */
-@Kind(name = "kettle-if-null", group = KettleRows.GROUP, help = "Puts a value, read as the column's type, in place of NULL and empty text.")
+@Kind(
+    name = "kettle-if-null",
+    group = KettleRows.GROUP,
+    help = "Puts a value, read as the column's type, in place of NULL and empty text.")
 public record KettleIfNull(
-    @Option("The columns to fill, each with its if-null and mask.") Map<String, FieldFormat> columns,
-    @Option("The same for every column of a type, or with no type for all.") List<FieldFormat> types)
+    @Option("The columns to fill, each with its if-null and mask.")
+        Map<String, FieldFormat> columns,
+    @Option("The same for every column of a type, or with no type for all.")
+        List<FieldFormat> types)
     implements Step.RowByRow {
   @Override
   public Plan plan(StepContext context) {
@@ -12,18 +32,30 @@ public record KettleIfNull(
     Map<Integer, FieldFormat> formats = new LinkedHashMap<>();
     for (FieldFormat format : types) {
       IntStream.range(0, input.size())
-          .filter(at -> format.type() == null || format.type() == KettleType.of(input.get(at).type()) || (format.type().isDate() && KettleType.of(input.get(at).type()).isDate()))
+          .filter(
+              at ->
+                  format.type() == null
+                      || format.type() == KettleType.of(input.get(at).type())
+                      || (format.type().isDate() && KettleType.of(input.get(at).type()).isDate()))
           .forEach(at -> formats.put(at, format));
     }
     columns.forEach((name, format) -> formats.put(input.indexOf(name), format));
     Map<Integer, Conversion> conversions = new LinkedHashMap<>();
     formats.forEach((at, format) -> conversions.put(at, KettleRows.conversion(context, format)));
-    return KettleRows.each(input, input, cells -> conversions.forEach((at, conversion) -> {
-      try {
-        cells[at] = Conversion.isNull(cells[at]) ? conversion.to(input.get(at).type(), conversion.format().ifNull()) : cells[at];
-      } catch (BadValue bad) {
-        throw bad.in(input.get(at).name());
-      }
-    }));
+    return KettleRows.each(
+        input,
+        input,
+        cells ->
+            conversions.forEach(
+                (at, conversion) -> {
+                  try {
+                    cells[at] =
+                        Conversion.isNull(cells[at])
+                            ? conversion.to(input.get(at).type(), conversion.format().ifNull())
+                            : cells[at];
+                  } catch (BadValue bad) {
+                    throw bad.in(input.get(at).name());
+                  }
+                }));
   }
 }

@@ -1,7 +1,28 @@
 package dev.ladle.kettle.step;
 
+import dev.ladle.core.Failure;
+import dev.ladle.data.Column;
+import dev.ladle.data.ColumnType;
+import dev.ladle.data.Columns;
+import dev.ladle.kettle.value.Conversion;
+import dev.ladle.kettle.value.FieldFormat;
+import dev.ladle.pipeline.Plan;
+import dev.ladle.pipeline.Step;
+import dev.ladle.pipeline.StepContext;
+import dev.ladle.yaml.Kind;
+import dev.ladle.yaml.Option;
+import java.util.Map;
+import java.util.Objects;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
 /** Kettle's "Regex evaluation". */
-@Kind(name = "kettle-regex", group = KettleRows.GROUP, help = "Matches a whole cell against a Java regular expression, and makes columns of its groups.")
+@Kind(
+    name = "kettle-regex",
+    group = KettleRows.GROUP,
+    help =
+        "Matches a whole cell against a Java regular expression, and makes columns of its groups.")
 public record KettleRegex(
     @Option(value = "The column to match.", role = Option.Role.COLUMN) String column,
     @Option(value = "The regular expression.", role = Option.Role.LINES) String pattern,
@@ -14,7 +35,12 @@ public record KettleRegex(
     int from = input.indexOf(column);
     Pattern compiled = KettleRows.regex(pattern, 0);
     if (!groups.isEmpty() && compiled.matcher("").groupCount() != groups.size()) {
-      throw new Failure("the pattern has " + compiled.matcher("").groupCount() + " groups, and there are " + groups.size() + " columns for them");
+      throw new Failure(
+          "the pattern has "
+              + compiled.matcher("").groupCount()
+              + " groups, and there are "
+              + groups.size()
+              + " columns for them");
     }
     Columns all = result == null ? input : input.with(new Column(result, ColumnType.BOOLEAN));
     for (Column added : FieldReader.columns(groups)) {
@@ -24,16 +50,22 @@ public record KettleRegex(
     int[] places = groups.keySet().stream().mapToInt(all::indexOf).toArray();
     FieldReader reader = new FieldReader(context, groups);
     Conversion plain = KettleRows.conversion(context, FieldFormat.PLAIN);
-    return KettleRows.each(input, all, cells -> {
-      String text = plain.text(cells[from]);
-      Matcher matcher = compiled.matcher(new KettleRows.Watched(Objects.requireNonNullElse(text, ""), context.cancellation()));
-      boolean matches = !Conversion.isNull(text) && matcher.matches();
-      if (flag >= 0) {
-        cells[flag] = matches;
-      }
-      for (int group = 0; group < places.length; group++) {
-        cells[places[group]] = reader.read(group, matches ? matcher.group(group + 1) : null);
-      }
-    });
+    return KettleRows.each(
+        input,
+        all,
+        cells -> {
+          String text = plain.text(cells[from]);
+          Matcher matcher =
+              compiled.matcher(
+                  new KettleRows.Watched(
+                      Objects.requireNonNullElse(text, ""), context.cancellation()));
+          boolean matches = !Conversion.isNull(text) && matcher.matches();
+          if (flag >= 0) {
+            cells[flag] = matches;
+          }
+          for (int group = 0; group < places.length; group++) {
+            cells[places[group]] = reader.read(group, matches ? matcher.group(group + 1) : null);
+          }
+        });
   }
 }

@@ -1,5 +1,24 @@
 package dev.ladle.kettle.step;
 
+import dev.ladle.core.Cancellation;
+import dev.ladle.core.Failure;
+import dev.ladle.data.BadValue;
+import dev.ladle.data.Column;
+import dev.ladle.data.ColumnType;
+import dev.ladle.data.Columns;
+import dev.ladle.data.Row;
+import dev.ladle.kettle.value.Conversion;
+import dev.ladle.kettle.value.FieldFormat;
+import dev.ladle.kettle.value.KettleType;
+import dev.ladle.pipeline.Plan;
+import dev.ladle.pipeline.StepContext;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
 /** What the steps that stand in for Kettle's have in common. */
 final class KettleRows {
   static final String GROUP = "Kettle";
@@ -12,17 +31,20 @@ final class KettleRows {
   private KettleRows() {}
 
   static Plan each(Columns input, Columns output, Filler filler) {
-    return new Plan.Java(output, input, flow -> {
-      for (Row row = flow.next(); row != null; row = flow.next()) {
-        @Nullable Object[] cells = Arrays.copyOf(row.cells(), output.size());
-        try {
-          filler.fill(cells);
-          flow.emit(row.with(cells));
-        } catch (BadValue bad) {
-          flow.reject(row, bad.getMessage());
-        }
-      }
-    });
+    return new Plan.Java(
+        output,
+        input,
+        flow -> {
+          for (Row row = flow.next(); row != null; row = flow.next()) {
+            @Nullable Object[] cells = Arrays.copyOf(row.cells(), output.size());
+            try {
+              filler.fill(cells);
+              flow.emit(row.with(cells));
+            } catch (BadValue bad) {
+              flow.reject(row, bad.getMessage());
+            }
+          }
+        });
   }
 
   /** Adds a column at the end. A name that is taken gets _1, _2 and so on. */
@@ -46,12 +68,14 @@ final class KettleRows {
     return new Conversion(format, context.scope().base().getZone());
   }
 
-  static Conversion conversion(StepContext context, Map<String, FieldFormat> formats, String column) {
+  static Conversion conversion(
+      StepContext context, Map<String, FieldFormat> formats, String column) {
     return conversion(context, FieldFormat.in(formats, column));
   }
 
   /** Converts a cell, and names its column if that fails. */
-  static @Nullable Object convert(Conversion conversion, KettleType type, @Nullable Object value, String column) {
+  static @Nullable Object convert(
+      Conversion conversion, KettleType type, @Nullable Object value, String column) {
     try {
       return conversion.to(type, value);
     } catch (BadValue bad) {
@@ -60,10 +84,17 @@ final class KettleRows {
   }
 
   /** Orders a row of one layout against a row of another by their keys. */
-  static Comparator<Row> order(StepContext context, Columns left, List<String> leftKeys, Columns right, List<String> rightKeys, List<String> ignoreCase) {
+  static Comparator<Row> order(
+      StepContext context,
+      Columns left,
+      List<String> leftKeys,
+      Columns right,
+      List<String> rightKeys,
+      List<String> ignoreCase) {
     int[] ones = leftKeys.stream().mapToInt(left::indexOf).toArray();
     int[] others = rightKeys.stream().mapToInt(right::indexOf).toArray();
-    List<Boolean> folded = leftKeys.stream().map(key -> ignoreCase.stream().anyMatch(key::equalsIgnoreCase)).toList();
+    List<Boolean> folded =
+        leftKeys.stream().map(key -> ignoreCase.stream().anyMatch(key::equalsIgnoreCase)).toList();
     Conversion plain = conversion(context, FieldFormat.PLAIN);
     return (one, other) -> {
       int order = 0;
@@ -78,7 +109,8 @@ final class KettleRows {
     try {
       return Pattern.compile(pattern, flags);
     } catch (java.util.regex.PatternSyntaxException wrong) {
-      throw new Failure("'" + pattern + "' is not a regular expression: " + wrong.getDescription(), wrong);
+      throw new Failure(
+          "'" + pattern + "' is not a regular expression: " + wrong.getDescription(), wrong);
     }
   }
 

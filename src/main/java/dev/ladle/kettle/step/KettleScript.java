@@ -1,43 +1,81 @@
 package dev.ladle.kettle.step;
 
+import dev.ladle.core.Failure;
+import dev.ladle.data.BadValue;
+import dev.ladle.data.Column;
+import dev.ladle.data.Columns;
+import dev.ladle.data.Row;
+import dev.ladle.kettle.value.FieldFormat;
+import dev.ladle.pipeline.Flow;
+import dev.ladle.pipeline.Plan;
+import dev.ladle.pipeline.Step;
+import dev.ladle.pipeline.StepContext;
+import dev.ladle.pipeline.script.Sandbox;
+import dev.ladle.yaml.Kind;
+import dev.ladle.yaml.Option;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 import org.mozilla.javascript.Context;
 import org.mozilla.javascript.RhinoException;
 import org.mozilla.javascript.Scriptable;
 import org.mozilla.javascript.ScriptableObject;
 
 /** Kettle's "Modified JavaScript value". */
-@Kind(name = "kettle-script", group = KettleRows.GROUP, help = "Runs Kettle's JavaScript: each column is a variable, one scope lasts across rows, and Kettle's common functions are there. It has no files, network or Java.")
+@Kind(
+    name = "kettle-script",
+    group = KettleRows.GROUP,
+    help =
+        "Runs Kettle's JavaScript: each column is a variable, one scope lasts across rows, and"
+            + " Kettle's common functions are there. It has no files, network or Java.")
 public record KettleScript(
     @Option(value = "The code for each row.", role = Option.Role.SCRIPT) String code,
-    @Option(value = "Code to run before the first row.", role = Option.Role.SCRIPT) @Nullable String before,
-    @Option(value = "Code to run after the last row.", role = Option.Role.SCRIPT) @Nullable String after,
-    @Option("Columns are objects with such methods as getString(), as in Kettle 2.") boolean compatible,
-    @Option("Each column that it adds or replaces, with the variable that it comes from.") Map<String, FieldFormat> columns)
+    @Option(value = "Code to run before the first row.", role = Option.Role.SCRIPT)
+        @Nullable String before,
+    @Option(value = "Code to run after the last row.", role = Option.Role.SCRIPT)
+        @Nullable String after,
+    @Option("Columns are objects with such methods as getString(), as in Kettle 2.")
+        boolean compatible,
+    @Option("Each column that it adds or replaces, with the variable that it comes from.")
+        Map<String, FieldFormat> columns)
     implements Step {
   private static final String STATUS = "trans_Status";
 
   @Override
   public Effect effect() {
-    return (before + code + after).matches("(?s).*\\b(setVariable|writeToLog|println|Alert)\\b.*") ? Effect.VISIBLE : Effect.NONE;
+    return (before + code + after).matches("(?s).*\\b(setVariable|writeToLog|println|Alert)\\b.*")
+        ? Effect.VISIBLE
+        : Effect.NONE;
   }
 
   @Override
   public Plan plan(StepContext context) {
     Columns all = context.input();
     for (Column added : FieldReader.columns(columns)) {
-      all = all.with(all.has(added.name()) ? new Column(all.get(added.name()).name(), added.type()) : added);
+      all =
+          all.with(
+              all.has(added.name())
+                  ? new Column(all.get(added.name()).name(), added.type())
+                  : added);
     }
     Columns output = all;
-    return new Plan.Java(output, context.input(), flow -> {
-      try (Sandbox sandbox = new Sandbox(context.cancellation(), context.scope().base().getZone())) {
-        sandbox.context().setLanguageVersion(Context.VERSION_1_8);
-        run(sandbox, context, output, flow);
-      } catch (RhinoException wrong) {
-        throw new Failure(describe(wrong), wrong);
-      } catch (StackOverflowError endless) {
-        throw new Failure("the script calls itself too deeply", endless);
-      }
-    });
+    return new Plan.Java(
+        output,
+        context.input(),
+        flow -> {
+          try (Sandbox sandbox =
+              new Sandbox(context.cancellation(), context.scope().base().getZone())) {
+            sandbox.context().setLanguageVersion(Context.VERSION_1_8);
+            run(sandbox, context, output, flow);
+          } catch (RhinoException wrong) {
+            throw new Failure(describe(wrong), wrong);
+          } catch (StackOverflowError endless) {
+            throw new Failure("the script calls itself too deeply", endless);
+          }
+        });
   }
 
   private static String describe(RhinoException thrown) {
@@ -50,7 +88,10 @@ public record KettleScript(
     ScriptValues values = new ScriptValues(sandbox, context.scope().base().getZone());
     ScriptFunctions functions = new ScriptFunctions(values, context, output, flow);
     var script = sandbox.context().compileString(code, "script", 1, null);
-    int[] used = IntStream.range(0, input.size()).filter(at -> (before + code + after).contains(variable(input.get(at)))).toArray();
+    int[] used =
+        IntStream.range(0, input.size())
+            .filter(at -> (before + code + after).contains(variable(input.get(at))))
+            .toArray();
     int[] places = columns.keySet().stream().mapToInt(output::indexOf).toArray();
     List<Map.Entry<String, FieldFormat>> results = List.copyOf(columns.entrySet());
     boolean heedsStatus = false;
@@ -62,7 +103,10 @@ public record KettleScript(
         if (compatible) {
           boxes.add(values.box(row.get(at)));
         }
-        globals.put(variable(input.get(at)), globals, compatible ? boxes.get(boxes.size() - 1) : values.toScript(row.get(at)));
+        globals.put(
+            variable(input.get(at)),
+            globals,
+            compatible ? boxes.get(boxes.size() - 1) : values.toScript(row.get(at)));
       }
       if (count == 1 && before != null) {
         sandbox.context().evaluateString(globals, before, "start script", 1, null);
@@ -78,14 +122,16 @@ public record KettleScript(
         } else if (status != ScriptFunctions.SKIP) {
           @Nullable Object[] cells = Arrays.copyOf(row.cells(), output.size());
           for (int index = 0; index < boxes.size(); index++) {
-            cells[used[index]] = values.changed(boxes.get(index), row.get(used[index]), input.get(used[index]));
+            cells[used[index]] =
+                values.changed(boxes.get(index), row.get(used[index]), input.get(used[index]));
           }
           for (int index = 0; index < places.length; index++) {
             String name = results.get(index).getValue().fromOr(results.get(index).getKey());
             if (!globals.has(name, globals)) {
               throw new Failure("the script sets no variable '" + name + "'");
             }
-            cells[places[index]] = values.toCell(globals.get(name, globals), output.get(places[index]));
+            cells[places[index]] =
+                values.toCell(globals.get(name, globals), output.get(places[index]));
           }
           flow.emit(row.with(cells));
         }

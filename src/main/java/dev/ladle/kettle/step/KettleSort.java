@@ -1,20 +1,46 @@
 package dev.ladle.kettle.step;
 
+import dev.ladle.data.Column;
+import dev.ladle.data.ColumnType;
+import dev.ladle.data.Columns;
+import dev.ladle.pipeline.Plan;
+import dev.ladle.pipeline.Step;
+import dev.ladle.pipeline.StepContext;
+import dev.ladle.pipeline.sql.Relation;
+import dev.ladle.pipeline.sql.Sql;
+import dev.ladle.yaml.Kind;
+import dev.ladle.yaml.Option;
+import java.util.List;
+
 /** Kettle's order, where the sort step has another. */
-@Kind(name = "kettle-sort", group = KettleRows.GROUP, help = "Orders rows with NULL and empty text equal and smallest, perhaps ignoring case.")
+@Kind(
+    name = "kettle-sort",
+    group = KettleRows.GROUP,
+    help = "Orders rows with NULL and empty text equal and smallest, perhaps ignoring case.")
 public record KettleSort(
-    @Option(value = "The columns to order by.", role = Option.Role.COLUMN, required = true) List<String> by,
-    @Option(value = "Those of them that go from large to small.", role = Option.Role.COLUMN) List<String> descending,
-    @Option(value = "Those of them whose case does not count.", role = Option.Role.COLUMN) List<String> ignoreCase)
+    @Option(value = "The columns to order by.", role = Option.Role.COLUMN, required = true)
+        List<String> by,
+    @Option(value = "Those of them that go from large to small.", role = Option.Role.COLUMN)
+        List<String> descending,
+    @Option(value = "Those of them whose case does not count.", role = Option.Role.COLUMN)
+        List<String> ignoreCase)
     implements Step {
   @Override
   public Plan plan(StepContext context) {
     Columns input = context.input();
     List<String> keys = by.stream().map(name -> key(name, input.get(name))).toList();
-    return new Plan.Sql(Relation.of(input, sources -> {
-      Relation.Stored rows = sources.store(0);
-      return "SELECT " + Sql.names(input, Sql.ORIGIN) + " FROM " + rows.table() + " ORDER BY " + Sql.list(keys.stream(), rows.row());
-    }));
+    return new Plan.Sql(
+        Relation.of(
+            input,
+            sources -> {
+              Relation.Stored rows = sources.store(0);
+              return "SELECT "
+                  + Sql.names(input, Sql.ORIGIN)
+                  + " FROM "
+                  + rows.table()
+                  + " ORDER BY "
+                  + Sql.list(keys.stream(), rows.row());
+            }));
   }
 
   private String key(String name, Column column) {

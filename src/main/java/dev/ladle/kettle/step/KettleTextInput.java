@@ -1,15 +1,38 @@
 package dev.ladle.kettle.step;
 
+import dev.ladle.data.BadValue;
+import dev.ladle.data.Encoding;
+import dev.ladle.kettle.value.FieldFormat;
+import dev.ladle.pipeline.format.Cells;
+import dev.ladle.yaml.Kind;
+import dev.ladle.yaml.Option;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
 import java.util.zip.GZIPInputStream;
+import org.jspecify.annotations.Nullable;
 
 /** Kettle's "CSV file input" and "Text file input". */
-@Kind(name = "kettle-text-input", group = KettleRows.GROUP, help = "Reads delimited or fixed-width text as Kettle does: columns by place, with Java masks.")
+@Kind(
+    name = "kettle-text-input",
+    group = KettleRows.GROUP,
+    help = "Reads delimited or fixed-width text as Kettle does: columns by place, with Java masks.")
 public record KettleTextInput(
     @Option(FileChoice.HELP) List<FileChoice> files,
     @Option(value = PATH_COLUMN_HELP, role = Option.Role.COLUMN) @Nullable String pathColumn,
     @Option(KEEP_HELP) boolean keepInput,
-    @Option("What stands between cells. If left out, columns have a position and a length.") @Nullable String separator,
-    @Option("The quote around a cell. It counts only at the cell's start.") @Nullable String enclosure,
+    @Option("What stands between cells. If left out, columns have a position and a length.")
+        @Nullable String separator,
+    @Option("The quote around a cell. It counts only at the cell's start.")
+        @Nullable String enclosure,
     @Option("What keeps a quote or separator as text.") @Nullable String escape,
     @Option(value = "The text's encoding.", byDefault = "UTF-8") Encoding encoding,
     @Option("The files are packed with gzip.") boolean gzip,
@@ -27,15 +50,23 @@ public record KettleTextInput(
   @Override
   public void read(Path file, Records records) throws IOException {
     try (InputStream bytes = Files.newInputStream(file);
-        java.io.LineNumberReader lines = new java.io.LineNumberReader(encoding.reader(gzip ? new GZIPInputStream(bytes) : bytes), 1 << 16)) {
+        java.io.LineNumberReader lines =
+            new java.io.LineNumberReader(
+                encoding.reader(gzip ? new GZIPInputStream(bytes) : bytes), 1 << 16)) {
       Deque<Line> held = new ArrayDeque<>();
       for (String line = lines.readLine(); line != null; line = lines.readLine()) {
         int number = lines.getLineNumber();
         String text = number == 1 && line.startsWith("\uFEFF") ? line.substring(1) : line;
         if (number > header && (emptyLines || !text.isEmpty())) {
-          held.add(new Line(separator == null || separator.isEmpty() ? cut(text) : split(text, separator, lines), number));
+          held.add(
+              new Line(
+                  separator == null || separator.isEmpty()
+                      ? cut(text)
+                      : split(text, separator, lines),
+                  number));
         }
-        if (held.size() > footer && !records.add(held.getFirst().cells(), held.removeFirst().number(), null)) {
+        if (held.size() > footer
+            && !records.add(held.getFirst().cells(), held.removeFirst().number(), null)) {
           return;
         }
       }
@@ -45,13 +76,21 @@ public record KettleTextInput(
   }
 
   private List<String> cut(String line) {
-    return columns.values().stream().map(field -> {
-      int start = Math.min(line.length(), Objects.requireNonNullElse(field.position(), 0));
-      return line.substring(start, field.length() == null ? line.length() : (int) Math.min(line.length(), (long) start + field.width()));
-    }).toList();
+    return columns.values().stream()
+        .map(
+            field -> {
+              int start = Math.min(line.length(), Objects.requireNonNullElse(field.position(), 0));
+              return line.substring(
+                  start,
+                  field.length() == null
+                      ? line.length()
+                      : (int) Math.min(line.length(), (long) start + field.width()));
+            })
+        .toList();
   }
 
-  private List<String> split(String first, String between, java.io.LineNumberReader more) throws IOException {
+  private List<String> split(String first, String between, java.io.LineNumberReader more)
+      throws IOException {
     List<String> cells = new ArrayList<>(columns.size());
     String quote = Objects.requireNonNullElse(enclosure, "");
     int firstLine = more.getLineNumber();
@@ -82,13 +121,20 @@ public record KettleTextInput(
         }
       }
       String text = cell.toString();
-      cells.add(enclosed && text.endsWith(quote) ? text.substring(0, text.length() - quote.length()) : text);
+      cells.add(
+          enclosed && text.endsWith(quote)
+              ? text.substring(0, text.length() - quote.length())
+              : text);
     }
     return cells;
   }
 
   private boolean isEscape(String line, int at, String quote, String between) {
-    return escape != null && !escape.isEmpty() && !escape.equals(quote) && line.startsWith(escape, at)
-        && Stream.of(quote, between, escape).anyMatch(next -> !next.isEmpty() && line.startsWith(escape + next, at));
+    return escape != null
+        && !escape.isEmpty()
+        && !escape.equals(quote)
+        && line.startsWith(escape, at)
+        && Stream.of(quote, between, escape)
+            .anyMatch(next -> !next.isEmpty() && line.startsWith(escape + next, at));
   }
 }

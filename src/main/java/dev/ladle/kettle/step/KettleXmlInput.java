@@ -1,29 +1,55 @@
 package dev.ladle.kettle.step;
 
+import dev.ladle.core.Failure;
+import dev.ladle.data.BadValue;
+import dev.ladle.kettle.value.FieldFormat;
+import dev.ladle.kettle.value.SafeXml;
+import dev.ladle.yaml.Kind;
+import dev.ladle.yaml.Option;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
 import javax.xml.xpath.XPath;
 import javax.xml.xpath.XPathConstants;
 import javax.xml.xpath.XPathExpression;
 import javax.xml.xpath.XPathExpressionException;
 import javax.xml.xpath.XPathFactory;
+import org.jspecify.annotations.Nullable;
 import org.w3c.dom.Document;
 import org.w3c.dom.NodeList;
 import org.xml.sax.InputSource;
 
 /** Kettle's "Get data from XML". */
-@Kind(name = "kettle-xml-input", group = KettleRows.GROUP, help = "Reads XML with XPath, one whole document at a time. Namespaces do not count.")
+@Kind(
+    name = "kettle-xml-input",
+    group = KettleRows.GROUP,
+    help = "Reads XML with XPath, one whole document at a time. Namespaces do not count.")
 public record KettleXmlInput(
     @Option(FileChoice.HELP) List<FileChoice> files,
     @Option(value = PATH_COLUMN_HELP, role = Option.Role.COLUMN) @Nullable String pathColumn,
-    @Option(value = "Reads the XML in this column of each input row, in place of files.", role = Option.Role.COLUMN) @Nullable String textColumn,
+    @Option(
+            value = "Reads the XML in this column of each input row, in place of files.",
+            role = Option.Role.COLUMN)
+        @Nullable String textColumn,
     @Option(KEEP_HELP) boolean keepInput,
     @Option("The XPath of the rows.") String rows,
-    @Option(value = "The columns, each from an XPath that starts at its row.", required = true) Map<String, FieldFormat> columns,
+    @Option(value = "The columns, each from an XPath that starts at its row.", required = true)
+        Map<String, FieldFormat> columns,
     @Option(FACTS_HELP) Map<String, FileChoice.Fact> facts,
     @Option(LIMIT_HELP) @Nullable Long limit)
     implements FileReading {
 
-  /** A path that only goes down or up, which needs no XPath engine. That one walks the whole document for each row. */
-  private static final Pattern PLAIN = Pattern.compile("(?:[\\p{L}\\p{N}_.:-]+/)*+@?[\\p{L}\\p{N}_.:-]+");
+  /**
+   * A path that only goes down or up, which needs no XPath engine. That one walks the whole
+   * document for each row.
+   */
+  private static final Pattern PLAIN =
+      Pattern.compile("(?:[\\p{L}\\p{N}_.:-]+/)*+@?[\\p{L}\\p{N}_.:-]+");
 
   @Override
   public void read(Path file, Records records) throws IOException {
@@ -45,18 +71,26 @@ public record KettleXmlInput(
 
   private void read(Document document, Records records) {
     XPath xpath = XPathFactory.newDefaultInstance().newXPath();
-    List<String> paths = columns.entrySet().stream().map(each -> each.getValue().fromOr(each.getKey())).toList();
+    List<String> paths =
+        columns.entrySet().stream().map(each -> each.getValue().fromOr(each.getKey())).toList();
     try {
       List<@Nullable XPathExpression> compiled = new ArrayList<>();
       for (String path : paths) {
-        compiled.add(PLAIN.matcher(path).matches() && !path.contains("::") ? null : xpath.compile(unprefixed(path)));
+        compiled.add(
+            PLAIN.matcher(path).matches() && !path.contains("::")
+                ? null
+                : xpath.compile(unprefixed(path)));
       }
-      NodeList found = (NodeList) xpath.evaluate(unprefixed(rows), document, XPathConstants.NODESET);
+      NodeList found =
+          (NodeList) xpath.evaluate(unprefixed(rows), document, XPathConstants.NODESET);
       for (int row = 0; row < found.getLength(); row++) {
         List<@Nullable String> values = new ArrayList<>();
         for (int at = 0; at < paths.size(); at++) {
           XPathExpression expression = compiled.get(at);
-          values.add(expression == null ? follow(found.item(row), List.of(paths.get(at).split("/"))) : expression.evaluate(found.item(row)));
+          values.add(
+              expression == null
+                  ? follow(found.item(row), List.of(paths.get(at).split("/")))
+                  : expression.evaluate(found.item(row)));
         }
         if (!records.add(values, row + 1L, null)) {
           return;
@@ -80,10 +114,14 @@ public record KettleXmlInput(
     if (name.equals(".") || name.equals("..")) {
       return follow(name.equals(".") ? node : node.getParentNode(), rest);
     } else if (name.startsWith("@")) {
-      return node.getAttributes() == null ? null : follow(node.getAttributes().getNamedItem(name.substring(1)), rest);
+      return node.getAttributes() == null
+          ? null
+          : follow(node.getAttributes().getNamedItem(name.substring(1)), rest);
     }
     String found = null;
-    for (var child = node.getFirstChild(); child != null && found == null; child = child.getNextSibling()) {
+    for (var child = node.getFirstChild();
+        child != null && found == null;
+        child = child.getNextSibling()) {
       found = local(child.getNodeName()).equals(local(name)) ? follow(child, rest) : null;
     }
     return found;

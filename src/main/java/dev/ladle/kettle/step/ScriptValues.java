@@ -1,5 +1,21 @@
 package dev.ladle.kettle.step;
 
+import dev.ladle.data.BadValue;
+import dev.ladle.data.Column;
+import dev.ladle.data.ColumnType;
+import dev.ladle.kettle.value.Conversion;
+import dev.ladle.kettle.value.FieldFormat;
+import dev.ladle.kettle.value.KettleType;
+import dev.ladle.pipeline.script.Sandbox;
+import java.time.DateTimeException;
+import java.time.LocalDateTime;
+import java.time.ZoneId;
+import java.util.HashMap;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.mozilla.javascript.Context;
 import org.mozilla.javascript.LambdaFunction;
 import org.mozilla.javascript.NativeObject;
@@ -45,7 +61,8 @@ final class ScriptValues {
 
     /** The conversion whose mask, decimal mark, group mark and currency start at this argument. */
     Conversion masked(int at) {
-      return conversion(FieldFormat.masked(optional(at), optional(at + 1), optional(at + 2), optional(at + 3)));
+      return conversion(
+          FieldFormat.masked(optional(at), optional(at + 1), optional(at + 2), optional(at + 3)));
     }
   }
 
@@ -80,17 +97,27 @@ final class ScriptValues {
     changer("str2dat", (call, value) -> call.masked(0).to(KettleType.DATE, value));
     changer("num2str", (call, value) -> call.masked(0).text(value));
     changer("dat2str", (call, value) -> call.masked(0).text(value));
-    changer("replace", (call, value) -> value instanceof String text ? text.replace(call.text(0), call.text(1)) : value);
+    changer(
+        "replace",
+        (call, value) ->
+            value instanceof String text ? text.replace(call.text(0), call.text(1)) : value);
     changer("trim", (call, value) -> value instanceof String text ? text.strip() : value);
-    changer("upper", (call, value) -> value instanceof String text ? text.toUpperCase(Locale.ROOT) : value);
-    changer("lower", (call, value) -> value instanceof String text ? text.toLowerCase(Locale.ROOT) : value);
+    changer(
+        "upper",
+        (call, value) -> value instanceof String text ? text.toUpperCase(Locale.ROOT) : value);
+    changer(
+        "lower",
+        (call, value) -> value instanceof String text ? text.toLowerCase(Locale.ROOT) : value);
   }
 
   private void getter(String name, KettleType type) {
-    define(methods, name, call -> {
-      Object value = plain.to(type, fromScript(call.self));
-      return value == null && type.isNumber() ? (Object) 0L : value;
-    });
+    define(
+        methods,
+        name,
+        call -> {
+          Object value = plain.to(type, fromScript(call.self));
+          return value == null && type.isNumber() ? (Object) 0L : value;
+        });
   }
 
   private interface Change {
@@ -98,12 +125,15 @@ final class ScriptValues {
   }
 
   private void changer(String name, Change change) {
-    define(methods, name, call -> {
-      if (call.self instanceof Box box) {
-        box.value = change.of(call, box.value);
-      }
-      return call.self;
-    });
+    define(
+        methods,
+        name,
+        call -> {
+          if (call.self instanceof Box box) {
+            box.value = change.of(call, box.value);
+          }
+          return call.self;
+        });
   }
 
   Conversion conversion(FieldFormat format) {
@@ -119,18 +149,30 @@ final class ScriptValues {
   }
 
   Scriptable newArray(@Nullable Object[] cells) {
-    return sandbox.context().newArray(sandbox.globals(), Stream.of(cells).map(this::toScript).toArray());
+    return sandbox
+        .context()
+        .newArray(sandbox.globals(), Stream.of(cells).map(this::toScript).toArray());
   }
 
   /** What a body cannot convert becomes an error that the script may catch. */
   void define(Scriptable owner, String name, Body body) {
-    owner.put(name, owner, new LambdaFunction(sandbox.globals(), name, 0, (context, scope, self, given) -> {
-      try {
-        return toScript(body.call(new Call(self, given)));
-      } catch (BadValue | IllegalArgumentException | IndexOutOfBoundsException | DateTimeException failed) {
-        throw Context.reportRuntimeError(name + ": " + failed.getMessage());
-      }
-    }));
+    owner.put(
+        name,
+        owner,
+        new LambdaFunction(
+            sandbox.globals(),
+            name,
+            0,
+            (context, scope, self, given) -> {
+              try {
+                return toScript(body.call(new Call(self, given)));
+              } catch (BadValue
+                  | IllegalArgumentException
+                  | IndexOutOfBoundsException
+                  | DateTimeException failed) {
+                throw Context.reportRuntimeError(name + ": " + failed.getMessage());
+              }
+            }));
   }
 
   Scriptable box(@Nullable Object cell) {
@@ -151,7 +193,9 @@ final class ScriptValues {
     if (cell instanceof Number number) {
       return number.doubleValue();
     } else if (cell instanceof java.time.temporal.Temporal) {
-      return sandbox.context().newObject(sandbox.globals(), "Date", new Object[] {plain.decimal(cell).doubleValue()});
+      return sandbox
+          .context()
+          .newObject(sandbox.globals(), "Date", new Object[] {plain.decimal(cell).doubleValue()});
     }
     return cell instanceof byte[] ? plain.text(cell) : cell;
   }
@@ -161,7 +205,8 @@ final class ScriptValues {
       return null;
     } else if (value instanceof Box box) {
       return box.value;
-    } else if (value instanceof Number || (value instanceof Scriptable object && object.getClassName().equals("Number"))) {
+    } else if (value instanceof Number
+        || (value instanceof Scriptable object && object.getClassName().equals("Number"))) {
       double number = Context.toNumber(value);
       return Double.isNaN(number) ? null : (Object) number;
     } else if (value instanceof Scriptable object && object.getClassName().equals("Date")) {
@@ -178,7 +223,11 @@ final class ScriptValues {
       if (cell != null && column.type().equals(ColumnType.TEXT)) {
         return Context.toString(value);
       }
-      return plain.to(column.type(), cell instanceof Double number && column.type().equals(ColumnType.INTEGER) ? (Object) number.longValue() : cell);
+      return plain.to(
+          column.type(),
+          cell instanceof Double number && column.type().equals(ColumnType.INTEGER)
+              ? (Object) number.longValue()
+              : cell);
     } catch (BadValue bad) {
       throw bad.in(column.name());
     }

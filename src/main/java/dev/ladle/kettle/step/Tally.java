@@ -1,16 +1,52 @@
 package dev.ladle.kettle.step;
 
+import dev.ladle.core.Failure;
+import dev.ladle.data.ColumnType;
+import dev.ladle.data.Columns;
+import dev.ladle.data.Row;
+import dev.ladle.kettle.value.Calculations;
+import dev.ladle.kettle.value.Conversion;
+import dev.ladle.kettle.value.KettleType;
+import dev.ladle.yaml.Option;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
 /** One aggregate of one group at a time. */
 public final class Tally {
   /** Kettle's aggregates, under the names that its files use. */
   public enum Measure {
-    SUM, AVERAGE, MEDIAN, PERCENTILE, MIN, MAX, COUNT_ALL, COUNT_ANY, COUNT_DISTINCT, FIRST, LAST, FIRST_INCL_NULL, LAST_INCL_NULL,
-    CONCAT_COMMA, CONCAT_STRING, STD_DEV, STD_DEV_SAMPLE, CUM_SUM, CUM_AVG
+    SUM,
+    AVERAGE,
+    MEDIAN,
+    PERCENTILE,
+    MIN,
+    MAX,
+    COUNT_ALL,
+    COUNT_ANY,
+    COUNT_DISTINCT,
+    FIRST,
+    LAST,
+    FIRST_INCL_NULL,
+    LAST_INCL_NULL,
+    CONCAT_COMMA,
+    CONCAT_STRING,
+    STD_DEV,
+    STD_DEV_SAMPLE,
+    CUM_SUM,
+    CUM_AVG
   }
 
   /** An aggregate as a definition writes it. */
   public record Aggregate(
-      @Option(value = "What to work out. count-all skips NULL, and count-any counts rows.", shorthand = true) Measure function,
+      @Option(
+              value = "What to work out. count-all skips NULL, and count-any counts rows.",
+              shorthand = true)
+          Measure function,
       @Option("The column to work on.") @Nullable String of,
       @Option("The separator of concat-string, or the percentile.") @Nullable String value) {}
 
@@ -32,17 +68,24 @@ public final class Tally {
     this.aggregate = aggregate;
     this.measure = aggregate.function();
     this.conversion = conversion;
-    column = measure == Measure.COUNT_ANY ? -1 : input.indexOf(Objects.requireNonNullElse(aggregate.of(), ""));
+    column =
+        measure == Measure.COUNT_ANY
+            ? -1
+            : input.indexOf(Objects.requireNonNullElse(aggregate.of(), ""));
     ColumnType own = column < 0 ? ColumnType.INTEGER : input.get(column).type();
     boolean exact = own.family() == ColumnType.Family.DECIMAL;
-    type = switch (measure) {
-      case COUNT_ALL, COUNT_ANY, COUNT_DISTINCT -> ColumnType.INTEGER;
-      case CONCAT_COMMA, CONCAT_STRING -> ColumnType.TEXT;
-      case MEDIAN, PERCENTILE, STD_DEV, STD_DEV_SAMPLE, CUM_AVG -> ColumnType.DOUBLE;
-      case SUM, CUM_SUM -> exact ? ColumnType.decimal(38, own.scale()) : own.isNumber() ? own : ColumnType.DOUBLE;
-      case AVERAGE -> own.isNumber() ? KettleType.of(own).column() : ColumnType.DOUBLE;
-      default -> own;
-    };
+    type =
+        switch (measure) {
+          case COUNT_ALL, COUNT_ANY, COUNT_DISTINCT -> ColumnType.INTEGER;
+          case CONCAT_COMMA, CONCAT_STRING -> ColumnType.TEXT;
+          case MEDIAN, PERCENTILE, STD_DEV, STD_DEV_SAMPLE, CUM_AVG -> ColumnType.DOUBLE;
+          case SUM, CUM_SUM ->
+              exact
+                  ? ColumnType.decimal(38, own.scale())
+                  : own.isNumber() ? own : ColumnType.DOUBLE;
+          case AVERAGE -> own.isNumber() ? KettleType.of(own).column() : ColumnType.DOUBLE;
+          default -> own;
+        };
   }
 
   ColumnType type() {
@@ -66,7 +109,10 @@ public final class Tally {
     if (measure == Measure.LAST_INCL_NULL || (measure == Measure.FIRST_INCL_NULL && rows == 1)) {
       held = value;
     }
-    if (value == null || Conversion.isNull(value) || measure == Measure.CUM_SUM || measure == Measure.CUM_AVG) {
+    if (value == null
+        || Conversion.isNull(value)
+        || measure == Measure.CUM_SUM
+        || measure == Measure.CUM_AVG) {
       return;
     }
     count++;
@@ -78,7 +124,14 @@ public final class Tally {
       case LAST -> held = value;
       case COUNT_DISTINCT -> distinct.add(value);
       case MEDIAN, PERCENTILE -> numbers.add(conversion.decimal(value).doubleValue());
-      case CONCAT_COMMA, CONCAT_STRING -> text.append(count == 1 ? "" : measure == Measure.CONCAT_COMMA ? ", " : Objects.requireNonNullElse(aggregate.value(), "")).append(conversion.text(value));
+      case CONCAT_COMMA, CONCAT_STRING ->
+          text.append(
+                  count == 1
+                      ? ""
+                      : measure == Measure.CONCAT_COMMA
+                          ? ", "
+                          : Objects.requireNonNullElse(aggregate.value(), ""))
+              .append(conversion.text(value));
       case STD_DEV, STD_DEV_SAMPLE -> {
         double number = conversion.decimal(value).doubleValue();
         double step = number - mean;
@@ -94,13 +147,17 @@ public final class Tally {
     try {
       held = held == null ? number : Calculations.combine('+', held, number, conversion);
     } catch (ArithmeticException overflow) {
-      throw new Failure("the sum of '" + aggregate.of() + "' is too large for an integer", overflow);
+      throw new Failure(
+          "the sum of '" + aggregate.of() + "' is too large for an integer", overflow);
     }
   }
 
   /** The group's value. A running aggregate takes in each member that it is asked for. */
   @Nullable Object result(@Nullable Row member) {
-    Object running = member != null && (measure == Measure.CUM_SUM || measure == Measure.CUM_AVG) ? member.get(column) : null;
+    Object running =
+        member != null && (measure == Measure.CUM_SUM || measure == Measure.CUM_AVG)
+            ? member.get(column)
+            : null;
     if (running != null) {
       count++;
       sum(running);
@@ -111,8 +168,12 @@ public final class Tally {
       case COUNT_DISTINCT -> (long) distinct.size();
       case CONCAT_COMMA, CONCAT_STRING -> text.toString();
       case SUM, CUM_SUM -> conversion.to(type, held);
-      case AVERAGE -> held == null ? null : conversion.to(type, Calculations.combine('/', held, count, conversion));
-      case CUM_AVG -> held == null ? null : (Object) (conversion.decimal(held).doubleValue() / count);
+      case AVERAGE ->
+          held == null
+              ? null
+              : conversion.to(type, Calculations.combine('/', held, count, conversion));
+      case CUM_AVG ->
+          held == null ? null : (Object) (conversion.decimal(held).doubleValue() / count);
       case STD_DEV -> count == 0 ? null : (Object) Math.sqrt(squares / count);
       case STD_DEV_SAMPLE -> count < 2 ? null : (Object) Math.sqrt(squares / (count - 1));
       case MEDIAN, PERCENTILE -> numbers.isEmpty() ? null : (Object) percentile();
@@ -123,7 +184,10 @@ public final class Tally {
   /** The estimate that places the pth percentile at p(n+1)/100. */
   private double percentile() {
     Collections.sort(numbers);
-    double share = measure == Measure.MEDIAN ? 50 : conversion.decimal(Objects.requireNonNullElse(aggregate.value(), "50")).doubleValue();
+    double share =
+        measure == Measure.MEDIAN
+            ? 50
+            : conversion.decimal(Objects.requireNonNullElse(aggregate.value(), "50")).doubleValue();
     double place = Math.max(1, Math.min(numbers.size(), share * (numbers.size() + 1) / 100)) - 1;
     double below = numbers.get((int) place);
     return below + (place % 1) * (numbers.get((int) Math.ceil(place)) - below);

@@ -1,10 +1,26 @@
 package dev.ladle.kettle.step;
 
+import dev.ladle.core.Failure;
+import dev.ladle.data.BadValue;
+import dev.ladle.data.Encoding;
+import dev.ladle.kettle.value.FieldFormat;
+import dev.ladle.kettle.value.KettleVariables;
+import dev.ladle.pipeline.StepContext;
+import dev.ladle.pipeline.commit.FileOutputs;
+import dev.ladle.pipeline.commit.FileWriting;
+import dev.ladle.pipeline.format.SourceFile;
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.time.Instant;
 import java.util.zip.GZIPOutputStream;
+import org.jspecify.annotations.Nullable;
 
 /** A text file that lands when the pipeline commits. */
 final class TextTarget implements Closeable {
-  static final String PATH_HELP = "The file. {stamp} is the time, and {part} counts the files of a split from 0.";
+  static final String PATH_HELP =
+      "The file. {stamp} is the time, and {part} counts the files of a split from 0.";
   static final String STAMP_HELP = "The Java pattern of {stamp}, such as yyyyMMdd.";
 
   private final String path;
@@ -13,7 +29,9 @@ final class TextTarget implements Closeable {
   private long rows;
 
   /** The header is left out where the lines are added to a file that is there. */
-  TextTarget(StepContext context, String path, FileWriting.Mode mode, Encoding encoding, String header) throws IOException {
+  TextTarget(
+      StepContext context, String path, FileWriting.Mode mode, Encoding encoding, String header)
+      throws IOException {
     this.path = path;
     this.encoding = encoding;
     boolean gzip = SourceFile.isGzip(path);
@@ -22,13 +40,21 @@ final class TextTarget implements Closeable {
       packed.write(header.getBytes(encoding.charset()));
     }
     FileWriting appending = new FileWriting.Lines(first.size(), new byte[0], existing -> {});
-    OutputStream file = Files.newOutputStream(FileOutputs.stage(context, null, KettleVariables.path(path), mode.or(appending)));
+    OutputStream file =
+        Files.newOutputStream(
+            FileOutputs.stage(context, null, KettleVariables.path(path), mode.or(appending)));
     first.writeTo(file);
-    out = context.own(new java.io.BufferedWriter(new java.io.OutputStreamWriter(gzip ? new GZIPOutputStream(file) : file, encoding.charset())));
+    out =
+        context.own(
+            new java.io.BufferedWriter(
+                new java.io.OutputStreamWriter(
+                    gzip ? new GZIPOutputStream(file) : file, encoding.charset())));
   }
 
   static String stamped(String path, @Nullable String stamp, StepContext context) {
-    String now = KettleRows.conversion(context, FieldFormat.masked(stamp, null, null, null)).text(Instant.now());
+    String now =
+        KettleRows.conversion(context, FieldFormat.masked(stamp, null, null, null))
+            .text(Instant.now());
     return stamp == null ? path : path.replace("{stamp}", String.valueOf(now));
   }
 

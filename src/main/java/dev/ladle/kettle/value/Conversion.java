@@ -1,12 +1,34 @@
 package dev.ladle.kettle.value;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.ladle.core.Failure;
+import dev.ladle.data.BadValue;
+import dev.ladle.data.ColumnType;
+import dev.ladle.yaml.Shapes;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
 import java.text.DecimalFormat;
 import java.text.DecimalFormatSymbols;
 import java.text.ParsePosition;
 import java.text.SimpleDateFormat;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.ZoneId;
+import java.time.temporal.ChronoUnit;
+import java.util.Arrays;
 import java.util.Date;
 import java.util.GregorianCalendar;
+import java.util.HashMap;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
 import java.util.TimeZone;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Converts one field's values between types as Kettle does. For one thread. */
 // Kettle's masks are those of java.text, which works with Date.
@@ -44,8 +66,12 @@ public final class Conversion {
     }
     try {
       return switch (type) {
-        case INTEGER -> value instanceof Double number ? (Long) Math.round(number) : (Long) decimal(value).setScale(0, RoundingMode.DOWN).longValueExact();
-        case NUMBER -> value instanceof Number number ? number.doubleValue() : decimal(value).doubleValue();
+        case INTEGER ->
+            value instanceof Double number
+                ? (Long) Math.round(number)
+                : (Long) decimal(value).setScale(0, RoundingMode.DOWN).longValueExact();
+        case NUMBER ->
+            value instanceof Number number ? number.doubleValue() : decimal(value).doubleValue();
         case BIG_NUMBER -> fit(decimal(value), type.column());
         case DATE -> local(value).truncatedTo(ChronoUnit.MILLIS);
         case TIMESTAMP -> local(value);
@@ -76,7 +102,8 @@ public final class Conversion {
   }
 
   private static BigDecimal fit(BigDecimal number, ColumnType type) {
-    if (number.precision() - number.scale() > type.precision() - type.scale() && number.signum() != 0) {
+    if (number.precision() - number.scale() > type.precision() - type.scale()
+        && number.signum() != 0) {
       throw new BadValue("'" + number + "' is too large for " + type);
     }
     return number.setScale(type.scale(), RoundingMode.HALF_EVEN);
@@ -126,14 +153,17 @@ public final class Conversion {
     } else if (value instanceof Number number) {
       return format.trim().apply(numberFormat(writingMask(number)).format(number));
     }
-    boolean precise = format.type() != KettleType.DATE && (value instanceof LocalDateTime || value instanceof Instant);
+    boolean precise =
+        format.type() != KettleType.DATE
+            && (value instanceof LocalDateTime || value instanceof Instant);
     String mask = maskOr(precise ? KettleType.TIMESTAMP : KettleType.DATE);
     LocalDateTime time = local(value);
     Matcher nanos = NANOS.matcher(mask);
     Date date = Date.from(time.atZone(zone).toInstant());
     return precise && nanos.find()
         ? dateFormat(mask.substring(0, nanos.start())).format(date)
-            + String.valueOf(1_000_000_000 + time.getNano()).substring(1, 1 + nanos.group().length())
+            + String.valueOf(1_000_000_000 + time.getNano())
+                .substring(1, 1 + nanos.group().length())
         : dateFormat(mask).format(date);
   }
 
@@ -142,14 +172,26 @@ public final class Conversion {
   }
 
   private String writingMask(Number number) {
-    boolean whole = number instanceof Long || (number instanceof BigDecimal exact && exact.scale() == 0 && exact.precision() <= 18);
+    boolean whole =
+        number instanceof Long
+            || (number instanceof BigDecimal exact
+                && exact.scale() == 0
+                && exact.precision() <= 18);
     if (format.mask() != null || format.width() == 0) {
-      return maskOr(whole ? KettleType.INTEGER : number instanceof Double ? KettleType.NUMBER : KettleType.BIG_NUMBER);
+      return maskOr(
+          whole
+              ? KettleType.INTEGER
+              : number instanceof Double ? KettleType.NUMBER : KettleType.BIG_NUMBER);
     }
     String zeros = "0".repeat(format.width());
     if (!whole) {
-      int point = format.precision() == null ? zeros.length() : Math.max(0, zeros.length() - format.precision());
-      zeros = zeros.substring(0, point) + (format.precision() == null ? ".00" : "." + zeros.substring(point));
+      int point =
+          format.precision() == null
+              ? zeros.length()
+              : Math.max(0, zeros.length() - format.precision());
+      zeros =
+          zeros.substring(0, point)
+              + (format.precision() == null ? ".00" : "." + zeros.substring(point));
     }
     return " " + zeros + ";-" + zeros;
   }
@@ -170,7 +212,9 @@ public final class Conversion {
   private BigDecimal readNumber(KettleType type, String text) {
     ParsePosition position = new ParsePosition(0);
     Number number = numberFormat(maskOr(type).strip()).parse(text, position);
-    if (number instanceof BigDecimal exact && Math.abs(exact.scale()) < 400 && (format.lenient() || position.getIndex() == text.length())) {
+    if (number instanceof BigDecimal exact
+        && Math.abs(exact.scale()) < 400
+        && (format.lenient() || position.getIndex() == text.length())) {
       return exact;
     }
     throw new BadValue(BadValue.shown(text) + " is not a number of the form " + maskOr(type));
@@ -192,47 +236,60 @@ public final class Conversion {
     if (date == null) {
       throw new BadValue(BadValue.shown(text) + " is not a date of the form " + mask);
     }
-    String fraction = precise ? text.substring(position.getIndex()).replaceFirst("(?s)\\D.*", "") : "";
-    return local(date.toInstant()).plus(Long.parseLong((fraction + "000000").substring(0, 6)), ChronoUnit.MICROS);
+    String fraction =
+        precise ? text.substring(position.getIndex()).replaceFirst("(?s)\\D.*", "") : "";
+    return local(date.toInstant())
+        .plus(Long.parseLong((fraction + "000000").substring(0, 6)), ChronoUnit.MICROS);
   }
 
   private DecimalFormat numberFormat(String mask) {
-    return numbers.computeIfAbsent(mask, pattern -> {
-      DecimalFormatSymbols symbols = DecimalFormatSymbols.getInstance();
-      if (format.decimal() != null && !format.decimal().isEmpty()) {
-        symbols.setDecimalSeparator(format.decimal().charAt(0));
-      }
-      if (format.group() != null && !format.group().isEmpty()) {
-        symbols.setGroupingSeparator(format.group().charAt(0));
-      }
-      if (format.currency() != null) {
-        symbols.setCurrencySymbol(format.currency());
-      }
-      try {
-        DecimalFormat made = new DecimalFormat(pattern, symbols);
-        made.setParseBigDecimal(true);
-        return made;
-      } catch (IllegalArgumentException wrong) {
-        throw new Failure("'" + pattern + "' is not a number's mask", wrong);
-      }
-    });
+    return numbers.computeIfAbsent(
+        mask,
+        pattern -> {
+          DecimalFormatSymbols symbols = DecimalFormatSymbols.getInstance();
+          if (format.decimal() != null && !format.decimal().isEmpty()) {
+            symbols.setDecimalSeparator(format.decimal().charAt(0));
+          }
+          if (format.group() != null && !format.group().isEmpty()) {
+            symbols.setGroupingSeparator(format.group().charAt(0));
+          }
+          if (format.currency() != null) {
+            symbols.setCurrencySymbol(format.currency());
+          }
+          try {
+            DecimalFormat made = new DecimalFormat(pattern, symbols);
+            made.setParseBigDecimal(true);
+            return made;
+          } catch (IllegalArgumentException wrong) {
+            throw new Failure("'" + pattern + "' is not a number's mask", wrong);
+          }
+        });
   }
 
   private SimpleDateFormat dateFormat(String mask) {
-    return dates.computeIfAbsent(mask, pattern -> {
-      Locale locale = format.locale() == null ? Locale.getDefault() : Locale.forLanguageTag(format.locale().replace('_', '-'));
-      GregorianCalendar calendar = new GregorianCalendar(TimeZone.getTimeZone(format.zone() == null ? zone : ZoneId.of(format.zone().toString())), locale);
-      // Columns count the days before 1582 as java.time does.
-      calendar.setGregorianChange(new Date(Long.MIN_VALUE));
-      calendar.setLenient(format.lenient());
-      try {
-        SimpleDateFormat made = new SimpleDateFormat(pattern, locale);
-        made.setCalendar(calendar);
-        return made;
-      } catch (IllegalArgumentException wrong) {
-        throw new Failure("'" + pattern + "' is not a date's mask", wrong);
-      }
-    });
+    return dates.computeIfAbsent(
+        mask,
+        pattern -> {
+          Locale locale =
+              format.locale() == null
+                  ? Locale.getDefault()
+                  : Locale.forLanguageTag(format.locale().replace('_', '-'));
+          GregorianCalendar calendar =
+              new GregorianCalendar(
+                  TimeZone.getTimeZone(
+                      format.zone() == null ? zone : ZoneId.of(format.zone().toString())),
+                  locale);
+          // Columns count the days before 1582 as java.time does.
+          calendar.setGregorianChange(new Date(Long.MIN_VALUE));
+          calendar.setLenient(format.lenient());
+          try {
+            SimpleDateFormat made = new SimpleDateFormat(pattern, locale);
+            made.setCalendar(calendar);
+            return made;
+          } catch (IllegalArgumentException wrong) {
+            throw new Failure("'" + pattern + "' is not a date's mask", wrong);
+          }
+        });
   }
 
   public static boolean isNull(@Nullable Object value) {

@@ -1,5 +1,10 @@
 package dev.ladle.kettle.value;
 
+import dev.ladle.variable.Zone;
+import dev.ladle.yaml.Option;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
 /** A field as Kettle describes it: its type, and how it is read from and written as text. */
 public record FieldFormat(
     @Option(value = "Its type in Kettle.", shorthand = true) @Nullable KettleType type,
@@ -8,7 +13,8 @@ public record FieldFormat(
     @Option("The decimal mark.") @Nullable String decimal,
     @Option("The mark between thousands.") @Nullable String group,
     @Option("The currency sign.") @Nullable String currency,
-    @Option("Its width. A number without a mask is padded to it with zeros.") @Nullable Integer length,
+    @Option("Its width. A number without a mask is padded to it with zeros.")
+        @Nullable Integer length,
     @Option("The digits after the point of a padded number.") @Nullable Integer precision,
     @Option("Which spaces are dropped.") Trim trim,
     @Option("Reads 32 January as 1 February, and 12x as 12.") boolean lenient,
@@ -19,13 +25,17 @@ public record FieldFormat(
     @Option("An empty value takes that of the row above.") boolean repeat,
     @Option("In a file of fixed widths: where it starts, from 0.") @Nullable Integer position) {
 
-  public static final String FORMATS_HELP = "How columns are written as text, where not in Kettle's usual way.";
+  public static final String FORMATS_HELP =
+      "How columns are written as text, where not in Kettle's usual way.";
 
   public static final FieldFormat PLAIN = masked(null, null, null, null);
 
   /** Which spaces are dropped. */
   public enum Trim {
-    NONE, LEFT, RIGHT, BOTH;
+    NONE,
+    LEFT,
+    RIGHT,
+    BOTH;
 
     public String apply(String text) {
       return switch (this) {
@@ -37,8 +47,14 @@ public record FieldFormat(
     }
   }
 
-  public static FieldFormat masked(@Nullable String mask, @Nullable String decimal, @Nullable String group, @Nullable String currency) {
-    return new FieldFormat(null, null, mask, decimal, group, currency, null, null, Trim.NONE, false, null, null, null, null, false, null);
+  public static FieldFormat masked(
+      @Nullable String mask,
+      @Nullable String decimal,
+      @Nullable String group,
+      @Nullable String currency) {
+    return new FieldFormat(
+        null, null, mask, decimal, group, currency, null, null, Trim.NONE, false, null, null, null,
+        null, false, null);
   }
 
   /** The named column's format, in any case. */

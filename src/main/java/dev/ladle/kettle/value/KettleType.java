@@ -1,5 +1,9 @@
 package dev.ladle.kettle.value;
 
+import dev.ladle.data.ColumnType;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 /** Kettle's types, each with the column type that holds it and its mask when none is given. */
 public enum KettleType {
   STRING(ColumnType.TEXT, ""),

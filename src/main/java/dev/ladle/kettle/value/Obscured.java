@@ -1,5 +1,11 @@
 package dev.ladle.kettle.value;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.ladle.core.Failure;
+import java.math.BigInteger;
+import org.jspecify.annotations.Nullable;
+
 /** Kettle's way of hiding a password from a glance. */
 public final class Obscured {
   private static final String PREFIX = "Encrypted";
@@ -14,14 +20,22 @@ public final class Obscured {
     }
     String digits = written.substring(PREFIX.length()).strip();
     try {
-      return digits.isEmpty() ? "" : new String(new BigInteger(digits, 16).xor(new BigInteger(seed == null ? SEED : seed)).toByteArray(), UTF_8);
+      return digits.isEmpty()
+          ? ""
+          : new String(
+              new BigInteger(digits, 16)
+                  .xor(new BigInteger(seed == null ? SEED : seed))
+                  .toByteArray(),
+              UTF_8);
     } catch (NumberFormatException damaged) {
-      throw new Failure("a password starts with 'Encrypted' but is not one that Kettle obscured", damaged);
+      throw new Failure(
+          "a password starts with 'Encrypted' but is not one that Kettle obscured", damaged);
     }
   }
 
   /** Whether a variable looks as if it held a secret. */
   public static boolean isSecret(String name, String value) {
-    return value.startsWith(PREFIX + " ") || name.matches("(?i).*(passw|pwd|secret|token|api.?key|pass$).*");
+    return value.startsWith(PREFIX + " ")
+        || name.matches("(?i).*(passw|pwd|secret|token|api.?key|pass$).*");
   }
 }

@@ -1,5 +1,7 @@
 package dev.ladle.kettle.value;
 
+import dev.ladle.core.Failure;
+import java.io.IOException;
 import javax.xml.XMLConstants;
 import javax.xml.parsers.DocumentBuilder;
 import javax.xml.parsers.DocumentBuilderFactory;

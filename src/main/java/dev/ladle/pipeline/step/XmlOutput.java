@@ -1,15 +1,47 @@
 package dev.ladle.pipeline.step;
 
+import dev.ladle.connection.file.FileStore;
+import dev.ladle.core.Failure;
+import dev.ladle.data.BadValue;
+import dev.ladle.data.Columns;
+import dev.ladle.data.Encoding;
+import dev.ladle.data.Row;
+import dev.ladle.pipeline.Plan;
+import dev.ladle.pipeline.StepContext;
+import dev.ladle.pipeline.commit.FileWriting;
+import dev.ladle.pipeline.format.SourceFile;
+import dev.ladle.yaml.Kind;
+import dev.ladle.yaml.Option;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 /** Writes rows as XML. */
-@Kind(name = "xml-output", group = "Output", help = "Writes XML: an element for each row, and in it one for each column. NULL is an empty element.")
+@Kind(
+    name = "xml-output",
+    group = "Output",
+    help =
+        "Writes XML: an element for each row, and in it one for each column. NULL is an empty"
+            + " element.")
 public record XmlOutput(
     @Option(value = PATH_HELP, role = Option.Role.PATH) String path,
     @Option(value = "The name of the outermost element.", byDefault = "rows") String root,
     @Option(value = "The name of each row's element.", byDefault = "row") String row,
-    @Option(value = "The columns to write as the row's attributes.", role = Option.Role.COLUMN) List<String> attributes,
+    @Option(value = "The columns to write as the row's attributes.", role = Option.Role.COLUMN)
+        List<String> attributes,
     @Option("Leaves out the element of a NULL.") boolean omitNull,
-    @Option(value = "The text's encoding. A character that it lacks is written by its number.", byDefault = "UTF-8") Encoding encoding,
-    @Option(value = SourceFile.CONNECTION_HELP, role = Option.Role.CONNECTION, of = FileStore.class) @Nullable String connection)
+    @Option(
+            value = "The text's encoding. A character that it lacks is written by its number.",
+            byDefault = "UTF-8")
+        Encoding encoding,
+    @Option(value = SourceFile.CONNECTION_HELP, role = Option.Role.CONNECTION, of = FileStore.class)
+        @Nullable String connection)
     implements FileOutput {
   private static final Pattern NAME = Pattern.compile("[\\p{L}_][\\p{L}\\p{N}_.-]*");
 
@@ -23,31 +55,39 @@ public record XmlOutput(
     Columns columns = context.input();
     for (String name : Stream.concat(Stream.of(root, row), columns.names().stream()).toList()) {
       if (!NAME.matcher(name).matches()) {
-        throw new Failure("'" + name + "' cannot name an XML element: start with a letter, and use letters, digits, _, - and .; a select step renames a column");
+        throw new Failure(
+            "'"
+                + name
+                + "' cannot name an XML element: start with a letter, and use letters, digits, _, -"
+                + " and .; a select step renames a column");
       }
     }
     Set<Integer> inTag = attributes.stream().map(columns::indexOf).collect(Collectors.toSet());
     Path staged = stage(context, new FileWriting.Replace());
-    return new Plan.Java(columns, columns, flow -> {
-      java.nio.charset.CharsetEncoder encoder = encoding.charset().newEncoder();
-      try (java.io.Writer out = Files.newBufferedWriter(staged, encoding.charset())) {
-        out.write("<?xml version=\"1.0\" encoding=\"" + encoding + "\"?>\n<" + root + ">\n");
-        for (Row each = flow.next(); each != null; each = flow.next()) {
-          try {
-            out.write(element(each, columns, inTag, encoder));
-            flow.emit(each);
-          } catch (BadValue bad) {
-            flow.reject(each, bad.getMessage());
+    return new Plan.Java(
+        columns,
+        columns,
+        flow -> {
+          java.nio.charset.CharsetEncoder encoder = encoding.charset().newEncoder();
+          try (java.io.Writer out = Files.newBufferedWriter(staged, encoding.charset())) {
+            out.write("<?xml version=\"1.0\" encoding=\"" + encoding + "\"?>\n<" + root + ">\n");
+            for (Row each = flow.next(); each != null; each = flow.next()) {
+              try {
+                out.write(element(each, columns, inTag, encoder));
+                flow.emit(each);
+              } catch (BadValue bad) {
+                flow.reject(each, bad.getMessage());
+              }
+            }
+            out.write("</" + root + ">\n");
+          } catch (IOException failed) {
+            throw Failure.of("cannot write " + path, failed);
           }
-        }
-        out.write("</" + root + ">\n");
-      } catch (IOException failed) {
-        throw Failure.of("cannot write " + path, failed);
-      }
-    });
+        });
   }
 
-  private String element(Row cells, Columns columns, Set<Integer> inTag, java.nio.charset.CharsetEncoder encoder) {
+  private String element(
+      Row cells, Columns columns, Set<Integer> inTag, java.nio.charset.CharsetEncoder encoder) {
     StringBuilder tag = new StringBuilder("  <" + row);
     StringBuilder body = new StringBuilder();
     for (int at = 0; at < columns.size(); at++) {
@@ -64,21 +104,26 @@ public record XmlOutput(
     return tag + ">" + body + "</" + row + ">\n";
   }
 
-  private static String escaped(String text, String column, java.nio.charset.CharsetEncoder encoder) {
+  private static String escaped(
+      String text, String column, java.nio.charset.CharsetEncoder encoder) {
     StringBuilder out = new StringBuilder();
-    text.codePoints().forEach(code -> {
-      if ((code < ' ' && "\t\n\r".indexOf(code) < 0) || code == 0xFFFE || code == 0xFFFF) {
-        throw new BadValue("XML cannot hold the character U+%04X".formatted(code)).in(column);
-      }
-      int named = "&<>\"".indexOf(code);
-      if (named >= 0) {
-        out.append(List.of("&amp;", "&lt;", "&gt;", "&quot;").get(named));
-      } else if (code < ' ' || (code > 126 && !encoder.canEncode(Character.toString(code)))) {
-        out.append("&#").append(code).append(';');
-      } else {
-        out.appendCodePoint(code);
-      }
-    });
+    text.codePoints()
+        .forEach(
+            code -> {
+              if ((code < ' ' && "\t\n\r".indexOf(code) < 0) || code == 0xFFFE || code == 0xFFFF) {
+                throw new BadValue("XML cannot hold the character U+%04X".formatted(code))
+                    .in(column);
+              }
+              int named = "&<>\"".indexOf(code);
+              if (named >= 0) {
+                out.append(List.of("&amp;", "&lt;", "&gt;", "&quot;").get(named));
+              } else if (code < ' '
+                  || (code > 126 && !encoder.canEncode(Character.toString(code)))) {
+                out.append("&#").append(code).append(';');
+              } else {
+                out.appendCodePoint(code);
+              }
+            });
     return out.toString();
   }
 }

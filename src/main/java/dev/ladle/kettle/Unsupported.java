@@ -1,0 +1,8 @@
+package dev.ladle.kettle;
+
+/** Ends the translation of a step or entry that Ladle cannot do as Kettle would. */
+final class Unsupported extends Failure {
+  Unsupported(String what) {
+    super(what);
+  }
+}

@@ -1,0 +1,117 @@
+package dev.ladle.kettle;
+
+import org.w3c.dom.Element;
+
+/**
+ * An element of a Kettle file that remembers what was asked of it. An option that is set and that no translation asked for cannot go unnoticed.
+ */
+final class Xml {
+  private static final Pattern UNSET = Pattern.compile("(?i)|n|no|false|none|0|0\\.0|-1|-2|-");
+
+  private final String tag;
+  private final String text;
+  private final List<Xml> children = new ArrayList<>();
+  private boolean read;
+
+  private Xml(String tag, String text) {
+    this.tag = tag;
+    this.text = text;
+  }
+
+  static Xml read(Path file, String name) {
+    try (InputStream bytes = Files.newInputStream(file)) {
+      if (Files.size(file) > 32 << 20) {
+        throw new Failure(name + " is larger than the limit of 32 MB");
+      }
+      return of(SafeXml.parse(new org.xml.sax.InputSource(bytes), name).getDocumentElement());
+    } catch (IOException unreadable) {
+      throw Failure.of("cannot read " + name, unreadable);
+    }
+  }
+
+  private static Xml of(Element element) {
+    List<Xml> children = new ArrayList<>();
+    for (var child = element.getFirstChild(); child != null; child = child.getNextSibling()) {
+      if (child instanceof Element inner) {
+        children.add(of(inner));
+      }
+    }
+    Xml xml = new Xml(element.getTagName(), children.isEmpty() ? element.getTextContent() : "");
+    xml.children.addAll(children);
+    return xml;
+  }
+
+  String tag() {
+    return tag;
+  }
+
+  List<Xml> children() {
+    return children;
+  }
+
+  /** The elements at a path such as "fields/field", whose tags may be in any case. */
+  List<Xml> all(String path) {
+    List<Xml> found = List.of(this);
+    for (String step : path.split("/", -1)) {
+      found = found.stream().flatMap(each -> each.children.stream()).filter(each -> each.tag.equalsIgnoreCase(step)).toList();
+    }
+    return found;
+  }
+
+  /** The first element at a path, or an empty one. */
+  Xml at(String path) {
+    return all(path).stream().findFirst().orElse(new Xml(path, ""));
+  }
+
+  String text() {
+    read = true;
+    return text;
+  }
+
+  /** The text at the first of these paths that has any; empty if none has. */
+  String text(String... paths) {
+    return Stream.of(paths).map(path -> at(path).text()).toList().stream().filter(each -> !each.isEmpty()).findFirst().orElse("");
+  }
+
+  List<String> texts(String path) {
+    return all(path).stream().map(Xml::text).toList();
+  }
+
+  boolean flag(String path) {
+    return flag(path, false);
+  }
+
+  boolean flag(String path, boolean absent) {
+    return text(path).isBlank() ? absent : text(path).strip().matches("(?i)y|yes|true");
+  }
+
+  long number(String path, long absent) {
+    return text(path).strip().matches("-?\\d{1,18}") ? Long.parseLong(text(path).strip()) : absent;
+  }
+
+  /** Marks options, given with spaces between them, that change no result. */
+  void harmless(String paths) {
+    Stream.of(paths.split(" ")).flatMap(path -> all(path).stream()).forEach(Xml::harmless);
+  }
+
+  void harmless() {
+    read = true;
+    children.forEach(Xml::harmless);
+  }
+
+  /** The options that are set and were never asked for, such as "file/zipped = Y". */
+  Stream<String> unread() {
+    return children.stream().flatMap(child -> child.children.isEmpty()
+        ? child.read || UNSET.matcher(child.text.strip()).matches() ? Stream.<String>empty() : Stream.of(child.tag + child.shown())
+        : child.unread().map(inner -> child.tag + "/" + inner)).distinct();
+  }
+
+  private String shown() {
+    return Obscured.isSecret(tag, text) ? "" : " = " + text.strip().lines().findFirst().orElse("").replaceFirst("^(.{40}).+", "$1…");
+  }
+
+  /** All the text in it, none of which counts as asked for. */
+  Stream<String> everything() {
+    return Stream.concat(Stream.of(text), children.stream().flatMap(Xml::everything));
+  }
+}

@@ -1,0 +1,40 @@
+package dev.ladle.kettle.step;
+
+/** SQL cut at each ? that stands outside quotes and comments. */
+public final class Marks {
+  private final Database database;
+  private final List<String> pieces;
+
+  Marks(Template sql, Database database) {
+    this.database = database;
+    pieces = cut(sql.sql(database.syntax()), '?', database.syntax());
+  }
+
+  public static List<String> cut(String sql, char mark, SqlSyntax syntax) {
+    String code = SqlLexer.codeOnly(sql, syntax);
+    List<String> pieces = new ArrayList<>();
+    int start = 0;
+    for (int at = code.indexOf(mark); at >= 0; at = code.indexOf(mark, start)) {
+      pieces.add(sql.substring(start, at));
+      start = at + 1;
+    }
+    pieces.add(sql.substring(start));
+    return pieces;
+  }
+
+  String blank() {
+    return String.join(" NULL ", pieces);
+  }
+
+  String filled(List<@Nullable Object> values) {
+    if (values.size() != pieces.size() - 1) {
+      throw new Failure("the SQL has " + (pieces.size() - 1) + " ? marks, and " + values.size() + " values came for them");
+    }
+    StringBuilder sql = new StringBuilder(pieces.get(0));
+    for (int at = 0; at < values.size(); at++) {
+      Object value = values.get(at);
+      sql.append(' ').append(value == null || Conversion.isNull(value) ? "NULL" : database.literal(value)).append(' ').append(pieces.get(at + 1));
+    }
+    return sql.toString();
+  }
+}
