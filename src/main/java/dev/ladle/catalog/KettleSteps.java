@@ -15,6 +15,7 @@ import dev.ladle.kettle.step.KettleJsonInput;
 import dev.ladle.kettle.step.KettleJsonOutput;
 import dev.ladle.kettle.step.KettleLog;
 import dev.ladle.kettle.step.KettleLookup;
+import dev.ladle.kettle.step.KettleQuery;
 import dev.ladle.kettle.step.KettleRegex;
 import dev.ladle.kettle.step.KettleReplace;
 import dev.ladle.kettle.step.KettleScript;
@@ -22,6 +23,7 @@ import dev.ladle.kettle.step.KettleSelect;
 import dev.ladle.kettle.step.KettleSetVariables;
 import dev.ladle.kettle.step.KettleSort;
 import dev.ladle.kettle.step.KettleSplit;
+import dev.ladle.kettle.step.KettleSql;
 import dev.ladle.kettle.step.KettleTextInput;
 import dev.ladle.kettle.step.KettleTextOutput;
 import dev.ladle.kettle.step.KettleUnique;
@@ -40,7 +42,9 @@ final class KettleSteps {
           KettleExcelInput.class,
           KettleXmlInput.class,
           KettleJsonInput.class,
-          KettleFiles.class, KettleQuery.class, KettleSql.class,
+          KettleFiles.class,
+          KettleQuery.class,
+          KettleSql.class,
           KettleSelect.class,
           KettleConvert.class,
           KettleCalculator.class,

@@ -3,6 +3,7 @@ package dev.ladle.catalog;
 import dev.ladle.job.Task;
 import dev.ladle.job.task.PassTask;
 import dev.ladle.kettle.step.KettleFileTask;
+import dev.ladle.kettle.step.KettleFilesExistTask;
 import dev.ladle.kettle.step.KettlePropertiesTask;
 import dev.ladle.kettle.step.KettleScriptTask;
 import dev.ladle.kettle.step.KettleSqlTask;
@@ -15,7 +16,8 @@ final class KettleTasks {
           PassTask.class,
           KettlePropertiesTask.class,
           KettleSqlTask.class,
-          KettleFileTask.class, KettleFilesExistTask.class,
+          KettleFileTask.class,
+          KettleFilesExistTask.class,
           KettleScriptTask.class);
 
   private KettleTasks() {}

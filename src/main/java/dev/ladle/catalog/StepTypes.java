@@ -10,7 +10,9 @@ import java.util.stream.Stream;
 public final class StepTypes {
   public static final Map<String, Class<? extends Step>> ALL =
       Shapes.byName(
-          Stream.of(CoreSteps.ALL, TableSteps.ALL, WebSteps.ALL).flatMap(List::stream).toList());
+          Stream.of(CoreSteps.ALL, TableSteps.ALL, WebSteps.ALL, KettleSteps.ALL)
+              .flatMap(List::stream)
+              .toList());
 
   private StepTypes() {}
 }

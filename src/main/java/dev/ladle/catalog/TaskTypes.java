@@ -34,7 +34,8 @@ public final class TaskTypes {
           DataCheckTask.class);
 
   public static final Map<String, Class<? extends Task>> ALL =
-      Shapes.byName(Stream.of(CORE, ServiceTasks.ALL).flatMap(List::stream).toList());
+      Shapes.byName(
+          Stream.of(CORE, ServiceTasks.ALL, KettleTasks.ALL).flatMap(List::stream).toList());
 
   private TaskTypes() {}
 }

@@ -1,12 +1,24 @@
 package dev.ladle.cli;
 
+import dev.ladle.core.Failure;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
 /**
  * A command line of Pan or Kitchen.
  *
  * @param values each flag's value; empty text for a switch
  * @param arguments the words that are no flags
  */
-record KettleFlags(Map<String, String> values, Map<String, String> parameters, List<String> arguments) {
+record KettleFlags(
+    Map<String, String> values, Map<String, String> parameters, List<String> arguments) {
   /** Which of the two reads it. */
   enum Program {
     PAN("trans|jarfile", "safemode|metrics|listtrans|exprep", "trans", ".ktr"),
@@ -18,7 +30,9 @@ record KettleFlags(Map<String, String> values, Map<String, String> parameters, L
     final String extension;
 
     Program(String flags, String switches, String noun, String extension) {
-      this.flags = "file|level|logfile|log|param|rep|user|pass|trustuser|dir|initialDir|maxloglines|maxlogtimeout|" + flags;
+      this.flags =
+          "file|level|logfile|log|param|rep|user|pass|trustuser|dir|initialDir|maxloglines|maxlogtimeout|"
+              + flags;
       this.switches = "norep|listparam|listdir|listrep|version|" + switches;
       this.noun = noun;
       this.extension = extension;
@@ -28,7 +42,9 @@ record KettleFlags(Map<String, String> values, Map<String, String> parameters, L
   /** Throws a {@link Failure} for a flag that lacks its value. */
   static KettleFlags parse(Program program, List<String> words) {
     KettleFlags flags = new KettleFlags(new HashMap<>(), new LinkedHashMap<>(), new ArrayList<>());
-    Pattern form = Pattern.compile("(?s)(?:--?|/)(" + program.flags + "|" + program.switches + ")(?:[=:](.*))?");
+    Pattern form =
+        Pattern.compile(
+            "(?s)(?:--?|/)(" + program.flags + "|" + program.switches + ")(?:[=:](.*))?");
     for (Iterator<String> rest = words.iterator(); rest.hasNext(); ) {
       String word = rest.next();
       Matcher flag = form.matcher(word);
@@ -41,11 +57,14 @@ record KettleFlags(Map<String, String> values, Map<String, String> parameters, L
       if (takesNext && !rest.hasNext()) {
         throw new Failure("-" + name + " needs a value, as in -" + name + "=VALUE");
       }
-      String value = (takesNext ? rest.next() : Objects.requireNonNullElse(flag.group(2), "")).replaceFirst("(?s)^\"(.*)\"$", "$1");
+      String value =
+          (takesNext ? rest.next() : Objects.requireNonNullElse(flag.group(2), ""))
+              .replaceFirst("(?s)^\"(.*)\"$", "$1");
       if (!name.equals("param")) {
         flags.values.put(name, value);
       } else if (value.indexOf('=') > 0) {
-        flags.parameters.putIfAbsent(value.substring(0, value.indexOf('=')), value.substring(value.indexOf('=') + 1));
+        flags.parameters.putIfAbsent(
+            value.substring(0, value.indexOf('=')), value.substring(value.indexOf('=') + 1));
       } else {
         throw new Failure("-param takes NAME=VALUE, as in -param:REGION=jp");
       }

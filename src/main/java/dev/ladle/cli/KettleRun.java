@@ -1,6 +1,63 @@
 package dev.ladle.cli;
 
-/** Imports a Kettle file in memory and runs it. A file that a variable names is imported when the run gets to it. */
+import dev.ladle.catalog.ConnectionTypes;
+import dev.ladle.catalog.Library;
+import dev.ladle.catalog.StepTypes;
+import dev.ladle.connection.Connections;
+import dev.ladle.connection.file.LocalFiles;
+import dev.ladle.core.Disk;
+import dev.ladle.core.Failure;
+import dev.ladle.core.Memory;
+import dev.ladle.core.Secrets;
+import dev.ladle.job.Definition;
+import dev.ladle.job.Definitions;
+import dev.ladle.job.Launch;
+import dev.ladle.job.Run;
+import dev.ladle.job.RunSetup;
+import dev.ladle.kettle.Finding;
+import dev.ladle.kettle.Importer;
+import dev.ladle.kettle.KettleHome;
+import dev.ladle.kettle.LogLevel;
+import dev.ladle.kettle.Placement;
+import dev.ladle.kettle.value.KettleVariables;
+import dev.ladle.kettle.value.Obscured;
+import dev.ladle.pipeline.Host;
+import dev.ladle.pipeline.LocalExecutor;
+import dev.ladle.pipeline.Pipeline;
+import dev.ladle.pipeline.PipelineExecutor;
+import dev.ladle.pipeline.PipelineLookup;
+import dev.ladle.pipeline.Step;
+import dev.ladle.pipeline.sql.SqlEngine;
+import dev.ladle.run.Effects;
+import dev.ladle.run.Ending;
+import dev.ladle.run.Event;
+import dev.ladle.run.Journal;
+import dev.ladle.run.LogLine;
+import dev.ladle.run.Vault;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.time.ZonedDateTime;
+import java.time.temporal.ChronoUnit;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Imports a Kettle file in memory and runs it. A file that a variable names is imported when the
+ * run gets to it.
+ */
 final class KettleRun implements Definitions, PipelineLookup, Journal, AutoCloseable {
   private final KettleHome home;
   private final KettleFlags flags;
@@ -25,27 +82,39 @@ final class KettleRun implements Definitions, PipelineLookup, Journal, AutoClose
     this.home = home;
     this.flags = flags;
     this.log = log;
-    importer = new Importer(new Placement(Placement.Home.MEMORY, base, base), home, flags.parameters(), log.level);
-    connections = new Connections(importer.connections(), ConnectionTypes.ALL, this::expand, files, secrets);
-    library = new Library(new Library.Source() {
-      @Override
-      public @Nullable String text(String name) {
-        return imported.containsKey(name) ? imported.get(name).yaml() : null;
-      }
+    importer =
+        new Importer(
+            new Placement(Placement.Home.MEMORY, base, base), home, flags.parameters(), log.level);
+    connections =
+        new Connections(importer.connections(), ConnectionTypes.ALL, this::expand, files, secrets);
+    library =
+        new Library(
+            new Library.Source() {
+              @Override
+              public @Nullable String text(String name) {
+                return imported.containsKey(name) ? imported.get(name).yaml() : null;
+              }
 
-      @Override
-      public String file(String name) {
-        return imported.containsKey(name) ? imported.get(name).file() + " as imported" : name;
-      }
-    }, connections);
-    home.variables().forEach((name, value) -> secrets.add(Obscured.isSecret(name, value) && value.length() > 3 ? value : null));
+              @Override
+              public String file(String name) {
+                return imported.containsKey(name)
+                    ? imported.get(name).file() + " as imported"
+                    : name;
+              }
+            },
+            connections);
+    home.variables()
+        .forEach(
+            (name, value) ->
+                secrets.add(Obscured.isSecret(name, value) && value.length() > 3 ? value : null));
   }
 
   /** Throws a {@link Failure} if the file is missing or cannot be read. */
   synchronized String load(Path file, boolean job) {
     String name = importer.nameOf(file);
     if (importer.isJob(file) != job) {
-      throw new Failure(file + (job ? " is a transformation, not a job" : " is a job, not a transformation"));
+      throw new Failure(
+          file + (job ? " is a transformation, not a job" : " is a job, not a transformation"));
     }
     importer.add(List.of(file)).forEach(each -> imported.put(each.name(), each));
     return name;
@@ -57,7 +126,13 @@ final class KettleRun implements Definitions, PipelineLookup, Journal, AutoClose
 
   private void refuseWhatIsBlocked(String name) {
     if (!Objects.requireNonNull(imported.get(name)).ready()) {
-      throw new Failure(imported.values().stream().flatMap(each -> each.findings().stream()).filter(Finding::blocks).map(Finding::toString).sorted().collect(Collectors.joining("\n")));
+      throw new Failure(
+          imported.values().stream()
+              .flatMap(each -> each.findings().stream())
+              .filter(Finding::blocks)
+              .map(Finding::toString)
+              .sorted()
+              .collect(Collectors.joining("\n")));
     }
   }
 
@@ -70,24 +145,54 @@ final class KettleRun implements Definitions, PipelineLookup, Journal, AutoClose
     for (List<String> parameter : parameters(file)) {
       String value = flags.parameters().getOrDefault(parameter.get(0), "");
       if (!value.isEmpty()) {
-        given.put(KettleVariables.safe(parameter.get(0)), KettleVariables.expand(value, home.variables()::get));
+        given.put(
+            KettleVariables.safe(parameter.get(0)),
+            KettleVariables.expand(value, home.variables()::get));
       }
     }
-    IntStream.range(0, flags.arguments().size()).forEach(at -> given.put("argument." + (at + 1), flags.arguments().get(at)));
+    IntStream.range(0, flags.arguments().size())
+        .forEach(at -> given.put("argument." + (at + 1), flags.arguments().get(at)));
     given.keySet().retainAll(definition.header().variables().keySet());
-    parameters(file).forEach(parameter -> latest.put(KettleVariables.safe(parameter.get(0)), parameter.get(1)));
+    parameters(file)
+        .forEach(parameter -> latest.put(KettleVariables.safe(parameter.get(0)), parameter.get(1)));
     latest.putAll(given);
-    Launch launch = new Launch(given, ZonedDateTime.now(ZoneId.systemDefault()).truncatedTo(ChronoUnit.SECONDS));
+    Launch launch =
+        new Launch(
+            given, ZonedDateTime.now(ZoneId.systemDefault()).truncatedTo(ChronoUnit.SECONDS));
     launch.check(definition, this);
     if (log.level.shows(LogLevel.DETAILED)) {
-      log.write(imported.values().stream().flatMap(each -> each.findings().stream()).map(note -> new LogLine(Instant.now(), LogLine.Level.INFO, null, 0, 0, false, note.toString())).toList());
+      log.write(
+          imported.values().stream()
+              .flatMap(each -> each.findings().stream())
+              .map(
+                  note ->
+                      new LogLine(
+                          Instant.now(), LogLine.Level.INFO, null, 0, 0, false, note.toString()))
+              .toList());
     }
     Path work = Files.createTempDirectory("ladle-kettle");
     try (Signals signals = new Signals()) {
-      try (SqlEngine sql = new SqlEngine(new SqlEngine.Limits(Memory.forSql(Memory.cap()), work.resolve("scratch"), List.of()))) {
-        Host host = new Host(StepTypes.ALL, this, connections, files, secrets, sql, work.resolve("data"), work.resolve("marks"), false);
+      try (SqlEngine sql =
+          new SqlEngine(
+              new SqlEngine.Limits(
+                  Memory.forSql(Memory.cap()), work.resolve("scratch"), List.of()))) {
+        Host host =
+            new Host(
+                StepTypes.ALL,
+                this,
+                connections,
+                files,
+                secrets,
+                sql,
+                work.resolve("data"),
+                work.resolve("marks"),
+                false);
         try (PipelineExecutor executor = new LocalExecutor(host)) {
-          Run run = Run.launch(RunFolder.newId(), launch, new RunSetup(definition, this, host, executor, this, log, vault, "", true));
+          Run run =
+              Run.launch(
+                  RunFolder.newId(),
+                  launch,
+                  new RunSetup(definition, this, host, executor, this, log, vault, "", true));
           signals.cancellation().onCancel(run::cancel);
           return finish(run);
         }
@@ -108,20 +213,32 @@ final class KettleRun implements Definitions, PipelineLookup, Journal, AutoClose
     }
   }
 
-  /** Whether it failed where Kettle's steps fail to initialise: on reaching a database, before any row. */
+  /**
+   * Whether it failed where Kettle's steps fail to initialise: on reaching a database, before any
+   * row.
+   */
   boolean failedToStart() {
     return ending != null && String.valueOf(ending.error()).contains("cannot connect");
   }
 
   private String expand(String text) {
-    return home.reveal(KettleVariables.expand(text, name -> {
-      String value = latest.containsKey(KettleVariables.safe(name)) ? latest.get(KettleVariables.safe(name)) : importer.likely(name);
-      if (value == null) {
-        throw new Failure("the variable " + name + " has no value; set it in kettle.properties or in a job");
-      }
-      connected.put(KettleVariables.safe(name), value);
-      return value;
-    }));
+    return home.reveal(
+        KettleVariables.expand(
+            text,
+            name -> {
+              String value =
+                  latest.containsKey(KettleVariables.safe(name))
+                      ? latest.get(KettleVariables.safe(name))
+                      : importer.likely(name);
+              if (value == null) {
+                throw new Failure(
+                    "the variable "
+                        + name
+                        + " has no value; set it in kettle.properties or in a job");
+              }
+              connected.put(KettleVariables.safe(name), value);
+              return value;
+            }));
   }
 
   @Override
@@ -129,7 +246,13 @@ final class KettleRun implements Definitions, PipelineLookup, Journal, AutoClose
     for (Event event : events) {
       Effects effects = event instanceof Event.Ended ended ? ended.ending().effects() : null;
       if (effects != null) {
-        effects.variables().forEach((name, stored) -> set(name, stored.sealed() == null ? stored.text() : vault.open(stored.sealed())));
+        effects
+            .variables()
+            .forEach(
+                (name, stored) ->
+                    set(
+                        name,
+                        stored.sealed() == null ? stored.text() : vault.open(stored.sealed())));
       }
     }
   }
@@ -139,7 +262,11 @@ final class KettleRun implements Definitions, PipelineLookup, Journal, AutoClose
     if (value != null && !value.equals("${" + name + "}")) {
       latest.put(name, value);
       if (!connected.getOrDefault(name, value).equals(value)) {
-        throw new Failure("the job changes " + name + ", which a connection that is already open uses; a connection is the same for a whole run, so run the job once for each value");
+        throw new Failure(
+            "the job changes "
+                + name
+                + ", which a connection that is already open uses; a connection is the same for a"
+                + " whole run, so run the job once for each value");
       }
     }
   }
@@ -158,8 +285,14 @@ final class KettleRun implements Definitions, PipelineLookup, Journal, AutoClose
   @Override
   public Definition find(String caller, String use) {
     Path path = Path.of(KettleVariables.path(use));
-    String file = imported.containsKey(use) || Files.exists(path) ? use
-        : Stream.of(".ktr", ".kjb").map(extension -> use + extension).filter(each -> Files.exists(Path.of(KettleVariables.path(each)))).findFirst().orElse(use);
+    String file =
+        imported.containsKey(use) || Files.exists(path)
+            ? use
+            : Stream.of(".ktr", ".kjb")
+                .map(extension -> use + extension)
+                .filter(each -> Files.exists(Path.of(KettleVariables.path(each))))
+                .findFirst()
+                .orElse(use);
     return library.find("", named(file, file.toLowerCase(Locale.ROOT).endsWith(".kjb")));
   }
 

@@ -3,9 +3,13 @@ package dev.ladle.cli;
 import picocli.CommandLine;
 
 /** Stands in for Kettle's kitchen.sh. */
-@CommandLine.Command(name = "kitchen", description = "Runs a Kettle job, with Kitchen's flags and exit codes.", preprocessor = KettleCommand.Untouched.class)
+@CommandLine.Command(
+    name = "kitchen",
+    description = "Runs a Kettle job, with Kitchen's flags and exit codes.",
+    preprocessor = KettleCommand.Untouched.class)
 final class KitchenCommand extends KettleCommand {
-  KitchenCommand() {
-    super(KettleFlags.Program.KITCHEN);
+  @Override
+  KettleFlags.Program program() {
+    return KettleFlags.Program.KITCHEN;
   }
 }

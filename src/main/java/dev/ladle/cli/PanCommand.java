@@ -3,9 +3,13 @@ package dev.ladle.cli;
 import picocli.CommandLine;
 
 /** Stands in for Kettle's pan.sh. */
-@CommandLine.Command(name = "pan", description = "Runs a Kettle transformation, with Pan's flags and exit codes.", preprocessor = KettleCommand.Untouched.class)
+@CommandLine.Command(
+    name = "pan",
+    description = "Runs a Kettle transformation, with Pan's flags and exit codes.",
+    preprocessor = KettleCommand.Untouched.class)
 final class PanCommand extends KettleCommand {
-  PanCommand() {
-    super(KettleFlags.Program.PAN);
+  @Override
+  KettleFlags.Program program() {
+    return KettleFlags.Program.PAN;
   }
 }

@@ -1,17 +1,54 @@
 package dev.ladle.kettle;
 
+import dev.ladle.kettle.value.KettleVariables;
+import dev.ladle.kettle.value.Obscured;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
 /** Entries that do something. */
 final class ActionEntries {
-  static final Map<String, JobImport.Entry> TYPES = Map.of(
-      "SUCCESS", (file, xml, task) -> task.put("type", "pass"),
-      "ABORT", (file, xml, task) -> task.put("type", "fail").put("message", xml.text("message").isBlank() ? "the job was aborted" : file.text(xml.text("message"))),
-      "WRITE_TO_LOG", ActionEntries::log, "DELAY", ActionEntries::delay, "SET_VARIABLES", ActionEntries::variables, "SQL", ActionEntries::sql,
-      "MAIL", ActionEntries::mail, "CREATE_FILE", ActionEntries::create, "DELETE_FILES", ActionEntries::delete, "DELETE_FILE", ActionEntries::deleteOne);
+  static final Map<String, JobImport.Entry> TYPES =
+      Map.of(
+          "SUCCESS",
+          (file, xml, task) -> task.put("type", "pass"),
+          "ABORT",
+          (file, xml, task) ->
+              task.put("type", "fail")
+                  .put(
+                      "message",
+                      xml.text("message").isBlank()
+                          ? "the job was aborted"
+                          : file.text(xml.text("message"))),
+          "WRITE_TO_LOG",
+          ActionEntries::log,
+          "DELAY",
+          ActionEntries::delay,
+          "SET_VARIABLES",
+          ActionEntries::variables,
+          "SQL",
+          ActionEntries::sql,
+          "MAIL",
+          ActionEntries::mail,
+          "CREATE_FILE",
+          ActionEntries::create,
+          "DELETE_FILES",
+          ActionEntries::delete,
+          "DELETE_FILE",
+          ActionEntries::deleteOne);
 
   private ActionEntries() {}
 
   private static void log(Translation file, Xml xml, Keys task) {
-    String message = Stream.of(xml.text("logsubject"), xml.text("logmessage")).map(Translation::prose).filter(each -> !each.isEmpty()).collect(Collectors.joining(" - "));
+    String message =
+        Stream.of(xml.text("logsubject"), xml.text("logmessage"))
+            .map(Translation::prose)
+            .filter(each -> !each.isEmpty())
+            .collect(Collectors.joining(" - "));
     if (file.isLogged(xml.text("loglevel"))) {
       task.put("type", "log").exactly("message", file.text(message));
     } else {
@@ -25,28 +62,47 @@ final class ActionEntries {
     if (length.matches("0*")) {
       task.put("type", "pass");
     } else {
-      task.put("type", "wait").put("for", length + (scale == 0 ? " seconds" : scale == 1 ? " minutes" : " hours"));
+      task.put("type", "wait")
+          .put("for", length + (scale == 0 ? " seconds" : scale == 1 ? " minutes" : " hours"));
     }
   }
 
   private static void variables(Translation file, Xml xml, Keys task) {
     xml.harmless("file_variable_type replacevars");
-    List<Xml> fields = xml.all("fields/field").stream().filter(each -> !each.text("variable_name").isBlank()).toList();
+    List<Xml> fields =
+        xml.all("fields/field").stream()
+            .filter(each -> !each.text("variable_name").isBlank())
+            .toList();
     // Kettle sets them one by one, so a value may use those above it.
     Map<String, String> written = new LinkedHashMap<>();
     for (Xml each : fields) {
-      String value = KettleVariables.USE.matcher(each.text("variable_value")).replaceAll(use -> Matcher.quoteReplacement(written.getOrDefault(KettleVariables.nameIn(use), use.group())));
+      String value =
+          KettleVariables.USE
+              .matcher(each.text("variable_value"))
+              .replaceAll(
+                  use ->
+                      Matcher.quoteReplacement(
+                          written.getOrDefault(KettleVariables.nameIn(use), use.group())));
       written.put(each.text("variable_name"), value);
     }
     Keys values = new Keys();
-    written.forEach((name, value) -> {
-      boolean withheld = file.importer.placement.home() != Placement.Home.MEMORY && Obscured.isSecret(name, value) && !value.isEmpty() && KettleVariables.namesIn(value).isEmpty();
-      if (withheld) {
-        file.note("the value of " + name + " looks secret, so it is not written; give it at launch, or to its connection");
-      } else {
-        values.exactly(KettleVariables.safe(name), file.text(value));
-      }
-    });
+    written.forEach(
+        (name, value) -> {
+          boolean withheld =
+              file.importer.placement.home() != Placement.Home.MEMORY
+                  && Obscured.isSecret(name, value)
+                  && !value.isEmpty()
+                  && KettleVariables.namesIn(value).isEmpty();
+          if (withheld) {
+            file.note(
+                "the value of "
+                    + name
+                    + " looks secret, so it is not written; give it at launch, or to its"
+                    + " connection");
+          } else {
+            values.exactly(KettleVariables.safe(name), file.text(value));
+          }
+        });
     String properties = xml.text("filename");
     if (properties.isBlank()) {
       task.put("type", values.isEmpty() ? "pass" : "set-variables").put("values", values);
@@ -63,7 +119,10 @@ final class ActionEntries {
     String sql = xml.text("sql");
     String path = xml.text("sqlfilename");
     if (xml.text("sqlfromfile").matches("(?i)T|Y|true")) {
-      task.put("type", "kettle-sql").put("connection", link.name()).put("file", file.path(path)).put("variables", variables);
+      task.put("type", "kettle-sql")
+          .put("connection", link.name())
+          .put("file", file.path(path))
+          .put("variables", variables);
       if (variables) {
         file.wantsThoseIn(path, true);
       }
@@ -76,12 +135,28 @@ final class ActionEntries {
   }
 
   private static void mail(Translation file, Xml xml, Keys task) {
-    xml.harmless("auth_user auth_password secureconnectiontype encoding priority importance sensitivity filetypes zip_files zip_name include_date");
+    xml.harmless(
+        "auth_user auth_password secureconnectiontype encoding priority importance sensitivity"
+            + " filetypes zip_files zip_name include_date");
     boolean secure = xml.flag("use_secure_auth");
     String name = xml.text("replytoname");
-    ConnectionImport.Settings server = file.importer.connections.settings(file, "mail").put("type", "smtp").put("host", xml.text("server")).put("port", xml.text("port"))
-        .put("security", !secure ? "none" : xml.text("secureconnectiontype").equals("TLS") ? "starttls" : "tls")
-        .put("from", name.isEmpty() ? xml.text("replyto") : "\"" + name.replace("\"", "") + "\" <" + xml.text("replyto") + ">");
+    ConnectionImport.Settings server =
+        file.importer
+            .connections
+            .settings(file, "mail")
+            .put("type", "smtp")
+            .put("host", xml.text("server"))
+            .put("port", xml.text("port"))
+            .put(
+                "security",
+                !secure
+                    ? "none"
+                    : xml.text("secureconnectiontype").equals("TLS") ? "starttls" : "tls")
+            .put(
+                "from",
+                name.isEmpty()
+                    ? xml.text("replyto")
+                    : "\"" + name.replace("\"", "") + "\" <" + xml.text("replyto") + ">");
     if (xml.flag("use_auth")) {
       server.put("user", xml.text("auth_user")).password(xml.text("auth_password"));
     }
@@ -89,25 +164,61 @@ final class ActionEntries {
       file.note("the mail holds the comment, without Kettle's report of the job or a priority");
     }
     xml.harmless("use_Priority");
-    Function<String, List<String>> addresses = tag -> Stream.of(xml.text(tag).split("[\\s,;]+")).filter(each -> !each.isEmpty()).map(file::text).toList();
+    Function<String, List<String>> addresses =
+        tag ->
+            Stream.of(xml.text(tag).split("[\\s,;]+"))
+                .filter(each -> !each.isEmpty())
+                .map(file::text)
+                .toList();
     String contact = (xml.text("contact_person") + " " + xml.text("contact_phone")).strip();
-    task.put("type", "mail").put("connection", server.register()).some("to", addresses.apply("destination")).some("cc", addresses.apply("destinationCc"))
-        .some("bcc", addresses.apply("destinationBCc")).exactly("subject", file.text(xml.text("subject")))
-        .put("message", file.text(Translation.prose(xml.text("comment") + (contact.isEmpty() || xml.flag("only_comment") ? "" : "\n\nContact: " + contact))));
+    task.put("type", "mail")
+        .put("connection", server.register())
+        .some("to", addresses.apply("destination"))
+        .some("cc", addresses.apply("destinationCc"))
+        .some("bcc", addresses.apply("destinationBCc"))
+        .exactly("subject", file.text(xml.text("subject")))
+        .put(
+            "message",
+            file.text(
+                Translation.prose(
+                    xml.text("comment")
+                        + (contact.isEmpty() || xml.flag("only_comment")
+                            ? ""
+                            : "\n\nContact: " + contact))));
   }
 
   private static void create(Translation file, Xml xml, Keys task) {
     xml.harmless("add_filename_result");
-    task.put("type", "kettle-file").put("create", file.path(xml.text("filename"))).put("only-new", xml.flag("fail_if_file_exists"));
+    task.put("type", "kettle-file")
+        .put("create", file.path(xml.text("filename")))
+        .put("only-new", xml.flag("fail_if_file_exists"));
   }
 
   private static void delete(Translation file, Xml xml, Keys task) {
     boolean deep = xml.flag("include_subfolders");
-    task.put("type", "kettle-file").each("delete", xml.all("fields/field").stream().filter(each -> !each.text("name").isBlank())
-        .map(each -> new Keys().put("path", file.path(each.text("name"))).put("matching", file.text(each.text("filemask"))).put("subfolders", deep && !each.text("filemask").isEmpty())).toList(), "path");
+    task.put("type", "kettle-file")
+        .each(
+            "delete",
+            xml.all("fields/field").stream()
+                .filter(each -> !each.text("name").isBlank())
+                .map(
+                    each ->
+                        new Keys()
+                            .put("path", file.path(each.text("name")))
+                            .put("matching", file.text(each.text("filemask")))
+                            .put("subfolders", deep && !each.text("filemask").isEmpty()))
+                .toList(),
+            "path");
   }
 
   private static void deleteOne(Translation file, Xml xml, Keys task) {
-    task.put("type", "kettle-file").each("delete", List.of(new Keys().put("path", file.path(xml.text("filename"))).put("required", xml.flag("fail_if_file_not_exists"))), "path");
+    task.put("type", "kettle-file")
+        .each(
+            "delete",
+            List.of(
+                new Keys()
+                    .put("path", file.path(xml.text("filename")))
+                    .put("required", xml.flag("fail_if_file_not_exists"))),
+            "path");
   }
 }

@@ -1,8 +1,15 @@
 package dev.ladle.kettle;
 
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
 /** Entries that start a job, or run another file. */
 final class CallEntries {
-  static final Map<String, JobImport.Entry> TYPES = Map.of("SPECIAL", CallEntries::start, "TRANS", CallEntries::call, "JOB", CallEntries::call);
+  static final Map<String, JobImport.Entry> TYPES =
+      Map.of("SPECIAL", CallEntries::start, "TRANS", CallEntries::call, "JOB", CallEntries::call);
 
   private CallEntries() {}
 
@@ -13,17 +20,27 @@ final class CallEntries {
       file.block("a START that waits or repeats; give the job a schedule");
     }
     if (xml.flag("start") && file.importer.graph.picksRow(file.file)) {
-      task.put("type", "pipeline").each("steps", List.of(
-          new Keys().put("id", "rows").put("type", "result-input"),
-          new Keys().put("id", "own row").put("type", "filter").put("where", FlowSteps.OWN_ROW),
-          new Keys().put("id", "keep").put("type", "result-output")));
+      task.put("type", "pipeline")
+          .each(
+              "steps",
+              List.of(
+                  new Keys().put("id", "rows").put("type", "result-input"),
+                  new Keys()
+                      .put("id", "own row")
+                      .put("type", "filter")
+                      .put("where", FlowSteps.OWN_ROW),
+                  new Keys().put("id", "keep").put("type", "result-output")));
     } else {
       task.put("type", "pass");
     }
   }
 
   private static void call(Translation file, Xml xml, Keys task) {
-    KettleFile.Reference reference = file.file.references.stream().filter(each -> each.xml.equals(xml)).findFirst().orElseThrow();
+    KettleFile.Reference reference =
+        file.file.references.stream()
+            .filter(each -> each.xml.equals(xml))
+            .findFirst()
+            .orElseThrow();
     KettleFile target = reference.target;
     options(file, xml, target);
     VariableImport variables = new VariableImport(file);
@@ -34,21 +51,33 @@ final class CallEntries {
       task.put("type", "fail").put("message", "cannot read " + file.path(reference.written));
       return;
     } else if (use == null || (target != null && target.isJob() != reference.toJob)) {
-      throw new Unsupported("it calls " + reference.written + ", which is " + (use == null ? "not among the files" : "of the other kind"));
+      throw new Unsupported(
+          "it calls "
+              + reference.written
+              + ", which is "
+              + (use == null ? "not among the files" : "of the other kind"));
     }
     Map<String, String> given = new LinkedHashMap<>();
     Map<String, String> columns = new LinkedHashMap<>();
-    reference.given().forEach((name, each) -> {
-      String value = file.text(each.text("value"));
-      if (!each.text("stream_name").isBlank() && reference.perRow()) {
-        columns.put(name, each.text("stream_name").strip());
-        given.put(name, "${" + name + "}");
-      } else if (each.text("stream_name").isBlank() && !value.isEmpty()) {
-        given.put(name, value);
-      }
-    });
-    xml.children().stream().filter(each -> each.tag().matches("argument\\d+") && !each.text().isEmpty())
-        .forEach(each -> given.put("argument." + (Integer.parseInt(each.tag().substring(8)) + 1), file.text(each.text())));
+    reference
+        .given()
+        .forEach(
+            (name, each) -> {
+              String value = file.text(each.text("value"));
+              if (!each.text("stream_name").isBlank() && reference.perRow()) {
+                columns.put(name, each.text("stream_name").strip());
+                given.put(name, "${" + name + "}");
+              } else if (each.text("stream_name").isBlank() && !value.isEmpty()) {
+                given.put(name, value);
+              }
+            });
+    xml.children().stream()
+        .filter(each -> each.tag().matches("argument\\d+") && !each.text().isEmpty())
+        .forEach(
+            each ->
+                given.put(
+                    "argument." + (Integer.parseInt(each.tag().substring(8)) + 1),
+                    file.text(each.text())));
     Keys with = variables.with(reference, given, xml.flag("parameters/pass_all_parameters", true));
     if (target == null || file.importer.graph.picksRow(target)) {
       with.exactly(Translation.ROW, reference.perRow() ? "${loop.index}" : null);
@@ -56,10 +85,18 @@ final class CallEntries {
     task.put("type", reference.toJob ? "job" : "pipeline").put("use", use).put("with", with);
     if (reference.perRow()) {
       Keys loop = new Keys();
-      columns.entrySet().stream().filter(each -> with.has(each.getKey())).forEach(each -> loop.put(each.getKey(), each.getValue()));
+      columns.entrySet().stream()
+          .filter(each -> with.has(each.getKey()))
+          .forEach(each -> loop.put(each.getKey(), each.getValue()));
       task.put("loop", new Keys().put("type", "rows").put("variables", loop));
     }
-    List<String> exports = target == null ? List.of() : List.copyOf(target.isJob() ? file.importer.graph.exports(target) : CallGraph.sets(target).keySet());
+    List<String> exports =
+        target == null
+            ? List.of()
+            : List.copyOf(
+                target.isJob()
+                    ? file.importer.graph.exports(target)
+                    : CallGraph.sets(target).keySet());
     if (reference.perRow() && !exports.isEmpty()) {
       file.note("the variables that one row's run sets stay inside it");
     } else if (reference.toJob) {
@@ -68,19 +105,30 @@ final class CallEntries {
   }
 
   private static void options(Translation file, Xml xml, @Nullable KettleFile target) {
-    xml.harmless("params_from_previous clear_files logfile logext add_date add_time loglevel set_append_logfile wait_until_finished follow_abort_remote create_parent_folder "
-        + "logging_remote_work pass_export expand_remote_job force_separate_logging suppress_result_data");
+    xml.harmless(
+        "params_from_previous clear_files logfile logext add_date add_time loglevel"
+            + " set_append_logfile wait_until_finished follow_abort_remote create_parent_folder"
+            + " logging_remote_work pass_export expand_remote_job force_separate_logging"
+            + " suppress_result_data");
     Set<KettleFile> below = target == null ? Set.of() : CallGraph.below(target);
     if (xml.flag("set_logfile")) {
       file.note("its lines go to the run's one log, not to a file of their own");
     }
-    if (!xml.text("slave_server_name").isEmpty() || xml.flag("cluster") || !xml.text("run_configuration").matches("|Pentaho local")) {
+    if (!xml.text("slave_server_name").isEmpty()
+        || xml.flag("cluster")
+        || !xml.text("run_configuration").matches("|Pentaho local")) {
       file.note("it runs on this machine, not on another server");
     }
-    if (xml.flag("arg_from_previous") && below.stream().flatMap(each -> each.parts.stream()).flatMap(Xml::everything).anyMatch(text -> text.startsWith("command line argument"))) {
+    if (xml.flag("arg_from_previous")
+        && below.stream()
+            .flatMap(each -> each.parts.stream())
+            .flatMap(Xml::everything)
+            .anyMatch(text -> text.startsWith("command line argument"))) {
       file.block("result rows as command line arguments");
     }
-    if (xml.flag("clear_rows") && !xml.flag("exec_per_row") && below.stream().anyMatch(each -> !each.ofType("RowsFromResult").isEmpty())) {
+    if (xml.flag("clear_rows")
+        && !xml.flag("exec_per_row")
+        && below.stream().anyMatch(each -> !each.ofType("RowsFromResult").isEmpty())) {
       file.block("clearing the result rows before a transformation that reads them");
     }
   }

@@ -1,6 +1,31 @@
 package dev.ladle.kettle;
 
-/** Kettle's files and who calls whom. Kettle's variables reach every file below, so what a definition must declare depends on the others. */
+import dev.ladle.core.Failure;
+import dev.ladle.kettle.value.KettleVariables;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.Collection;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Kettle's files and who calls whom. Kettle's variables reach every file below, so what a
+ * definition must declare depends on the others.
+ */
 final class CallGraph {
   private final Placement placement;
   private final Map<Path, KettleFile> files = new LinkedHashMap<>();
@@ -40,8 +65,19 @@ final class CallGraph {
         }
         KettleFile file = new KettleFile(path, name, root);
         files.put(path, file);
-        file.parameters.forEach((parameter, xml) -> suppose(file, parameter, xml.text("default_value")));
-        file.ofType("SET_VARIABLES").forEach(entry -> entry.all("fields/field").forEach(field -> suppose(file, field.text("variable_name"), field.text("variable_value"))));
+        file.parameters.forEach(
+            (parameter, xml) -> suppose(file, parameter, xml.text("default_value")));
+        file.ofType("SET_VARIABLES")
+            .forEach(
+                entry ->
+                    entry
+                        .all("fields/field")
+                        .forEach(
+                            field ->
+                                suppose(
+                                    file,
+                                    field.text("variable_name"),
+                                    field.text("variable_value"))));
       } catch (Failure failure) {
         unreadable.put(path, failure.getMessage());
       }
@@ -51,7 +87,9 @@ final class CallGraph {
 
   private void suppose(KettleFile file, String name, String value) {
     if (!value.isEmpty() && !KettleVariables.namesIn(value).contains(name)) {
-      likely.putIfAbsent(name, KettleVariables.expand(value, used -> file.internal(used, file.folder().toString())));
+      likely.putIfAbsent(
+          name,
+          KettleVariables.expand(value, used -> file.internal(used, file.folder().toString())));
     }
   }
 
@@ -61,19 +99,36 @@ final class CallGraph {
 
   /** The file that a path in this one is likely to mean, if it is there. */
   @Nullable Path locate(KettleFile file, String written) {
-    String path = KettleVariables.path(KettleVariables.expand(written, name -> {
-      String own = file.internal(name, file.folder().toString());
-      return own != null ? own : name.equals("Internal.Job.Filename.Directory") ? file.folder().toString() : likely.get(name);
-    }));
+    String path =
+        KettleVariables.path(
+            KettleVariables.expand(
+                written,
+                name -> {
+                  String own = file.internal(name, file.folder().toString());
+                  return own != null
+                      ? own
+                      : name.equals("Internal.Job.Filename.Directory")
+                          ? file.folder().toString()
+                          : likely.get(name);
+                }));
     try {
-      return Stream.of(Path.of(path).toAbsolutePath(), file.folder().resolve(path), placement.source().resolve(path.replaceFirst("^/", "")))
-          .map(Path::normalize).filter(placement::mayRead).findFirst().orElse(null);
+      return Stream.of(
+              Path.of(path).toAbsolutePath(),
+              file.folder().resolve(path),
+              placement.source().resolve(path.replaceFirst("^/", "")))
+          .map(Path::normalize)
+          .filter(placement::mayRead)
+          .findFirst()
+          .orElse(null);
     } catch (InvalidPathException other) {
       return null;
     }
   }
 
-  /** Reads what the files call, and the properties that may say where that is, until nothing new turns up. */
+  /**
+   * Reads what the files call, and the properties that may say where that is, until nothing new
+   * turns up.
+   */
   void follow() {
     for (int before = -1; before < files.size() + likely.size(); ) {
       before = files.size() + likely.size();
@@ -88,20 +143,28 @@ final class CallGraph {
       }
     }
     for (KettleFile file : files.values()) {
-      file.ofType("SET_VARIABLES").stream().filter(entry -> !entry.text("filename").isBlank() && !propertiesRead.contains(entry))
-          .forEach(entry -> file.set(KettleFile.ANY_NAME, file.level(entry.text("file_variable_type"))));
+      file.ofType("SET_VARIABLES").stream()
+          .filter(entry -> !entry.text("filename").isBlank() && !propertiesRead.contains(entry))
+          .forEach(
+              entry -> file.set(KettleFile.ANY_NAME, file.level(entry.text("file_variable_type"))));
     }
   }
 
   private void readProperties(KettleFile file, Xml entry) {
-    Path found = entry.text("filename").isBlank() || propertiesRead.contains(entry) ? null : locate(file, entry.text("filename"));
+    Path found =
+        entry.text("filename").isBlank() || propertiesRead.contains(entry)
+            ? null
+            : locate(file, entry.text("filename"));
     if (found != null) {
-      KettleVariables.read(found).forEach((name, value) -> {
-        file.set(name, file.level(entry.text("file_variable_type")));
-        suppose(file, name, value);
-      });
+      KettleVariables.read(found)
+          .forEach(
+              (name, value) -> {
+                file.set(name, file.level(entry.text("file_variable_type")));
+                suppose(file, name, value);
+              });
       // Another value of a variable in its path may mean another file, with other names.
-      if (KettleVariables.namesIn(entry.text("filename")).stream().allMatch(name -> name.startsWith("Internal."))) {
+      if (KettleVariables.namesIn(entry.text("filename")).stream()
+          .allMatch(name -> name.startsWith("Internal."))) {
         propertiesRead.add(entry);
       }
     }
@@ -116,26 +179,42 @@ final class CallGraph {
     if (found != null || inMemory) {
       return found == null ? null : load(found);
     }
-    // The folder is another machine's, or a variable's: take the one file with the longest same ending.
-    for (String tail = "/" + reference.written; tail.lastIndexOf('/') >= 0; tail = tail.substring(tail.indexOf('/', 1) < 0 ? 1 : tail.indexOf('/', 1))) {
+    // The folder is another machine's, or a variable's: take the one file with the longest same
+    // ending.
+    for (String tail = "/" + reference.written;
+        tail.lastIndexOf('/') >= 0;
+        tail = tail.substring(tail.indexOf('/', 1) < 0 ? 1 : tail.indexOf('/', 1))) {
       String ending = tail.toLowerCase(Locale.ROOT);
-      List<KettleFile> matches = files.values().stream().filter(each -> ("/" + placement.shown(each.path)).toLowerCase(Locale.ROOT).endsWith(ending)).toList();
+      List<KettleFile> matches =
+          files.values().stream()
+              .filter(
+                  each ->
+                      ("/" + placement.shown(each.path)).toLowerCase(Locale.ROOT).endsWith(ending))
+              .toList();
       if (!matches.isEmpty()) {
-        return matches.size() == 1 ? matches.get(0) : matches.stream().filter(each -> each.folder().equals(file.folder())).findFirst().orElse(null);
+        return matches.size() == 1
+            ? matches.get(0)
+            : matches.stream()
+                .filter(each -> each.folder().equals(file.folder()))
+                .findFirst()
+                .orElse(null);
       }
     }
     return null;
   }
 
   static boolean isNamedByVariable(KettleFile.Reference reference) {
-    return !KettleVariables.namesIn(reference.written.substring(reference.written.lastIndexOf('/') + 1)).isEmpty();
+    return !KettleVariables.namesIn(
+            reference.written.substring(reference.written.lastIndexOf('/') + 1))
+        .isEmpty();
   }
 
   boolean isCalled(KettleFile file) {
     return callers.containsKey(file);
   }
 
-  private static Set<KettleFile> reach(KettleFile first, Function<KettleFile, Stream<KettleFile>> next) {
+  private static Set<KettleFile> reach(
+      KettleFile first, Function<KettleFile, Stream<KettleFile>> next) {
     Set<KettleFile> found = new LinkedHashSet<>(List.of(first));
     for (Deque<KettleFile> open = new ArrayDeque<>(found); !open.isEmpty(); ) {
       next.apply(open.pop()).filter(found::add).forEach(open::add);
@@ -145,7 +224,9 @@ final class CallGraph {
 
   /** A file and all that it runs. */
   static Set<KettleFile> below(KettleFile file) {
-    return reach(file, each -> each.references.stream().flatMap(reference -> Stream.ofNullable(reference.target)));
+    return reach(
+        file,
+        each -> each.references.stream().flatMap(reference -> Stream.ofNullable(reference.target)));
   }
 
   /** The variables that are set while a file runs, each with the level above it that it reaches. */
@@ -159,7 +240,9 @@ final class CallGraph {
       KettleFile target = reference.target;
       if (target != null && entered.add(target)) {
         int drop = target.isJob() ? 1 : 0;
-        sets(target, entered).entrySet().stream().filter(each -> each.getValue() >= drop).forEach(each -> all.merge(each.getKey(), each.getValue() - drop, Math::max));
+        sets(target, entered).entrySet().stream()
+            .filter(each -> each.getValue() >= drop)
+            .forEach(each -> all.merge(each.getKey(), each.getValue() - drop, Math::max));
       }
     }
     return all;
@@ -168,10 +251,16 @@ final class CallGraph {
   /** The variables that a job sets for its caller. */
   Set<String> exports(KettleFile job) {
     Set<String> exported = new TreeSet<>();
-    sets(job).entrySet().stream().filter(each -> each.getValue() > 0).forEach(each -> exported.add(each.getKey()));
+    sets(job).entrySet().stream()
+        .filter(each -> each.getValue() > 0)
+        .forEach(each -> exported.add(each.getKey()));
     if (exported.remove(KettleFile.ANY_NAME)) {
-      above(job).stream().flatMap(each -> below(each).stream()).distinct()
-          .flatMap(each -> each.mentions().stream()).filter(name -> !name.startsWith("Internal.") && !job.parameters.containsKey(name)).forEach(exported::add);
+      above(job).stream()
+          .flatMap(each -> below(each).stream())
+          .distinct()
+          .flatMap(each -> each.mentions().stream())
+          .filter(name -> !name.startsWith("Internal.") && !job.parameters.containsKey(name))
+          .forEach(exported::add);
     }
     return exported;
   }
@@ -187,7 +276,9 @@ final class CallGraph {
     for (KettleFile each : above) {
       all.addAll(each.parameters.keySet());
       all.addAll(sets(each).keySet());
-      each.references.stream().filter(reference -> above.contains(reference.target)).forEach(reference -> all.addAll(reference.given().keySet()));
+      each.references.stream()
+          .filter(reference -> above.contains(reference.target))
+          .forEach(reference -> all.addAll(reference.given().keySet()));
     }
     all.remove(KettleFile.ANY_NAME);
     return all;
@@ -199,16 +290,39 @@ final class CallGraph {
 
   /** Whether it reads result rows and may be run once for each, so that it must pick its own. */
   boolean picksRow(KettleFile file) {
-    boolean reads = below(file).stream().anyMatch(each -> !each.ofType("RowsFromResult").isEmpty() || each.references.stream().anyMatch(KettleFile.Reference::perRow));
-    return reads && references().anyMatch(reference -> reference.perRow() && (file.equals(reference.target) || !KettleVariables.namesIn(reference.written).stream().allMatch(name -> name.startsWith("Internal."))));
+    boolean reads =
+        below(file).stream()
+            .anyMatch(
+                each ->
+                    !each.ofType("RowsFromResult").isEmpty()
+                        || each.references.stream().anyMatch(KettleFile.Reference::perRow));
+    return reads
+        && references()
+            .anyMatch(
+                reference ->
+                    reference.perRow()
+                        && (file.equals(reference.target)
+                            || !KettleVariables.namesIn(reference.written).stream()
+                                .allMatch(name -> name.startsWith("Internal."))));
   }
 
   /** Whether a variable's value differs from call to call. */
   boolean varies(String variable) {
-    return references().anyMatch(reference -> {
-      Xml given = reference.given().get(variable);
-      boolean own = given != null && (!given.text("stream_name").isEmpty() || !given.text("value", "input").matches("|\\$\\{" + Pattern.quote(variable) + "}"));
-      return own || (reference.perRow() && reference.target != null && below(reference.target).stream().anyMatch(each -> each.sets.containsKey(variable)));
-    });
+    return references()
+        .anyMatch(
+            reference -> {
+              Xml given = reference.given().get(variable);
+              boolean own =
+                  given != null
+                      && (!given.text("stream_name").isEmpty()
+                          || !given
+                              .text("value", "input")
+                              .matches("|\\$\\{" + Pattern.quote(variable) + "}"));
+              return own
+                  || (reference.perRow()
+                      && reference.target != null
+                      && below(reference.target).stream()
+                          .anyMatch(each -> each.sets.containsKey(variable)));
+            });
   }
 }

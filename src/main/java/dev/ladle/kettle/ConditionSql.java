@@ -1,6 +1,16 @@
 package dev.ladle.kettle;
 
-/** Turns Kettle's conditions into SQL that is true for the same rows, and false or NULL for the others. */
+import dev.ladle.kettle.value.KettleType;
+import java.math.BigDecimal;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * Turns Kettle's conditions into SQL that is true for the same rows, and false or NULL for the
+ * others.
+ */
 record ConditionSql(Layout layout) {
   /** Parts combine from left to right, without precedence. */
   String of(Xml condition) {
@@ -11,12 +21,13 @@ record ConditionSql(Layout layout) {
       String operator = part.text("operator").toLowerCase(Locale.ROOT);
       String joint = operator.replace(" not", "");
       String left = last.isEmpty() || last.equals(joint) ? sql : "(" + sql + ")";
-      sql = switch (operator) {
-        case "and", "or" -> left + " " + operator + " " + nested(part);
-        case "and not", "or not" -> left + " " + joint + " " + not(of(part));
-        case "xor" -> "(" + not(sql) + ") <> (" + not(of(part)) + ")";
-        default -> throw new Unsupported("the operator '" + operator + "'");
-      };
+      sql =
+          switch (operator) {
+            case "and", "or" -> left + " " + operator + " " + nested(part);
+            case "and not", "or not" -> left + " " + joint + " " + not(of(part));
+            case "xor" -> "(" + not(sql) + ") <> (" + not(of(part)) + ")";
+            default -> throw new Unsupported("the operator '" + operator + "'");
+          };
       last = joint;
     }
     condition.harmless("operator");
@@ -47,14 +58,33 @@ record ConditionSql(Layout layout) {
     String right = other.isEmpty() ? Expressions.string(text) : Expressions.text(layout.get(other));
     return switch (function) {
       case "IS NULL" -> Expressions.isNull(left);
-      case "IS NOT NULL" -> left.mayBeText() ? own + " <> ''" : Expressions.name(left.name()) + " is not null";
-      case "CONTAINS", "STARTS WITH", "ENDS WITH" -> function.toLowerCase(Locale.ROOT).replace(' ', '_') + "(" + own + ", " + right + ")";
-      case "REGEXP" -> "regexp_full_match(nullif(" + own + ", ''), " + Expressions.portable(right) + ")";
-      case "LIKE" -> "regexp_full_match(nullif(" + own + ", ''), " + (other.isEmpty() ? right.replace("?", ".").replace("%", ".*") : "replace(replace(" + right + ", '?', '.'), '%', '.*')") + ")";
-      case "IN LIST" -> other.isEmpty()
-          ? own + " in (" + Stream.of(text.split("(?<!\\\\);")).map(item -> Expressions.string(item.replace("\\", ""))).collect(Collectors.joining(", ")) + ")"
-          : "list_contains(string_split(" + right + ", ';'), " + own + ")";
-      case "=", "<>", "<", "<=", ">", ">=" -> other.isEmpty() ? against(left, function, constant, text) : between(left, function, layout.get(other));
+      case "IS NOT NULL" ->
+          left.mayBeText() ? own + " <> ''" : Expressions.name(left.name()) + " is not null";
+      case "CONTAINS", "STARTS WITH", "ENDS WITH" ->
+          function.toLowerCase(Locale.ROOT).replace(' ', '_') + "(" + own + ", " + right + ")";
+      case "REGEXP" ->
+          "regexp_full_match(nullif(" + own + ", ''), " + Expressions.portable(right) + ")";
+      case "LIKE" ->
+          "regexp_full_match(nullif("
+              + own
+              + ", ''), "
+              + (other.isEmpty()
+                  ? right.replace("?", ".").replace("%", ".*")
+                  : "replace(replace(" + right + ", '?', '.'), '%', '.*')")
+              + ")";
+      case "IN LIST" ->
+          other.isEmpty()
+              ? own
+                  + " in ("
+                  + Stream.of(text.split("(?<!\\\\);"))
+                      .map(item -> Expressions.string(item.replace("\\", "")))
+                      .collect(Collectors.joining(", "))
+                  + ")"
+              : "list_contains(string_split(" + right + ", ';'), " + own + ")";
+      case "=", "<>", "<", "<=", ">", ">=" ->
+          other.isEmpty()
+              ? against(left, function, constant, text)
+              : between(left, function, layout.get(other));
       default -> throw new Unsupported("the comparison '" + function + "'");
     };
   }
@@ -62,8 +92,14 @@ record ConditionSql(Layout layout) {
   /** NULL is smallest and equals NULL, but on the left of &lt; and &lt;= it is false. */
   private static String between(KnownField one, String operator, KnownField other) {
     String left = Expressions.nullIfEmpty(one);
-    String right = one.type() == KettleType.STRING ? "nullif(" + Expressions.text(other) + ", '')" : Expressions.nullIfEmpty(other);
-    right = one.type() != null && !one.mayBeText() && other.type() == KettleType.STRING ? right + "::" + one.type().column().sql() : right;
+    String right =
+        one.type() == KettleType.STRING
+            ? "nullif(" + Expressions.text(other) + ", '')"
+            : Expressions.nullIfEmpty(other);
+    right =
+        one.type() != null && !one.mayBeText() && other.type() == KettleType.STRING
+            ? right + "::" + one.type().column().sql()
+            : right;
     return switch (operator) {
       case "=" -> left + " is not distinct from " + right;
       case "<>" -> left + " is distinct from " + right;
@@ -73,7 +109,8 @@ record ConditionSql(Layout layout) {
     };
   }
 
-  private static String against(KnownField field, String operator, KnownField constant, String text) {
+  private static String against(
+      KnownField field, String operator, KnownField constant, String text) {
     if (text.isEmpty()) {
       return switch (operator) {
         case "=" -> Expressions.isNull(field);
@@ -81,11 +118,16 @@ record ConditionSql(Layout layout) {
         default -> String.valueOf(operator.equals(">="));
       };
     }
-    String left = operator.matches("<=?") ? Expressions.nullIfEmpty(field) : Expressions.name(field.name());
-    return left + (operator.equals("<>") ? " is distinct from " : " " + operator + " ") + literal(field, constant, text);
+    String left =
+        operator.matches("<=?") ? Expressions.nullIfEmpty(field) : Expressions.name(field.name());
+    return left
+        + (operator.equals("<>") ? " is distinct from " : " " + operator + " ")
+        + literal(field, constant, text);
   }
 
-  /** A constant in quotes takes the type of the column that it is compared with, as Kettle's does. */
+  /**
+   * A constant in quotes takes the type of the column that it is compared with, as Kettle's does.
+   */
   static String literal(KnownField field, KnownField constant, String text) {
     KettleType type = field.type();
     if (constant.type() == KettleType.STRING) {

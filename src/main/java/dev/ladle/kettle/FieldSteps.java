@@ -1,21 +1,60 @@
 package dev.ladle.kettle;
 
+import dev.ladle.kettle.value.KettleType;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.BiFunction;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+
 /** Steps that pick, rename, convert and fill fields. */
 final class FieldSteps {
-  static final Map<String, Consumer<StepImport>> TYPES = Map.of(
-      "Dummy", step -> {}, "SelectValues", FieldSteps::select, "IfNull", FieldSteps::ifNull, "SetValueField", FieldSteps::copy,
-      "ValueMapper", FieldSteps::map, "ScriptValueMod", FieldSteps::script, "SetValueConstant", FieldSteps::constant, "NullIf", FieldSteps::nullIf);
+  static final Map<String, Consumer<StepImport>> TYPES =
+      Map.of(
+          "Dummy",
+          step -> {},
+          "SelectValues",
+          FieldSteps::select,
+          "IfNull",
+          FieldSteps::ifNull,
+          "SetValueField",
+          FieldSteps::copy,
+          "ValueMapper",
+          FieldSteps::map,
+          "ScriptValueMod",
+          FieldSteps::script,
+          "SetValueConstant",
+          FieldSteps::constant,
+          "NullIf",
+          FieldSteps::nullIf);
 
   private FieldSteps() {}
 
   private static void select(StepImport step) {
     List<Xml> changes = step.xml.all("fields/meta");
     // Only a change of type can make a bad row, so that part must be the one with the error hop.
-    Function<String, Keys> adding = type -> changes.isEmpty() || !step.hasErrorHop() ? step.add(type) : step.helper(type, "pick");
+    Function<String, Keys> adding =
+        type ->
+            changes.isEmpty() || !step.hasErrorHop() ? step.add(type) : step.helper(type, "pick");
     List<Xml> picks = step.xml.all("fields/field");
     boolean others = step.xml.flag("fields/select_unspecified");
     if (!picks.isEmpty()) {
-      List<KnownField> targets = picks.stream().map(each -> step.field(each.text("name")).named(each.text("rename", "name")).taking(KnownField.read("", each), "length", "precision")).toList();
+      List<KnownField> targets =
+          picks.stream()
+              .map(
+                  each ->
+                      step.field(each.text("name"))
+                          .named(each.text("rename", "name"))
+                          .taking(KnownField.read("", each), "length", "precision"))
+              .toList();
       pick(step, picks.stream().map(each -> each.text("name")).toList(), targets, others, adding);
     }
     List<String> removed = step.xml.texts("fields/remove/name");
@@ -38,10 +77,18 @@ final class FieldSteps {
   }
 
   /** Keeps just these fields, or with {@code others} puts them first. */
-  static void pick(StepImport step, List<String> sources, List<KnownField> targets, boolean others, Function<String, Keys> adding) {
+  static void pick(
+      StepImport step,
+      List<String> sources,
+      List<KnownField> targets,
+      boolean others,
+      Function<String, Keys> adding) {
     Layout before = step.layout();
     Layout after = Layout.EMPTY.plus(new Layout(targets, null));
-    boolean simple = !others && sources.stream().map(name -> name.toLowerCase(Locale.ROOT)).distinct().count() == sources.size();
+    boolean simple =
+        !others
+            && sources.stream().map(name -> name.toLowerCase(Locale.ROOT)).distinct().count()
+                == sources.size();
     Keys pairs = new Keys();
     for (int at = 0; at < sources.size(); at++) {
       String target = after.names().get(at);
@@ -56,8 +103,12 @@ final class FieldSteps {
     } else {
       adding.apply("kettle-select").put("columns", pairs).put("others", others);
     }
-    List<KnownField> rest = before.without(sources).fields().stream().sorted(Comparator.comparing(KnownField::name)).toList();
-    step.layout(others ? after.plus(new Layout(rest, before.open() == null ? null : step.name)) : after);
+    List<KnownField> rest =
+        before.without(sources).fields().stream()
+            .sorted(Comparator.comparing(KnownField::name))
+            .toList();
+    step.layout(
+        others ? after.plus(new Layout(rest, before.open() == null ? null : step.name)) : after);
   }
 
   static void rename(StepImport step, Map<String, String> renames, boolean main) {
@@ -79,26 +130,39 @@ final class FieldSteps {
 
   private static KnownField change(Xml xml, KnownField old, Keys conversions) {
     xml.harmless("storage_type encoding");
-    KnownField wanted = KnownField.read(old.name(), xml)
-        .with("locale", xml.text("date_format_locale")).with("zone", xml.text("date_format_timezone"));
+    KnownField wanted =
+        KnownField.read(old.name(), xml)
+            .with("locale", xml.text("date_format_locale"))
+            .with("zone", xml.text("date_format_timezone"));
     KettleType type = wanted.type();
-    boolean lenient = xml.flag(type != null && type.isDate() ? "date_format_lenient" : "lenient_string_to_number");
+    boolean lenient =
+        xml.flag(
+            type != null && type.isDate() ? "date_format_lenient" : "lenient_string_to_number");
     xml.harmless("date_format_lenient lenient_string_to_number");
-    KnownField masked = old.taking(wanted, "mask", "decimal", "group", "currency", "locale", "zone");
+    KnownField masked =
+        old.taking(wanted, "mask", "decimal", "group", "currency", "locale", "zone");
     if (type == null || type == old.type()) {
       return masked.taking(wanted, "length", "precision");
     }
-    Keys how = type == KettleType.STRING
-        ? new Keys().put("type", type).all(masked.writing(false))
-        : masked.typed(type).with("lenient", lenient ? "Y" : "").reading();
+    Keys how =
+        type == KettleType.STRING
+            ? new Keys().put("type", type).all(masked.writing(false))
+            : masked.typed(type).with("lenient", lenient ? "Y" : "").reading();
     conversions.brief(old.name(), how, "type");
     return wanted.taking(old.taking(wanted, "length", "precision"), "length", "precision");
   }
 
   private static void ifNull(StepImport step) {
     Xml xml = step.xml;
-    BiFunction<Xml, String, Keys> filling = (each, value) ->
-        new Keys().exactly("if-null", each.flag("set_empty_string") || each.flag("setEmptyStringAll") ? "" : step.file.text(value)).put("mask", step.file.text(each.text("mask", "replaceAllMask")));
+    BiFunction<Xml, String, Keys> filling =
+        (each, value) ->
+            new Keys()
+                .exactly(
+                    "if-null",
+                    each.flag("set_empty_string") || each.flag("setEmptyStringAll")
+                        ? ""
+                        : step.file.text(value))
+                .put("mask", step.file.text(each.text("mask", "replaceAllMask")));
     Keys columns = new Keys();
     List<Keys> types = new ArrayList<>();
     boolean allText = xml.flag("selectFields");
@@ -109,33 +173,57 @@ final class FieldSteps {
       }
     } else if (xml.flag("selectValuesType")) {
       for (Xml each : xml.all("valuetypes/valuetype")) {
-        Stream.ofNullable(KettleType.named(each.text("name"))).forEach(type -> types.add(new Keys().put("type", type).all(filling.apply(each, each.text("value")))));
+        Stream.ofNullable(KettleType.named(each.text("name")))
+            .forEach(
+                type ->
+                    types.add(
+                        new Keys().put("type", type).all(filling.apply(each, each.text("value")))));
       }
     } else {
       types.add(filling.apply(xml, xml.text("replaceAllByValue")));
     }
-    xml.harmless("fields valuetypes replaceAllByValue replaceAllMask setEmptyStringAll selectValuesType");
+    xml.harmless(
+        "fields valuetypes replaceAllByValue replaceAllMask setEmptyStringAll selectValuesType");
     if (!allText) {
       step.add("kettle-if-null").put("columns", columns).each("types", types);
       return;
     }
     for (Xml each : xml.all("fields/field")) {
       KnownField field = step.field(each.text("name"));
-      step.compute(field, "coalesce(" + Expressions.nullIfEmpty(field) + ", " + step.file.string(each.flag("set_empty_string") ? "" : each.text("value")) + ")");
+      step.compute(
+          field,
+          "coalesce("
+              + Expressions.nullIfEmpty(field)
+              + ", "
+              + step.file.string(each.flag("set_empty_string") ? "" : each.text("value"))
+              + ")");
     }
   }
 
   private static void copy(StepImport step) {
-    step.xml.all("fields/field").forEach(each -> step.compute(step.field(each.text("name")), Expressions.name(each.text("replaceby"))));
+    step.xml
+        .all("fields/field")
+        .forEach(
+            each ->
+                step.compute(
+                    step.field(each.text("name")), Expressions.name(each.text("replaceby"))));
   }
 
   private static void constant(StepImport step) {
     Keys columns = new Keys();
     boolean variables = step.xml.flag("usevar");
     for (Xml each : step.xml.all("fields/field")) {
-      String value = variables ? step.file.text(each.text("value")) : Expressions.escape(each.text("value"));
-      step.compute(step.field(each.text("name")), "if(false, " + Expressions.name(each.text("name")) + ", null)");
-      columns.put(each.text("name"), new Keys().exactly("if-null", each.flag("set_empty_string") ? "" : value.isEmpty() ? null : value).put("mask", each.text("mask")));
+      String value =
+          variables ? step.file.text(each.text("value")) : Expressions.escape(each.text("value"));
+      step.compute(
+          step.field(each.text("name")),
+          "if(false, " + Expressions.name(each.text("name")) + ", null)");
+      columns.put(
+          each.text("name"),
+          new Keys()
+              .exactly(
+                  "if-null", each.flag("set_empty_string") ? "" : value.isEmpty() ? null : value)
+              .put("mask", each.text("mask")));
     }
     step.add("kettle-if-null").put("columns", columns);
   }
@@ -143,7 +231,13 @@ final class FieldSteps {
   private static void nullIf(StepImport step) {
     for (Xml each : step.xml.all("fields/field")) {
       KnownField field = step.field(each.text("name"));
-      step.compute(field, "nullif(" + Expressions.name(field.name()) + ", " + field.literal(each.text("value")) + ")");
+      step.compute(
+          field,
+          "nullif("
+              + Expressions.name(field.name())
+              + ", "
+              + field.literal(each.text("value"))
+              + ")");
     }
   }
 
@@ -153,35 +247,55 @@ final class FieldSteps {
     UnaryOperator<String> value = text -> text.isEmpty() ? "null" : Expressions.string(text);
     // Of two lines for one value, the last wins.
     Map<String, String> cases = new LinkedHashMap<>();
-    step.xml.all("fields/field").forEach(each -> cases.put(each.text("source_value"), value.apply(each.text("target_value"))));
+    step.xml
+        .all("fields/field")
+        .forEach(
+            each -> cases.put(each.text("source_value"), value.apply(each.text("target_value"))));
     String unmatched = target.isEmpty() ? Expressions.text(source) : "null";
     String otherwise = step.xml.text("non_match_default");
     cases.putIfAbsent("", unmatched);
     StringBuilder sql = new StringBuilder("case coalesce(" + Expressions.text(source) + ", '')");
-    cases.forEach((from, to) -> sql.append("\n  when ").append(Expressions.string(from)).append(" then ").append(to));
-    sql.append("\n  else ").append(otherwise.isEmpty() ? unmatched : step.file.string(otherwise)).append("\nend");
+    cases.forEach(
+        (from, to) ->
+            sql.append("\n  when ").append(Expressions.string(from)).append(" then ").append(to));
+    sql.append("\n  else ")
+        .append(otherwise.isEmpty() ? unmatched : step.file.string(otherwise))
+        .append("\nend");
     if (!target.isEmpty()) {
       step.computeNew(KnownField.of(target, KettleType.STRING), sql + "::text");
     } else {
-      step.compute(source.with("length", ""), source.type() == KettleType.STRING ? sql.toString() : "cast_to_type(" + sql + ", " + Expressions.name(source.name()) + ")");
+      step.compute(
+          source.with("length", ""),
+          source.type() == KettleType.STRING
+              ? sql.toString()
+              : "cast_to_type(" + sql + ", " + Expressions.name(source.name()) + ")");
     }
   }
 
   private static void script(StepImport step) {
     Map<Long, String> tabs = new HashMap<>();
-    step.xml.all("jsScripts/jsScript").forEach(tab -> tabs.put(tab.number("jsScript_type", -1), tab.text("jsScript_script")));
+    step.xml
+        .all("jsScripts/jsScript")
+        .forEach(tab -> tabs.put(tab.number("jsScript_type", -1), tab.text("jsScript_script")));
     step.xml.harmless("jsScripts optimizationLevel");
-    Keys keys = step.add("kettle-script").put("compatible", step.xml.flag("compatible", true))
-        .put("before", step.file.script(tabs.getOrDefault(1L, "")))
-        .exactly("code", step.file.script(tabs.getOrDefault(0L, step.xml.text("script"))))
-        .put("after", step.file.script(tabs.getOrDefault(2L, "")));
+    Keys keys =
+        step.add("kettle-script")
+            .put("compatible", step.xml.flag("compatible", true))
+            .put("before", step.file.script(tabs.getOrDefault(1L, "")))
+            .exactly("code", step.file.script(tabs.getOrDefault(0L, step.xml.text("script"))))
+            .put("after", step.file.script(tabs.getOrDefault(2L, "")));
     step.xml.harmless("script");
     Keys columns = new Keys();
     for (Xml each : step.xml.all("fields/field")) {
       KnownField field = KnownField.read(each.text("rename", "name"), each).orText();
       String name = each.flag("replace") ? field.name() : step.layout().free(field.name());
       step.layout(step.layout().with(field.named(name)));
-      columns.brief(name, new Keys().put("type", Objects.requireNonNull(field.type())).put("from", name.equals(each.text("name")) ? "" : each.text("name")), "type");
+      columns.brief(
+          name,
+          new Keys()
+              .put("type", Objects.requireNonNull(field.type()))
+              .put("from", name.equals(each.text("name")) ? "" : each.text("name")),
+          "type");
     }
     keys.put("columns", columns);
   }

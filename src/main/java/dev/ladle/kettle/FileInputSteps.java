@@ -1,15 +1,45 @@
 package dev.ladle.kettle;
 
+import dev.ladle.kettle.step.FileChoice;
+import dev.ladle.kettle.step.KettleFiles;
+import dev.ladle.kettle.step.KettleJsonInput;
+import dev.ladle.kettle.value.KettleType;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.function.BiConsumer;
+import java.util.function.BiFunction;
+import java.util.function.Consumer;
+
 /** Steps that read files. */
 final class FileInputSteps {
-  static final Map<String, Consumer<StepImport>> TYPES = Map.of(
-      "CsvInput", FileInputSteps::csv, "TextFileInput", FileInputSteps::text, "OldTextFileInput", FileInputSteps::text, "ExcelInput", FileInputSteps::excel,
-      "getXMLData", FileInputSteps::xml, "JsonInput", FileInputSteps::json, "GetFileNames", FileInputSteps::names);
+  static final Map<String, Consumer<StepImport>> TYPES =
+      Map.of(
+          "CsvInput",
+          FileInputSteps::csv,
+          "TextFileInput",
+          FileInputSteps::text,
+          "OldTextFileInput",
+          FileInputSteps::text,
+          "ExcelInput",
+          FileInputSteps::excel,
+          "getXMLData",
+          FileInputSteps::xml,
+          "JsonInput",
+          FileInputSteps::json,
+          "GetFileNames",
+          FileInputSteps::names);
 
-  /** Only the mail entry's attachments and a few entries that are refused read Kettle's list of result files. */
-  private static final String RESULT_FILES = "add_filename_result add_to_result_filenames addresultfile isaddresult ";
+  /**
+   * Only the mail entry's attachments and a few entries that are refused read Kettle's list of
+   * result files.
+   */
+  private static final String RESULT_FILES =
+      "add_filename_result add_to_result_filenames addresultfile isaddresult ";
 
-  private static final String ERROR_FILES = "bad_line_files_extension error_line_files_extension line_number_files_extension ";
+  private static final String ERROR_FILES =
+      "bad_line_files_extension error_line_files_extension line_number_files_extension ";
 
   private FileInputSteps() {}
 
@@ -34,11 +64,13 @@ final class FileInputSteps {
   }
 
   /** Adds a step that reads the listed files, or with a column, those that rows name. */
-  private static Keys reader(StepImport step, String type, String key, String column, boolean keeps) {
+  private static Keys reader(
+      StepImport step, String type, String key, String column, boolean keeps) {
     if (column.isEmpty()) {
       return step.asSource().add(type).each("files", files(step), "path");
     }
-    step.xml.harmless("file/name file/filemask file/exclude_filemask file/file_required file/include_subfolders");
+    step.xml.harmless(
+        "file/name file/filemask file/exclude_filemask file/file_required file/include_subfolders");
     Keys keys = step.add(type).put(key, column).put("keep-input", keeps);
     step.layout(keeps ? step.layout() : Layout.EMPTY);
     return keys;
@@ -48,24 +80,28 @@ final class FileInputSteps {
     Keys columns = new Keys();
     for (Xml each : step.xml.all("fields/field")) {
       KnownField field = KnownField.read(each.text("name"), each).orText().blanked();
-      columns.brief(step.plus(field), how.apply(each, field).put("repeat", each.flag("repeat")), "type");
+      columns.brief(
+          step.plus(field), how.apply(each, field).put("repeat", each.flag("repeat")), "type");
     }
     return columns;
   }
 
   /** The extra columns, by the tags that name them. */
-  private static void facts(StepImport step, Keys keys, String filename, String sheet, String sheetRow, String row) {
+  private static void facts(
+      StepImport step, Keys keys, String filename, String sheet, String sheetRow, String row) {
     Xml xml = step.xml;
     Keys facts = new Keys();
-    BiConsumer<String, FileChoice.Fact> adding = (name, fact) -> {
-      if (!name.isEmpty()) {
-        facts.put(step.plus(KnownField.of(name, fact.type())), fact);
-      }
-    };
+    BiConsumer<String, FileChoice.Fact> adding =
+        (name, fact) -> {
+          if (!name.isEmpty()) {
+            facts.put(step.plus(KnownField.of(name, fact.type())), fact);
+          }
+        };
     adding.accept(filename, FileChoice.Fact.FILENAME);
     adding.accept(sheet, FileChoice.Fact.SHEET);
     adding.accept(sheetRow, FileChoice.Fact.SHEET_ROW);
-    adding.accept(row, xml.flag("rownumByFile") ? FileChoice.Fact.ROW_IN_FILE : FileChoice.Fact.ROW);
+    adding.accept(
+        row, xml.flag("rownumByFile") ? FileChoice.Fact.ROW_IN_FILE : FileChoice.Fact.ROW);
     adding.accept(xml.text("shortFileFieldName"), FileChoice.Fact.SHORT_FILENAME);
     adding.accept(xml.text("extensionFieldName"), FileChoice.Fact.EXTENSION);
     adding.accept(xml.text("pathFieldName"), FileChoice.Fact.PATH);
@@ -75,7 +111,12 @@ final class FileInputSteps {
     adding.accept(xml.text("uriNameFieldName"), FileChoice.Fact.URI);
     adding.accept(xml.text("rootUriNameFieldName"), FileChoice.Fact.ROOTURI);
     keys.put("facts", facts).positive("limit", xml.number("limit", 0));
-    step.rejects(new Layout(step.layout().fields().stream().map(field -> KnownField.of(field.name(), KettleType.STRING)).toList(), step.layout().open()));
+    step.rejects(
+        new Layout(
+            step.layout().fields().stream()
+                .map(field -> KnownField.of(field.name(), KettleType.STRING))
+                .toList(),
+            step.layout().open()));
   }
 
   /** The text of an option that counts only while its switch is on. */
@@ -97,50 +138,99 @@ final class FileInputSteps {
     xml.harmless(RESULT_FILES + "buffer_size lazy_conversion newline_possible format");
     String column = step.hasInput() ? xml.text("filename_field") : "";
     xml.harmless("filename filename_field include_filename");
-    Keys keys = !column.isEmpty() ? reader(step, "kettle-text-input", "path-column", column, false)
-        // Copies that read in parallel share the file between them.
-        : (xml.flag("parallel") ? step.reading(Layout.EMPTY) : step.asSource()).add("kettle-text-input")
-            .each("files", List.of(new Keys().put("path", step.file.path(xml.text("filename"))).put("required", true)));
-    keys.put("separator", separator(step)).put("enclosure", step.file.text(xml.text("enclosure"))).put("encoding", encoding(step))
-        .positive("header", xml.flag("header") ? 1 : 0).put("columns", columns(step, (each, field) -> field.reading()));
+    Keys keys =
+        !column.isEmpty()
+            ? reader(step, "kettle-text-input", "path-column", column, false)
+            // Copies that read in parallel share the file between them.
+            : (xml.flag("parallel") ? step.reading(Layout.EMPTY) : step.asSource())
+                .add("kettle-text-input")
+                .each(
+                    "files",
+                    List.of(
+                        new Keys()
+                            .put("path", step.file.path(xml.text("filename")))
+                            .put("required", true)));
+    keys.put("separator", separator(step))
+        .put("enclosure", step.file.text(xml.text("enclosure")))
+        .put("encoding", encoding(step))
+        .positive("header", xml.flag("header") ? 1 : 0)
+        .put("columns", columns(step, (each, field) -> field.reading()));
     facts(step, keys, xml.flag("include_filename") ? column : "", "", "", xml.text("rownum_field"));
   }
 
   private static void text(StepImport step) {
     Xml xml = step.xml;
-    xml.harmless(RESULT_FILES + ERROR_FILES + "accept_stepname enclosure_breaks nr_headerlines nr_footerlines nr_wraps nr_lines_per_page nr_lines_doc_header format length passing_through_fields");
+    xml.harmless(
+        RESULT_FILES
+            + ERROR_FILES
+            + "accept_stepname enclosure_breaks nr_headerlines nr_footerlines nr_wraps"
+            + " nr_lines_per_page nr_lines_doc_header format length passing_through_fields");
     boolean fixed = xml.text("file/type").equalsIgnoreCase("Fixed");
     String packing = xml.text("file/compression");
     if (!packing.matches("(?i)|none|gzip")) {
       throw new Unsupported("files packed as " + packing);
-    } else if (fixed && xml.text("length").equals("Bytes") && !xml.text("encoding").matches("(?i)|ISO-8859.*|windows-125.|US-ASCII")) {
+    } else if (fixed
+        && xml.text("length").equals("Bytes")
+        && !xml.text("encoding").matches("(?i)|ISO-8859.*|windows-125.|US-ASCII")) {
       step.file.block("widths counted in bytes of " + xml.text("encoding"));
     }
-    Keys keys = reader(step, "kettle-text-input", "path-column", when(xml, "accept_filenames", "accept_field"), xml.flag("passing_through_fields"));
+    Keys keys =
+        reader(
+            step,
+            "kettle-text-input",
+            "path-column",
+            when(xml, "accept_filenames", "accept_field"),
+            xml.flag("passing_through_fields"));
     if (fixed) {
       xml.harmless("separator enclosure escapechar");
     } else {
-      keys.put("separator", separator(step)).put("enclosure", step.file.text(xml.text("enclosure"))).put("escape", step.file.text(xml.text("escapechar")));
+      keys.put("separator", separator(step))
+          .put("enclosure", step.file.text(xml.text("enclosure")))
+          .put("escape", step.file.text(xml.text("escapechar")));
     }
-    keys.put("encoding", encoding(step)).put("gzip", packing.equalsIgnoreCase("gzip")).positive("header", xml.flag("header") ? xml.number("nr_headerlines", 1) : 0)
-        .positive("footer", xml.flag("footer") ? xml.number("nr_footerlines", 1) : 0).put("empty-lines", !xml.flag("noempty"));
+    keys.put("encoding", encoding(step))
+        .put("gzip", packing.equalsIgnoreCase("gzip"))
+        .positive("header", xml.flag("header") ? xml.number("nr_headerlines", 1) : 0)
+        .positive("footer", xml.flag("footer") ? xml.number("nr_footerlines", 1) : 0)
+        .put("empty-lines", !xml.flag("noempty"));
     boolean lenient = xml.flag("date_format_lenient", true);
     String locale = xml.text("date_format_locale");
-    keys.put("columns", columns(step, (each, field) -> {
-      boolean dated = field.type() != null && field.type().isDate();
-      Keys how = field.with("lenient", dated && lenient ? "Y" : "").with("locale", field.setting("mask").matches(".*(MMM|E|a|w).*") ? locale : "").reading()
-          .put("null-text", Expressions.escape(each.text("nullif"))).put("if-null", Expressions.escape(each.text("ifnull")));
-      long position = each.number("position", 0);
-      return fixed ? how.put("position", "" + Math.max(0, position)).put("length", field.setting("length")) : how;
-    }));
+    keys.put(
+        "columns",
+        columns(
+            step,
+            (each, field) -> {
+              boolean dated = field.type() != null && field.type().isDate();
+              Keys how =
+                  field
+                      .with("lenient", dated && lenient ? "Y" : "")
+                      .with(
+                          "locale", field.setting("mask").matches(".*(MMM|E|a|w).*") ? locale : "")
+                      .reading()
+                      .put("null-text", Expressions.escape(each.text("nullif")))
+                      .put("if-null", Expressions.escape(each.text("ifnull")));
+              long position = each.number("position", 0);
+              return fixed
+                  ? how.put("position", "" + Math.max(0, position))
+                      .put("length", field.setting("length"))
+                  : how;
+            }));
     tolerate(step, keys);
-    facts(step, keys, when(xml, "include", "include_field"), "", "", when(xml, "rownum", "rownum_field"));
+    facts(
+        step,
+        keys,
+        when(xml, "include", "include_field"),
+        "",
+        "",
+        when(xml, "rownum", "rownum_field"));
   }
 
   private static void tolerate(StepImport step, Keys keys) {
     boolean skips = step.xml.flag("error_line_skipped");
     if (!step.xml.flag("error_ignored")) {
-      step.xml.harmless("error_count_field error_fields_field error_text_field skip_bad_files file_error_field file_error_message_field");
+      step.xml.harmless(
+          "error_count_field error_fields_field error_text_field skip_bad_files file_error_field"
+              + " file_error_message_field");
     } else if (skips) {
       keys.positive("max-errors", StepImport.NO_LIMIT);
     } else {
@@ -151,47 +241,107 @@ final class FileInputSteps {
   private static void excel(StepImport step) {
     Xml xml = step.xml;
     xml.harmless(RESULT_FILES + ERROR_FILES + "accept_stepname encoding strict_types");
-    if (xml.text("spreadsheet_type").matches("JXL|ODS") || xml.texts("file/name").stream().anyMatch(name -> name.matches("(?i).*\\.(xls|ods)"))) {
+    if (xml.text("spreadsheet_type").matches("JXL|ODS")
+        || xml.texts("file/name").stream().anyMatch(name -> name.matches("(?i).*\\.(xls|ods)"))) {
       step.file.block("workbooks other than .xlsx");
     }
-    Keys keys = reader(step, "kettle-excel-input", "path-column", when(xml, "accept_filenames", "accept_field"), false)
-        .each("sheets", xml.all("sheets/sheet").stream().map(each -> new Keys().put("name", step.file.text(each.text("name"))).positive("row", each.number("startrow", 0)).positive("column", each.number("startcol", 0))).toList(), "name")
-        .unless("header", xml.flag("header")).put("empty-lines", !xml.flag("noempty")).put("stop-on-empty", xml.flag("stoponempty"))
-        .put("columns", columns(step, (each, field) -> field.reading()));
+    Keys keys =
+        reader(
+                step,
+                "kettle-excel-input",
+                "path-column",
+                when(xml, "accept_filenames", "accept_field"),
+                false)
+            .each(
+                "sheets",
+                xml.all("sheets/sheet").stream()
+                    .map(
+                        each ->
+                            new Keys()
+                                .put("name", step.file.text(each.text("name")))
+                                .positive("row", each.number("startrow", 0))
+                                .positive("column", each.number("startcol", 0)))
+                    .toList(),
+                "name")
+            .unless("header", xml.flag("header"))
+            .put("empty-lines", !xml.flag("noempty"))
+            .put("stop-on-empty", xml.flag("stoponempty"))
+            .put("columns", columns(step, (each, field) -> field.reading()));
     tolerate(step, keys);
-    facts(step, keys, xml.text("filefield"), xml.text("sheetfield"), xml.text("sheetrownumfield"), xml.text("rownumfield"));
+    facts(
+        step,
+        keys,
+        xml.text("filefield"),
+        xml.text("sheetfield"),
+        xml.text("sheetrownumfield"),
+        xml.text("rownumfield"));
   }
 
   private static Keys document(StepImport step, String type, String columnTag) {
     Xml xml = step.xml;
     xml.harmless(RESULT_FILES + "IsIgnoreEmptyFile doNotFailIfNoFile encoding");
-    return reader(step, type, xml.flag("IsAFile") ? "path-column" : "text-column", when(xml, "IsInFields", columnTag), true);
+    return reader(
+        step,
+        type,
+        xml.flag("IsAFile") ? "path-column" : "text-column",
+        when(xml, "IsInFields", columnTag),
+        true);
   }
 
   private static void xml(StepImport step) {
     Xml xml = step.xml;
     xml.harmless("namespaceaware ignorecomments prunePath");
-    Keys keys = document(step, "kettle-xml-input", "XmlField").put("rows", step.file.text(xml.text("loopxpath"))).put("columns", columns(step, (each, field) -> {
-      String path = step.file.text(each.text("xpath"));
-      if (!each.text("result_type").matches("|valueof")) {
-        throw new Unsupported("a field that holds a whole XML node");
-      }
-      boolean attribute = each.text("element_type").startsWith("attribut") && !path.contains("@");
-      return field.reading().put("from", attribute ? path.replaceFirst("([^/]*)$", "@$1") : path);
-    }));
-    facts(step, keys, when(xml, "include", "include_field"), "", "", when(xml, "rownum", "rownum_field"));
+    Keys keys =
+        document(step, "kettle-xml-input", "XmlField")
+            .put("rows", step.file.text(xml.text("loopxpath")))
+            .put(
+                "columns",
+                columns(
+                    step,
+                    (each, field) -> {
+                      String path = step.file.text(each.text("xpath"));
+                      if (!each.text("result_type").matches("|valueof")) {
+                        throw new Unsupported("a field that holds a whole XML node");
+                      }
+                      boolean attribute =
+                          each.text("element_type").startsWith("attribut") && !path.contains("@");
+                      return field
+                          .reading()
+                          .put("from", attribute ? path.replaceFirst("([^/]*)$", "@$1") : path);
+                    }));
+    facts(
+        step,
+        keys,
+        when(xml, "include", "include_field"),
+        "",
+        "",
+        when(xml, "rownum", "rownum_field"));
   }
 
   private static void json(StepImport step) {
     Xml xml = step.xml;
     xml.harmless("defaultPathLeafToNull includeNulls");
-    Keys keys = document(step, "kettle-json-input", "valueField").put("strict", !xml.flag("ignoreMissingPath")).put("columns", columns(step, (each, field) -> {
-      if (!KettleJsonInput.isPath(each.text("path"))) {
-        throw new Unsupported("filters, slices and functions in the path " + each.text("path"));
-      }
-      return field.reading().put("from", step.file.text(each.text("path")));
-    }));
-    facts(step, keys, when(xml, "include", "include_field"), "", "", when(xml, "rownum", "rownum_field"));
+    Keys keys =
+        document(step, "kettle-json-input", "valueField")
+            .put("strict", !xml.flag("ignoreMissingPath"))
+            .put(
+                "columns",
+                columns(
+                    step,
+                    (each, field) -> {
+                      if (!KettleJsonInput.isPath(each.text("path"))) {
+                        throw new Unsupported(
+                            "filters, slices and functions in the path " + each.text("path"));
+                      }
+                      return field.reading().put("from", step.file.text(each.text("path")));
+                    }));
+    facts(
+        step,
+        keys,
+        when(xml, "include", "include_field"),
+        "",
+        "",
+        when(xml, "rownum", "rownum_field"));
     if (xml.flag("removeSourceField") && xml.flag("IsInFields")) {
       step.drop(List.of(xml.text("valueField")));
     }
@@ -200,12 +350,26 @@ final class FileInputSteps {
   private static void names(StepImport step) {
     Xml xml = step.xml;
     xml.harmless(RESULT_FILES + "doNotFailIfNoFile");
-    Keys columns = new Keys().put("path", xml.text("filename_Field")).put("matching", xml.text("wildcard_Field")).put("except", xml.text("exclude_wildcard_Field")).put("subfolders", xml.flag("dynamic_include_subfolders"));
+    Keys columns =
+        new Keys()
+            .put("path", xml.text("filename_Field"))
+            .put("matching", xml.text("wildcard_Field"))
+            .put("except", xml.text("exclude_wildcard_Field"))
+            .put("subfolders", xml.flag("dynamic_include_subfolders"));
     List<Keys> files = files(step);
-    Keys keys = xml.flag("filefield") ? step.add("kettle-files").put("from-columns", columns) : step.asSource().add("kettle-files").each("files", files, "path");
-    keys.put("only", Map.of("only_files", "", "only_folders", "folders").getOrDefault(xml.text("filter/filterfiletype"), "all")).positive("limit", xml.number("limit", 0));
-    KettleFiles.FACTS.forEach(fact -> step.plus(KnownField.of(fact.name().toLowerCase(Locale.ROOT), fact.type())));
+    Keys keys =
+        xml.flag("filefield")
+            ? step.add("kettle-files").put("from-columns", columns)
+            : step.asSource().add("kettle-files").each("files", files, "path");
+    keys.put(
+            "only",
+            Map.of("only_files", "", "only_folders", "folders")
+                .getOrDefault(xml.text("filter/filterfiletype"), "all"))
+        .positive("limit", xml.number("limit", 0));
+    KettleFiles.FACTS.forEach(
+        fact -> step.plus(KnownField.of(fact.name().toLowerCase(Locale.ROOT), fact.type())));
     String number = when(xml, "rownum", "rownum_field");
-    keys.put("number", number.isEmpty() ? "" : step.plus(KnownField.of(number, KettleType.INTEGER)));
+    keys.put(
+        "number", number.isEmpty() ? "" : step.plus(KnownField.of(number, KettleType.INTEGER)));
   }
 }

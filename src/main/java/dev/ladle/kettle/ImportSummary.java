@@ -1,5 +1,11 @@
 package dev.ladle.kettle;
 
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+
 /** What an import came to, for people. */
 public record ImportSummary(List<Importer.Imported> files, List<String> unreadable) {
   private static final int MOST_TYPES = 10;
@@ -13,19 +19,33 @@ public record ImportSummary(List<Importer.Imported> files, List<String> unreadab
   }
 
   public List<Finding> findings(boolean blocking) {
-    return files.stream().flatMap(file -> file.findings().stream()).filter(finding -> finding.blocks() == blocking).toList();
+    return files.stream()
+        .flatMap(file -> file.findings().stream())
+        .filter(finding -> finding.blocks() == blocking)
+        .toList();
   }
 
   /** The types that block the most files, each with how many. */
   public List<Map.Entry<String, Integer>> blockers() {
     Map<String, Set<String>> blocked = new TreeMap<>();
-    findings(true).forEach(finding -> blocked.computeIfAbsent(finding.type(), any -> new HashSet<>()).add(finding.file()));
-    return blocked.entrySet().stream().map(each -> Map.entry(each.getKey(), each.getValue().size()))
-        .sorted(Map.Entry.<String, Integer>comparingByValue().reversed()).limit(MOST_TYPES).toList();
+    findings(true)
+        .forEach(
+            finding ->
+                blocked
+                    .computeIfAbsent(finding.type(), any -> new HashSet<>())
+                    .add(finding.file()));
+    return blocked.entrySet().stream()
+        .map(each -> Map.entry(each.getKey(), each.getValue().size()))
+        .sorted(Map.Entry.<String, Integer>comparingByValue().reversed())
+        .limit(MOST_TYPES)
+        .toList();
   }
 
   /** The files that would run but for one that they call. */
   public List<String> waiting() {
-    return files.stream().filter(file -> !file.ready() && file.findings().stream().noneMatch(Finding::blocks)).map(Importer.Imported::file).toList();
+    return files.stream()
+        .filter(file -> !file.ready() && file.findings().stream().noneMatch(Finding::blocks))
+        .map(Importer.Imported::file)
+        .toList();
   }
 }

@@ -1,5 +1,19 @@
 package dev.ladle.kettle;
 
+import dev.ladle.core.Failure;
+import dev.ladle.yaml.Node;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 /** Turns Kettle's files, and those that they call, into definitions. It changes nothing on disk. */
 public final class Importer {
   /**
@@ -8,16 +22,20 @@ public final class Importer {
    * @param file what messages call the Kettle file
    * @param ready whether it and all that it calls can run as they are
    */
-  public record Imported(String name, String file, String yaml, List<Finding> findings, boolean ready) {}
+  public record Imported(
+      String name, String file, String yaml, List<Finding> findings, boolean ready) {}
 
   final Placement placement;
   final KettleHome home;
-  final LogLevel level; final CallGraph graph;
+  final LogLevel level;
+  final CallGraph graph;
   final ConnectionImport connections;
   private final Map<KettleFile, Translation> translations = new LinkedHashMap<>();
 
   /** {@code parameters} are the values that a launch will give, which may say where files are. */
-  public Importer(Placement placement, KettleHome home, Map<String, String> parameters, LogLevel level) { this.level = level;
+  public Importer(
+      Placement placement, KettleHome home, Map<String, String> parameters, LogLevel level) {
+    this.level = level;
     this.placement = placement;
     this.home = home;
     Map<String, String> known = new HashMap<>(home.variables());
@@ -26,11 +44,21 @@ public final class Importer {
     connections = new ConnectionImport(this);
   }
 
-  /** The .ktr and .kjb files at or below a path. A job that shares its name with a transformation comes first, and keeps it. */
+  /**
+   * The .ktr and .kjb files at or below a path. A job that shares its name with a transformation
+   * comes first, and keeps it.
+   */
   public static List<Path> filesIn(Path top) {
     try (Stream<Path> paths = Files.walk(top.toRealPath())) {
       Path real = top.toRealPath();
-      return paths.filter(path -> Files.isRegularFile(path) && path.getFileName().toString().matches("(?i)[^.].*\\.(ktr|kjb)")).map(path -> top.resolve(real.relativize(path))).sorted().toList();
+      return paths
+          .filter(
+              path ->
+                  Files.isRegularFile(path)
+                      && path.getFileName().toString().matches("(?i)[^.].*\\.(ktr|kjb)"))
+          .map(path -> top.resolve(real.relativize(path)))
+          .sorted()
+          .toList();
     } catch (IOException unreadable) {
       throw Failure.of("cannot read " + top, unreadable);
     }
@@ -42,13 +70,20 @@ public final class Importer {
     paths.forEach(graph::load);
     graph.follow();
     graph.files().forEach(this::translation);
-    return graph.files().stream().filter(file -> !before.contains(file)).map(this::imported).toList();
+    return graph.files().stream()
+        .filter(file -> !before.contains(file))
+        .map(this::imported)
+        .toList();
   }
 
   private Imported imported(KettleFile file) {
     Translation own = translation(file);
-    boolean ready = CallGraph.below(file).stream().flatMap(each -> translation(each).findings.stream()).noneMatch(Finding::blocks);
-    return new Imported(file.name, placement.shown(file.path), own.yaml(), List.copyOf(own.findings), ready);
+    boolean ready =
+        CallGraph.below(file).stream()
+            .flatMap(each -> translation(each).findings.stream())
+            .noneMatch(Finding::blocks);
+    return new Imported(
+        file.name, placement.shown(file.path), own.yaml(), List.copyOf(own.findings), ready);
   }
 
   /** The name of a file that was added, or a {@link Failure} if it could not be read. */
@@ -62,7 +97,11 @@ public final class Importer {
 
   /** A file's parameters under Kettle's names, each with its default and description. */
   public List<List<String>> parameters(Path path) {
-    return Objects.requireNonNull(graph.load(path)).parameters.values().stream().map(each -> List.of(each.text("name"), each.text("default_value"), each.text("description"))).toList();
+    return Objects.requireNonNull(graph.load(path)).parameters.values().stream()
+        .map(
+            each ->
+                List.of(each.text("name"), each.text("default_value"), each.text("description")))
+        .toList();
   }
 
   /** Why each file that could not be read could not. */
@@ -91,5 +130,7 @@ public final class Importer {
     return known;
   }
 
-public boolean isJob(Path path) { return Objects.requireNonNull(graph.load(path)).isJob(); }
+  public boolean isJob(Path path) {
+    return Objects.requireNonNull(graph.load(path)).isJob();
+  }
 }

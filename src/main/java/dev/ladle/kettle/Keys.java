@@ -1,5 +1,15 @@
 package dev.ladle.kettle;
 
+import dev.ladle.yaml.Node;
+import dev.ladle.yaml.Position;
+import dev.ladle.yaml.Shapes;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
 /** A YAML mapping in the making. What is null, false or empty is left out. */
 final class Keys {
   private static final Position NOWHERE = new Position("", 1);
@@ -70,11 +80,19 @@ final class Keys {
   }
 
   Keys each(String key, List<Keys> items, String shorthand) {
-    return set(key, !items.isEmpty(), () -> new Node.Sequence(NOWHERE, items.stream().map(item -> item.briefly(shorthand)).toList()));
+    return set(
+        key,
+        !items.isEmpty(),
+        () ->
+            new Node.Sequence(
+                NOWHERE, items.stream().map(item -> item.briefly(shorthand)).toList()));
   }
 
   Keys table(String key, List<List<@Nullable String>> rows) {
-    return set(key, !rows.isEmpty(), () -> new Node.Sequence(NOWHERE, rows.stream().map(Keys::sequence).toList()));
+    return set(
+        key,
+        !rows.isEmpty(),
+        () -> new Node.Sequence(NOWHERE, rows.stream().map(Keys::sequence).toList()));
   }
 
   Keys all(Keys more) {
@@ -95,6 +113,10 @@ final class Keys {
   }
 
   Node.Mapping node() {
-    return new Node.Mapping(NOWHERE, entries.entrySet().stream().map(each -> new Node.Entry(NOWHERE, each.getKey(), each.getValue().get())).toList());
+    return new Node.Mapping(
+        NOWHERE,
+        entries.entrySet().stream()
+            .map(each -> new Node.Entry(NOWHERE, each.getKey(), each.getValue().get()))
+            .toList());
   }
 }

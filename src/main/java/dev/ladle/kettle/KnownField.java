@@ -1,13 +1,36 @@
 package dev.ladle.kettle;
 
+import dev.ladle.data.Values;
+import dev.ladle.kettle.value.Conversion;
+import dev.ladle.kettle.value.FieldFormat;
+import dev.ladle.kettle.value.KettleType;
+import dev.ladle.variable.Options;
+import dev.ladle.variable.Scope;
+import dev.ladle.yaml.Shapes;
+import java.math.BigDecimal;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.time.ZonedDateTime;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
 /**
- * What a file says about a field. In Kettle a mask travels with its field; here the importer carries it to each step that needs it.
+ * What a file says about a field. In Kettle a mask travels with its field; here the importer
+ * carries it to each step that needs it.
  *
  * @param type null where only a query can tell
  * @param settings by the keys of {@link FieldFormat}
  * @param padded whether a step blanked its mask, so that a number is padded to its length
  */
-record KnownField(String name, @Nullable KettleType type, Map<String, String> settings, boolean padded, boolean ignoreCase) {
+record KnownField(
+    String name,
+    @Nullable KettleType type,
+    Map<String, String> settings,
+    boolean padded,
+    boolean ignoreCase) {
   static KnownField of(String name, @Nullable KettleType type) {
     return new KnownField(name, type, Map.of(), false, false);
   }
@@ -19,11 +42,18 @@ record KnownField(String name, @Nullable KettleType type, Map<String, String> se
     settings.put("decimal", xml.text("decimal", "decimal_symbol"));
     settings.put("group", xml.text("group", "grouping_symbol"));
     settings.put("currency", xml.text("currency", "currency_symbol"));
-    settings.put("length", xml.text("length", "value_length").strip().replaceFirst("^(-.*|0)$", ""));
-    settings.put("precision", xml.text("precision", "value_precision").strip().replaceFirst("^-.*", ""));
-    settings.put("trim", xml.text("trim_type", "trimtype").toLowerCase(Locale.ROOT).replaceFirst("^(?!left$|right$|both$).*", ""));
+    settings.put(
+        "length", xml.text("length", "value_length").strip().replaceFirst("^(-.*|0)$", ""));
+    settings.put(
+        "precision", xml.text("precision", "value_precision").strip().replaceFirst("^-.*", ""));
+    settings.put(
+        "trim",
+        xml.text("trim_type", "trimtype")
+            .toLowerCase(Locale.ROOT)
+            .replaceFirst("^(?!left$|right$|both$).*", ""));
     settings.values().removeIf(String::isEmpty);
-    return new KnownField(name, KettleType.named(xml.text("type", "value_type")), settings, false, false);
+    return new KnownField(
+        name, KettleType.named(xml.text("type", "value_type")), settings, false, false);
   }
 
   KnownField named(String other) {
@@ -74,17 +104,25 @@ record KnownField(String name, @Nullable KettleType type, Map<String, String> se
   private Keys masks() {
     Keys keys = new Keys().put("trim", setting("trim"));
     if (type == null || type.isNumber()) {
-      keys.put("mask", setting("mask")).put("decimal", setting("decimal")).put("group", setting("group")).put("currency", setting("mask").contains("¤") ? setting("currency") : "");
+      keys.put("mask", setting("mask"))
+          .put("decimal", setting("decimal"))
+          .put("group", setting("group"))
+          .put("currency", setting("mask").contains("¤") ? setting("currency") : "");
     }
     if (type == null || type.isDate()) {
-      keys.put("mask", setting("mask")).put("locale", setting("locale")).put("zone", setting("zone"));
+      keys.put("mask", setting("mask"))
+          .put("locale", setting("locale"))
+          .put("zone", setting("zone"));
     }
     return keys;
   }
 
   /** How text is read as this field. */
   Keys reading() {
-    return new Keys().put("type", type == null ? "" : Shapes.nameOf(type)).all(masks()).put("lenient", type != KettleType.STRING && !setting("lenient").isEmpty());
+    return new Keys()
+        .put("type", type == null ? "" : Shapes.nameOf(type))
+        .all(masks())
+        .put("lenient", type != KettleType.STRING && !setting("lenient").isEmpty());
   }
 
   /** How this field is written as text. With {@code widths}, text keeps its length. */
@@ -93,8 +131,13 @@ record KnownField(String name, @Nullable KettleType type, Map<String, String> se
     boolean unmasked = setting("mask").isEmpty();
     if (type == KettleType.DATE && unmasked) {
       keys.put("mask", KettleType.DATE.mask());
-    } else if (type != null && type.isNumber() && padded && unmasked && !setting("length").isEmpty()) {
-      keys.put("length", setting("length")).put("precision", type == KettleType.INTEGER ? "" : setting("precision"));
+    } else if (type != null
+        && type.isNumber()
+        && padded
+        && unmasked
+        && !setting("length").isEmpty()) {
+      keys.put("length", setting("length"))
+          .put("precision", type == KettleType.INTEGER ? "" : setting("precision"));
     } else if (type == KettleType.BOOLEAN || (type == KettleType.STRING && widths)) {
       keys.put("length", setting("length"));
     }
@@ -106,9 +149,17 @@ record KnownField(String name, @Nullable KettleType type, Map<String, String> se
     if (text.isEmpty()) {
       return null;
     }
-    FieldFormat format = Options.expand(reading().node(), FieldFormat.class, List.of(), new Scope(Map.of(), ZonedDateTime.now(ZoneOffset.UTC)));
-    Object value = new Conversion(format, ZoneId.systemDefault()).to(format.typeOr(KettleType.STRING), text);
-    return value == null ? null : Values.text(value instanceof BigDecimal exact ? exact.stripTrailingZeros() : value);
+    FieldFormat format =
+        Options.expand(
+            reading().node(),
+            FieldFormat.class,
+            List.of(),
+            new Scope(Map.of(), ZonedDateTime.now(ZoneOffset.UTC)));
+    Object value =
+        new Conversion(format, ZoneId.systemDefault()).to(format.typeOr(KettleType.STRING), text);
+    return value == null
+        ? null
+        : Values.text(value instanceof BigDecimal exact ? exact.stripTrailingZeros() : value);
   }
 
   /** A constant of this field in SQL. */

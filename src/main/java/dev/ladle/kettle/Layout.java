@@ -1,9 +1,15 @@
 package dev.ladle.kettle;
 
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
 /**
  * What is known of a stream's fields before it runs.
  *
- * @param open the step whose columns only a run can tell, if the stream has such; null if {@code fields} are all
+ * @param open the step whose columns only a run can tell, if the stream has such; null if {@code
+ *     fields} are all
  */
 record Layout(List<KnownField> fields, @Nullable String open) {
   static final Layout EMPTY = new Layout(List.of(), null);
@@ -17,7 +23,10 @@ record Layout(List<KnownField> fields, @Nullable String open) {
   }
 
   KnownField get(String name) {
-    return fields.stream().filter(field -> field.name().equalsIgnoreCase(name)).findFirst().orElse(KnownField.of(name, null));
+    return fields.stream()
+        .filter(field -> field.name().equalsIgnoreCase(name))
+        .findFirst()
+        .orElse(KnownField.of(name, null));
   }
 
   List<String> names() {
@@ -61,7 +70,11 @@ record Layout(List<KnownField> fields, @Nullable String open) {
   }
 
   Layout without(List<String> names) {
-    return new Layout(fields.stream().filter(field -> names.stream().noneMatch(field.name()::equalsIgnoreCase)).toList(), open);
+    return new Layout(
+        fields.stream()
+            .filter(field -> names.stream().noneMatch(field.name()::equalsIgnoreCase))
+            .toList(),
+        open);
   }
 
   /** Whether appending by name is sure to be appending by place. */
@@ -72,7 +85,8 @@ record Layout(List<KnownField> fields, @Nullable String open) {
   /** The {@code formats} option for these fields; for all if none is named. */
   Keys formats(List<String> names, boolean widths) {
     Keys formats = new Keys();
-    (names.isEmpty() ? names() : names).forEach(name -> formats.put(name, get(name).writing(widths)));
+    (names.isEmpty() ? names() : names)
+        .forEach(name -> formats.put(name, get(name).writing(widths)));
     return formats;
   }
 

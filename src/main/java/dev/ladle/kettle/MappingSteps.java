@@ -1,18 +1,35 @@
 package dev.ladle.kettle;
 
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+
 /** Transformations that are used as a step. */
 final class MappingSteps {
-  static final Map<String, Consumer<StepImport>> TYPES = Map.of(
-      "Mapping", MappingSteps::call, "SimpleMapping", MappingSteps::call, "MappingInput", MappingSteps::input, "MappingOutput", MappingSteps::output);
+  static final Map<String, Consumer<StepImport>> TYPES =
+      Map.of(
+          "Mapping",
+          MappingSteps::call,
+          "SimpleMapping",
+          MappingSteps::call,
+          "MappingInput",
+          MappingSteps::input,
+          "MappingOutput",
+          MappingSteps::output);
 
   private MappingSteps() {}
 
   private static void input(StepImport step) {
-    List<KnownField> fields = step.xml.all("fields/field").stream().map(each -> KnownField.read(each.text("name"), each).typed(null)).toList();
+    List<KnownField> fields =
+        step.xml.all("fields/field").stream()
+            .map(each -> KnownField.read(each.text("name"), each).typed(null))
+            .toList();
     step.asSource().add("result-input");
     step.layout(new Layout(fields, step.name));
     if (step.xml.flag("fields/select_unspecified") && !fields.isEmpty()) {
-      FieldSteps.pick(step, fields.stream().map(KnownField::name).toList(), fields, true, step::add);
+      FieldSteps.pick(
+          step, fields.stream().map(KnownField::name).toList(), fields, true, step::add);
     }
   }
 
@@ -31,25 +48,43 @@ final class MappingSteps {
   private static void call(StepImport step) {
     Xml xml = step.xml;
     xml.harmless("allow_multiple_input allow_multiple_output");
-    KettleFile.Reference reference = step.file.file.references.stream().filter(each -> each.xml.equals(xml)).findFirst().orElseThrow();
+    KettleFile.Reference reference =
+        step.file.file.references.stream()
+            .filter(each -> each.xml.equals(xml))
+            .findFirst()
+            .orElseThrow();
     VariableImport variables = new VariableImport(step.file);
     String use = variables.use(reference);
     KettleFile target = reference.target;
     if (use == null) {
       throw new Unsupported("it calls " + reference.written + ", which is not there");
-    } else if (xml.all("mappings/input/mapping").size() > 1 || xml.all("mappings/output/mapping").size() > 1
-        || (target != null && (target.ofType("MappingInput").size() > 1 || target.ofType("MappingOutput").size() > 1))) {
+    } else if (xml.all("mappings/input/mapping").size() > 1
+        || xml.all("mappings/output/mapping").size() > 1
+        || (target != null
+            && (target.ofType("MappingInput").size() > 1
+                || target.ofType("MappingOutput").size() > 1))) {
       throw new Unsupported("a mapping with several inputs or outputs");
-    } else if (target != null && !(target.ofType("RowsFromResult").isEmpty() && target.ofType("RowsToResult").isEmpty())) {
+    } else if (target != null
+        && !(target.ofType("RowsFromResult").isEmpty()
+            && target.ofType("RowsToResult").isEmpty())) {
       throw new Unsupported("a mapping that reads or writes result rows");
     }
     Xml in = xml.at("mappings/input/mapping");
     FieldSteps.rename(step, connectors(in, "parent", "child"), false);
     Map<String, String> given = new LinkedHashMap<>();
     reference.given().forEach((name, each) -> given.put(name, step.file.text(each.text("input"))));
-    step.add("pipeline").put("use", use).put("with", variables.with(reference, given, xml.flag("mappings/parameters/inherit_all_vars", true)));
-    step.layout(new Layout(target == null ? List.of() : step.file.importer.translation(target).leaving.fields(), step.name));
-    Map<String, String> renames = in.flag("rename_on_output") ? connectors(in, "child", "parent") : new LinkedHashMap<>();
+    step.add("pipeline")
+        .put("use", use)
+        .put(
+            "with",
+            variables.with(
+                reference, given, xml.flag("mappings/parameters/inherit_all_vars", true)));
+    step.layout(
+        new Layout(
+            target == null ? List.of() : step.file.importer.translation(target).leaving.fields(),
+            step.name));
+    Map<String, String> renames =
+        in.flag("rename_on_output") ? connectors(in, "child", "parent") : new LinkedHashMap<>();
     renames.putAll(connectors(xml.at("mappings/output/mapping"), "parent", "child"));
     // Kettle passes over a field to rename that does not come out.
     Keys pairs = new Keys();
@@ -57,7 +92,10 @@ final class MappingSteps {
     for (Map.Entry<String, String> each : renames.entrySet()) {
       if (!each.getKey().equals(each.getValue())) {
         pairs.put(each.getKey(), each.getValue());
-        after = after.has(each.getKey()) ? after.replacing(each.getKey(), after.get(each.getKey()).named(each.getValue())) : after;
+        after =
+            after.has(each.getKey())
+                ? after.replacing(each.getKey(), after.get(each.getKey()).named(each.getValue()))
+                : after;
       }
     }
     if (!pairs.isEmpty()) {

@@ -1,5 +1,19 @@
 package dev.ladle.kettle;
 
+import dev.ladle.core.Failure;
+import dev.ladle.job.Hops;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 /** Turns a transformation's steps and hops into a pipeline's steps. */
 final class PipelineImport {
   /** Rows on one hop. */
@@ -8,8 +22,19 @@ final class PipelineImport {
   private static final Map<String, Consumer<StepImport>> TYPES = new HashMap<>();
 
   static {
-    List.of(SourceSteps.TYPES, FieldSteps.TYPES, TextSteps.TYPES, CalculationSteps.TYPES, FlowSteps.TYPES, RowSetSteps.TYPES, FileInputSteps.TYPES,
-        FileOutputSteps.TYPES, TableReadSteps.TYPES, TableWriteSteps.TYPES, MappingSteps.TYPES).forEach(TYPES::putAll);
+    List.of(
+            SourceSteps.TYPES,
+            FieldSteps.TYPES,
+            TextSteps.TYPES,
+            CalculationSteps.TYPES,
+            FlowSteps.TYPES,
+            RowSetSteps.TYPES,
+            FileInputSteps.TYPES,
+            FileOutputSteps.TYPES,
+            TableReadSteps.TYPES,
+            TableWriteSteps.TYPES,
+            MappingSteps.TYPES)
+        .forEach(TYPES::putAll);
   }
 
   final Translation translation;
@@ -21,26 +46,47 @@ final class PipelineImport {
   PipelineImport(Translation translation) {
     this.translation = translation;
     translation.file.parts.forEach(step -> byName.putIfAbsent(step.text("name"), step));
-    hops = translation.file.hops().stream().filter(hop -> byName.containsKey(hop.text("from")) && byName.containsKey(hop.text("to"))).toList();
+    hops =
+        translation.file.hops().stream()
+            .filter(
+                hop -> byName.containsKey(hop.text("from")) && byName.containsKey(hop.text("to")))
+            .toList();
   }
 
   Keys run() {
     // Scripts that run once come first, as they do in Kettle.
-    translation.file.ofType("ExecSQL").stream().filter(step -> !step.flag("execute_each_row")).forEach(step -> translate(step.text("name"), List.of()));
+    translation.file.ofType("ExecSQL").stream()
+        .filter(step -> !step.flag("execute_each_row"))
+        .forEach(step -> translate(step.text("name"), List.of()));
     byName.keySet().forEach(name -> translate(name, before(name)));
     List<Keys> steps = new ArrayList<>();
     String above = "";
     for (StepImport step : done.values()) {
       for (StepImport.Part part : step.parts) {
-        steps.add(new Keys().put("id", part.id()).put("type", part.type()).some("from", part.from().equals(List.of(above)) ? List.of() : part.from()).all(part.keys()).put("at", part.at()));
+        steps.add(
+            new Keys()
+                .put("id", part.id())
+                .put("type", part.type())
+                .some("from", part.from().equals(List.of(above)) ? List.of() : part.from())
+                .all(part.keys())
+                .put("at", part.at()));
         above = part.id();
       }
     }
-    return new Keys().each("steps", steps.isEmpty() ? List.of(new Keys().put("id", "nothing").put("type", "generate").put("count", "0")) : steps);
+    return new Keys()
+        .each(
+            "steps",
+            steps.isEmpty()
+                ? List.of(new Keys().put("id", "nothing").put("type", "generate").put("count", "0"))
+                : steps);
   }
 
   private List<String> ends(String name, String own, String other) {
-    return hops.stream().filter(hop -> hop.text(own).equals(name)).map(hop -> hop.text(other)).distinct().toList();
+    return hops.stream()
+        .filter(hop -> hop.text(own).equals(name))
+        .map(hop -> hop.text(other))
+        .distinct()
+        .toList();
   }
 
   List<String> targets(String name) {
@@ -54,12 +100,15 @@ final class PipelineImport {
 
   List<String> waits(String name) {
     Xml step = Objects.requireNonNull(byName.get(name));
-    return step.text("type").equals("BlockUntilStepsFinish") ? step.texts("steps/step/name").stream().filter(byName::containsKey).distinct().toList() : List.of();
+    return step.text("type").equals("BlockUntilStepsFinish")
+        ? step.texts("steps/step/name").stream().filter(byName::containsKey).distinct().toList()
+        : List.of();
   }
 
   /** Whether a step of one of these types comes anywhere before this one. */
   boolean follows(String name, String types) {
-    return Hops.closure(before(name), this::before).stream().anyMatch(other -> Objects.requireNonNull(byName.get(other)).text("type").matches(types));
+    return Hops.closure(before(name), this::before).stream()
+        .anyMatch(other -> Objects.requireNonNull(byName.get(other)).text("type").matches(types));
   }
 
   @Nullable StepImport step(String name) {

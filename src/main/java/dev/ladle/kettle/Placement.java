@@ -1,10 +1,17 @@
 package dev.ladle.kettle;
 
+import dev.ladle.core.Disk;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+
 /**
- * Where an import's definitions will live, which decides their names and how they reach Kettle's folders.
+ * Where an import's definitions will live, which decides their names and how they reach Kettle's
+ * folders.
  *
  * @param source the folder that Kettle's files are named from
- * @param target the folder of the definitions; the same as {@code source} unless they are written to disk
+ * @param target the folder of the definitions; the same as {@code source} unless they are written
+ *     to disk
  */
 public record Placement(Home home, Path source, Path target) {
   /** Where definitions live. */
@@ -12,7 +19,9 @@ public record Placement(Home home, Path source, Path target) {
     FOLDER,
     /** They run at once, from the working folder. */
     MEMORY,
-    /** In the console, where paths start from the workspace's files and nothing else may be read. */
+    /**
+     * In the console, where paths start from the workspace's files and nothing else may be read.
+     */
     WORKSPACE
   }
 
@@ -22,7 +31,8 @@ public record Placement(Home home, Path source, Path target) {
   }
 
   boolean mayRead(Path file) {
-    return (home != Home.WORKSPACE || file.normalize().startsWith(source)) && Files.isRegularFile(file);
+    return (home != Home.WORKSPACE || file.normalize().startsWith(source))
+        && Files.isRegularFile(file);
   }
 
   /** What messages call a file. */
@@ -33,7 +43,9 @@ public record Placement(Home home, Path source, Path target) {
   /** In memory, names have no folder, so that paths start from the working folder as in Kettle. */
   String name(Path file) {
     String path = slashed(home == Home.MEMORY ? file.getFileName() : source.relativize(file));
-    return path.replaceFirst("^(\\.\\./)+", "").replaceFirst("(?i)\\.(ktr|kjb|xml)$", "").replace("${", "{");
+    return path.replaceFirst("^(\\.\\./)+", "")
+        .replaceFirst("(?i)\\.(ktr|kjb|xml)$", "")
+        .replace("${", "{");
   }
 
   /** How one definition calls another. */

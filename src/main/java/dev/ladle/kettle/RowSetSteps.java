@@ -1,49 +1,114 @@
 package dev.ladle.kettle;
 
+import dev.ladle.kettle.step.Tally;
+import dev.ladle.kettle.value.KettleType;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
 /** Steps that sort, group and join. */
 final class RowSetSteps {
-  static final Map<String, Consumer<StepImport>> TYPES = Map.of(
-      "SortRows", RowSetSteps::sort, "Unique", RowSetSteps::unique, "GroupBy", step -> group(step, false), "MemoryGroupBy", step -> group(step, true),
-      "MergeJoin", RowSetSteps::merge, "JoinRows", RowSetSteps::cross, "StreamLookup", RowSetSteps::lookup, "UniqueRowsByHashSet", RowSetSteps::distinct);
+  static final Map<String, Consumer<StepImport>> TYPES =
+      Map.of(
+          "SortRows",
+          RowSetSteps::sort,
+          "Unique",
+          RowSetSteps::unique,
+          "GroupBy",
+          step -> group(step, false),
+          "MemoryGroupBy",
+          step -> group(step, true),
+          "MergeJoin",
+          RowSetSteps::merge,
+          "JoinRows",
+          RowSetSteps::cross,
+          "StreamLookup",
+          RowSetSteps::lookup,
+          "UniqueRowsByHashSet",
+          RowSetSteps::distinct);
 
   private RowSetSteps() {}
 
   private static void sort(StepImport step) {
-    step.xml.harmless("directory prefix sort_size free_memory compress compress_variable fields/field/presorted fields/field/collator_strength");
+    step.xml.harmless(
+        "directory prefix sort_size free_memory compress compress_variable fields/field/presorted"
+            + " fields/field/collator_strength");
     List<String> keys = step.xml.texts("fields/field/name");
     List<String> descending = new ArrayList<>();
     for (Xml each : step.xml.all("fields/field")) {
-      step.layout(step.layout().with(step.field(each.text("name")).ignoringCase(!each.flag("case_sensitive", true))));
+      step.layout(
+          step.layout()
+              .with(
+                  step.field(each.text("name")).ignoringCase(!each.flag("case_sensitive", true))));
       if (!each.flag("ascending")) {
         descending.add(each.text("name"));
       }
     }
     order(step, keys, descending, step::add);
     if (step.xml.flag("unique_rows")) {
-      step.add("kettle-unique").put("keys", keys).put("ignore-case", step.layout().ignoringCase(keys));
+      step.add("kettle-unique")
+          .put("keys", keys)
+          .put("ignore-case", step.layout().ignoringCase(keys));
     }
   }
 
-  /** The sort step puts NULL before empty text, which shows only if a later key has to decide between them. */
-  private static void order(StepImport step, List<String> keys, List<String> descending, Function<String, Keys> adding) {
-    List<String> folded = step.layout().ignoringCase(keys).stream().filter(key -> step.field(key).mayBeText()).toList();
+  /**
+   * The sort step puts NULL before empty text, which shows only if a later key has to decide
+   * between them.
+   */
+  private static void order(
+      StepImport step, List<String> keys, List<String> descending, Function<String, Keys> adding) {
+    List<String> folded =
+        step.layout().ignoringCase(keys).stream()
+            .filter(key -> step.field(key).mayBeText())
+            .toList();
     if (keys.isEmpty()) {
       return;
-    } else if (folded.isEmpty() && keys.subList(0, keys.size() - 1).stream().noneMatch(key -> step.field(key).mayBeText()) && keys.stream().noneMatch(key -> key.contains(","))) {
-      adding.apply("sort").some("by", keys.stream().map(key -> key + (descending.contains(key) ? " desc" : " nulls first")).toList());
+    } else if (folded.isEmpty()
+        && keys.subList(0, keys.size() - 1).stream().noneMatch(key -> step.field(key).mayBeText())
+        && keys.stream().noneMatch(key -> key.contains(","))) {
+      adding
+          .apply("sort")
+          .some(
+              "by",
+              keys.stream()
+                  .map(key -> key + (descending.contains(key) ? " desc" : " nulls first"))
+                  .toList());
     } else {
-      adding.apply("kettle-sort").put("by", keys).put("descending", descending).put("ignore-case", folded);
+      adding
+          .apply("kettle-sort")
+          .put("by", keys)
+          .put("descending", descending)
+          .put("ignore-case", folded);
     }
   }
 
   private static void unique(StepImport step) {
     Xml xml = step.xml;
-    xml.all("fields/field").forEach(each -> step.layout(step.layout().with(step.field(each.text("name")).ignoringCase(each.flag("case_insensitive", true)))));
+    xml.all("fields/field")
+        .forEach(
+            each ->
+                step.layout(
+                    step.layout()
+                        .with(
+                            step.field(each.text("name"))
+                                .ignoringCase(each.flag("case_insensitive", true)))));
     List<String> keys = xml.texts("fields/field/name");
     xml.harmless("count_field error_description");
-    Keys options = step.add("kettle-unique").put("keys", keys).put("ignore-case", step.layout().ignoringCase(keys));
+    Keys options =
+        step.add("kettle-unique")
+            .put("keys", keys)
+            .put("ignore-case", step.layout().ignoringCase(keys));
     if (xml.flag("reject_duplicate_row") && step.hasErrorHop()) {
-      options.put("reject", xml.text("error_description").isEmpty() ? "duplicate" : step.file.text(xml.text("error_description")));
+      options.put(
+          "reject",
+          xml.text("error_description").isEmpty()
+              ? "duplicate"
+              : step.file.text(xml.text("error_description")));
     }
     if (xml.flag("count_rows") && !xml.text("count_field").isEmpty()) {
       options.put("count", step.plus(KnownField.of(xml.text("count_field"), KettleType.INTEGER)));
@@ -64,28 +129,55 @@ final class RowSetSteps {
     }
     boolean allRows = xml.flag("all_rows");
     Layout input = step.layout();
-    Keys options = step.add("kettle-group").put("by", keys).put("ignore-case", input.ignoringCase(keys));
+    Keys options =
+        step.add("kettle-group").put("by", keys).put("ignore-case", input.ignoringCase(keys));
     step.layout(allRows ? input : new Layout(keys.stream().map(input::get).toList(), null));
     Keys columns = new Keys();
     Keys formats = new Keys();
     for (Xml each : xml.all("fields/field")) {
-      String written = each.text("type").replace("CUMULATIVE_", "CUM_").replace("CUM_AVERAGE", "CUM_AVG").replace("STANDARD_DEVIATION", "STD_DEV");
-      Tally.Measure measure = Stream.of(Tally.Measure.values()).filter(known -> known.name().equals(written) && (allRows || !written.startsWith("CUM_"))).findFirst()
-          .orElseThrow(() -> new Unsupported("the aggregate " + written));
+      String written =
+          each.text("type")
+              .replace("CUMULATIVE_", "CUM_")
+              .replace("CUM_AVERAGE", "CUM_AVG")
+              .replace("STANDARD_DEVIATION", "STD_DEV");
+      Tally.Measure measure =
+          Stream.of(Tally.Measure.values())
+              .filter(
+                  known -> known.name().equals(written) && (allRows || !written.startsWith("CUM_")))
+              .findFirst()
+              .orElseThrow(() -> new Unsupported("the aggregate " + written));
       KnownField subject = input.get(each.text("subject"));
-      KnownField result = switch (measure) {
-        case COUNT_ALL, COUNT_ANY, COUNT_DISTINCT -> KnownField.of("", KettleType.INTEGER);
-        case CONCAT_COMMA, CONCAT_STRING -> KnownField.of("", KettleType.STRING);
-        case MEDIAN, PERCENTILE, STD_DEV, STD_DEV_SAMPLE, CUM_AVG -> KnownField.of("", KettleType.NUMBER);
-        case SUM, AVERAGE, CUM_SUM -> KnownField.of("", subject.type() == null || subject.type().isNumber() ? subject.type() : KettleType.NUMBER);
-        default -> KnownField.of("", subject.type()).taking(subject, "mask");
-      };
-      formats.put(subject.name(), written.startsWith("CONCAT") ? subject.writing(false) : new Keys());
-      columns.put(step.plus(result.named(each.text("aggregate"))), new Keys().put("function", measure).put("of", subject.name()).put("value", step.file.text(each.text("valuefield"))));
+      KnownField result =
+          switch (measure) {
+            case COUNT_ALL, COUNT_ANY, COUNT_DISTINCT -> KnownField.of("", KettleType.INTEGER);
+            case CONCAT_COMMA, CONCAT_STRING -> KnownField.of("", KettleType.STRING);
+            case MEDIAN, PERCENTILE, STD_DEV, STD_DEV_SAMPLE, CUM_AVG ->
+                KnownField.of("", KettleType.NUMBER);
+            case SUM, AVERAGE, CUM_SUM ->
+                KnownField.of(
+                    "",
+                    subject.type() == null || subject.type().isNumber()
+                        ? subject.type()
+                        : KettleType.NUMBER);
+            default -> KnownField.of("", subject.type()).taking(subject, "mask");
+          };
+      formats.put(
+          subject.name(), written.startsWith("CONCAT") ? subject.writing(false) : new Keys());
+      columns.put(
+          step.plus(result.named(each.text("aggregate"))),
+          new Keys()
+              .put("function", measure)
+              .put("of", subject.name())
+              .put("value", step.file.text(each.text("valuefield"))));
     }
-    options.put("columns", columns).put("formats", formats).put("all-rows", allRows).put("even-if-empty", xml.flag("give_back_row"));
+    options
+        .put("columns", columns)
+        .put("formats", formats)
+        .put("all-rows", allRows)
+        .put("even-if-empty", xml.flag("give_back_row"));
     if (allRows && xml.flag("add_linenr") && !xml.text("linenr_fieldname").isEmpty()) {
-      options.put("number", step.plus(KnownField.of(xml.text("linenr_fieldname"), KettleType.INTEGER)));
+      options.put(
+          "number", step.plus(KnownField.of(xml.text("linenr_fieldname"), KettleType.INTEGER)));
     }
   }
 
@@ -93,9 +185,12 @@ final class RowSetSteps {
     PipelineImport.Feed left = step.side(step.xml.text("step1"));
     PipelineImport.Feed right = step.side(step.xml.text("step2"));
     List<String> keys = step.xml.texts("keys_1/key");
-    step.reading(left.layout().plus(right.layout()), left.source(), right.source()).add("kettle-join")
+    step.reading(left.layout().plus(right.layout()), left.source(), right.source())
+        .add("kettle-join")
         .put("kind", step.xml.text("join_type").toLowerCase(Locale.ROOT).replace(" outer", ""))
-        .put("left", keys).put("right", step.xml.texts("keys_2/key")).put("ignore-case", left.layout().ignoringCase(keys));
+        .put("left", keys)
+        .put("right", step.xml.texts("keys_2/key"))
+        .put("ignore-case", left.layout().ignoringCase(keys));
   }
 
   private static void cross(StepImport step) {
@@ -106,7 +201,12 @@ final class RowSetSteps {
     }
     List<PipelineImport.Feed> feeds = names.stream().map(step::side).toList();
     feeds.stream().findFirst().ifPresent(first -> step.reading(first.layout(), first.source()));
-    feeds.stream().skip(1).forEach(next -> step.reading(step.layout().plus(next.layout()), step.tip(), next.source()).add("kettle-join"));
+    feeds.stream()
+        .skip(1)
+        .forEach(
+            next ->
+                step.reading(step.layout().plus(next.layout()), step.tip(), next.source())
+                    .add("kettle-join"));
     String condition = new ConditionSql(step.layout()).of(step.xml.at("compare/condition"));
     if (!condition.equals("true")) {
       step.add("filter").put("where", condition);
@@ -117,13 +217,23 @@ final class RowSetSteps {
     Xml xml = step.xml;
     xml.harmless("input_sorted preserve_memory sorted_list integer_pair");
     PipelineImport.Feed other = step.side(xml.text("from"));
-    Keys options = step.add("kettle-lookup").put("in", other.source()).put("keys", xml.texts("lookup/key/name")).put("equal", xml.texts("lookup/key/field"));
+    Keys options =
+        step.add("kettle-lookup")
+            .put("in", other.source())
+            .put("keys", xml.texts("lookup/key/name"))
+            .put("equal", xml.texts("lookup/key/field"));
     Keys columns = new Keys();
     for (Xml each : xml.all("lookup/value")) {
       // The value keeps the type that it has in the other stream.
       each.harmless("type");
-      String name = step.plus(other.layout().get(each.text("name")).named(each.text("rename", "name")));
-      columns.brief(name, new Keys().put("from", each.text("name")).put("if-null", Expressions.escape(each.text("default"))), "");
+      String name =
+          step.plus(other.layout().get(each.text("name")).named(each.text("rename", "name")));
+      columns.brief(
+          name,
+          new Keys()
+              .put("from", each.text("name"))
+              .put("if-null", Expressions.escape(each.text("default"))),
+          "");
     }
     options.put("columns", columns);
   }

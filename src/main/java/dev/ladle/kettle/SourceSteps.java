@@ -1,12 +1,37 @@
 package dev.ladle.kettle;
 
+import dev.ladle.kettle.value.KettleType;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Consumer;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
 /** Steps that make values: constants, variables, counters and the clock. */
 final class SourceSteps {
-  static final Map<String, Consumer<StepImport>> TYPES = Map.of(
-      "RowGenerator", SourceSteps::generate, "DataGrid", SourceSteps::grid, "Constant", SourceSteps::constants,
-      "GetVariable", SourceSteps::variables, "SystemInfo", SourceSteps::system, "Sequence", SourceSteps::sequence);
+  static final Map<String, Consumer<StepImport>> TYPES =
+      Map.of(
+          "RowGenerator",
+          SourceSteps::generate,
+          "DataGrid",
+          SourceSteps::grid,
+          "Constant",
+          SourceSteps::constants,
+          "GetVariable",
+          SourceSteps::variables,
+          "SystemInfo",
+          SourceSteps::system,
+          "Sequence",
+          SourceSteps::sequence);
 
-  private static final Pattern PERIOD = Pattern.compile("(?:(yesterday|today|tomorrow)|(last|prev|this|next) (week|month|quarter|year)) (start|end|open end)( us)?");
+  private static final Pattern PERIOD =
+      Pattern.compile(
+          "(?:(yesterday|today|tomorrow)|(last|prev|this|next) (week|month|quarter|year))"
+              + " (start|end|open end)( us)?");
 
   private SourceSteps() {}
 
@@ -19,7 +44,10 @@ final class SourceSteps {
     String count = step.file.text(step.xml.text("limit").strip());
     List<Xml> fields = named(step);
     if (count.equals("1") && !fields.isEmpty()) {
-      rows(step, fields.stream().map(SourceSteps::field).toList(), List.of(fields.stream().map(each -> each.text("nullif")).toList()));
+      rows(
+          step,
+          fields.stream().map(SourceSteps::field).toList(),
+          List.of(fields.stream().map(each -> each.text("nullif")).toList()));
     } else {
       step.seed(count.isEmpty() ? "0" : count);
       fields.forEach(each -> constant(step, each, field(each)));
@@ -27,16 +55,24 @@ final class SourceSteps {
   }
 
   private static List<Xml> named(StepImport step) {
-    step.xml.all("fields/field").stream().filter(each -> each.text("name").isEmpty()).forEach(Xml::harmless);
-    return step.xml.all("fields/field").stream().filter(each -> !each.text("name").isEmpty()).toList();
+    step.xml.all("fields/field").stream()
+        .filter(each -> each.text("name").isEmpty())
+        .forEach(Xml::harmless);
+    return step.xml.all("fields/field").stream()
+        .filter(each -> !each.text("name").isEmpty())
+        .toList();
   }
 
   private static void grid(StepImport step) {
-    List<KnownField> fields = step.xml.all("fields/field").stream().map(each -> field(each).blanked()).toList();
+    List<KnownField> fields =
+        step.xml.all("fields/field").stream().map(each -> field(each).blanked()).toList();
     if (fields.isEmpty()) {
       step.seed("" + step.xml.all("data/line").size());
     } else {
-      rows(step, fields, step.xml.all("data/line").stream().map(line -> line.texts("item")).toList());
+      rows(
+          step,
+          fields,
+          step.xml.all("data/line").stream().map(line -> line.texts("item")).toList());
     }
   }
 
@@ -46,7 +82,10 @@ final class SourceSteps {
     for (List<String> line : lines) {
       List<@Nullable String> cells = new ArrayList<>();
       for (int at = 0; at < fields.size(); at++) {
-        String cell = at < written.size() && written.get(at).flag("set_empty_string") ? "" : fields.get(at).constant(at < line.size() ? line.get(at) : "");
+        String cell =
+            at < written.size() && written.get(at).flag("set_empty_string")
+                ? ""
+                : fields.get(at).constant(at < line.size() ? line.get(at) : "");
         cells.add(cell == null ? null : Expressions.escape(cell));
       }
       values.add(cells);
@@ -54,7 +93,10 @@ final class SourceSteps {
     step.xml.harmless("fields/field/set_empty_string");
     Keys keys = step.asSource().add("rows");
     Keys columns = new Keys();
-    fields.forEach(field -> columns.put(step.plus(field), Objects.requireNonNull(field.type()).column().toString()));
+    fields.forEach(
+        field ->
+            columns.put(
+                step.plus(field), Objects.requireNonNull(field.type()).column().toString()));
     keys.put("columns", columns).table("values", values);
   }
 
@@ -105,7 +147,8 @@ final class SourceSteps {
         Keys keys = step.add("kettle-calculator");
         keys.put("columns", new Keys().put(step.plus(KnownField.of(name, KettleType.DATE)), "now"));
       } else if (type.startsWith("system date")) {
-        step.computeNew(KnownField.of(name, KettleType.DATE), "date_trunc('millisecond', localtimestamp)");
+        step.computeNew(
+            KnownField.of(name, KettleType.DATE), "date_trunc('millisecond', localtimestamp)");
       } else if (period.matches()) {
         step.computeNew(KnownField.of(name, KettleType.DATE), period(period));
       } else if (type.matches("copy of step|(job )?batch id")) {
@@ -121,9 +164,12 @@ final class SourceSteps {
 
   private static String fact(StepImport step, String type) {
     return switch (type.replaceFirst(" \\d+$", "")) {
-      case "command line argument" -> "nullif('${argument." + type.replaceAll("\\D", "") + "}', '')";
+      case "command line argument" ->
+          "nullif('${argument." + type.replaceAll("\\D", "") + "}', '')";
       case "transformation name" -> Expressions.string(step.file.file.head.text("name"));
-      case "transformation file name" -> step.file.string("${Internal.Entry.Current.Directory}/${Internal.Transformation.Filename.Name}");
+      case "transformation file name" ->
+          step.file.string(
+              "${Internal.Entry.Current.Directory}/${Internal.Transformation.Filename.Name}");
       case "user modified" -> Expressions.string(step.file.file.head.text("modified_user"));
       default -> throw new Unsupported("the system value '" + type + "'");
     };
@@ -133,28 +179,50 @@ final class SourceSteps {
     String unit = period.group(1) == null ? period.group(3) : "day";
     String which = period.group(1) == null ? period.group(2) : period.group(1);
     boolean ends = !period.group(4).equals("start");
-    int shift = (which.matches("yesterday|last|prev") ? -1 : which.matches("tomorrow|next") ? 1 : 0) + (ends ? 1 : 0);
+    int shift =
+        (which.matches("yesterday|last|prev") ? -1 : which.matches("tomorrow|next") ? 1 : 0)
+            + (ends ? 1 : 0);
     // A week in the US starts a day earlier, and the open part of a week ends on Friday.
-    String start = period.group(5) == null ? "date_trunc('" + unit + "', localtimestamp)" : "date_trunc('week', localtimestamp + interval 1 day) - interval 1 day";
-    return start + (shift == 0 ? "" : (shift < 0 ? " - " : " + ") + "interval " + Math.abs(shift) + " " + unit)
-        + (period.group(4).equals("open end") ? " - interval 2 day" : "") + (ends ? " - interval 1 millisecond" : "");
+    String start =
+        period.group(5) == null
+            ? "date_trunc('" + unit + "', localtimestamp)"
+            : "date_trunc('week', localtimestamp + interval 1 day) - interval 1 day";
+    return start
+        + (shift == 0
+            ? ""
+            : (shift < 0 ? " - " : " + ") + "interval " + Math.abs(shift) + " " + unit)
+        + (period.group(4).equals("open end") ? " - interval 2 day" : "")
+        + (ends ? " - interval 1 millisecond" : "");
   }
 
   private static void sequence(StepImport step) {
     Xml xml = step.xml;
-    xml.harmless("use_counter connection schema seqname counter_name start_at increment_by max_value");
+    xml.harmless(
+        "use_counter connection schema seqname counter_name start_at increment_by max_value");
     KnownField field = KnownField.of(step.layout().free(xml.text("valuename")), KettleType.INTEGER);
     if (xml.flag("use_database")) {
       TableReadSteps.nextValue(step, field);
       return;
     }
     String counter = xml.text("counter_name", "valuename");
-    boolean shared = step.file.file.ofType("Sequence").stream().filter(other -> other.text("counter_name", "valuename").equals(counter)).count() > 1;
-    boolean plain = !shared && xml.number("start_at", -1) >= 0 && xml.number("increment_by", 0) > 0 && xml.number("max_value", 0) >= 999_999_999;
-    Keys keys = step.add(plain ? "sequence" : "kettle-counter").put("column", step.plus(field))
-        .put("start", step.file.text(xml.text("start_at")).replaceFirst("^1$", "")).put("step", step.file.text(xml.text("increment_by")).replaceFirst("^1$", ""));
+    boolean shared =
+        step.file.file.ofType("Sequence").stream()
+                .filter(other -> other.text("counter_name", "valuename").equals(counter))
+                .count()
+            > 1;
+    boolean plain =
+        !shared
+            && xml.number("start_at", -1) >= 0
+            && xml.number("increment_by", 0) > 0
+            && xml.number("max_value", 0) >= 999_999_999;
+    Keys keys =
+        step.add(plain ? "sequence" : "kettle-counter")
+            .put("column", step.plus(field))
+            .put("start", step.file.text(xml.text("start_at")).replaceFirst("^1$", ""))
+            .put("step", step.file.text(xml.text("increment_by")).replaceFirst("^1$", ""));
     if (!plain) {
-      keys.put("max", step.file.text(xml.text("max_value"))).put("counter", shared ? step.file.text(counter) : "");
+      keys.put("max", step.file.text(xml.text("max_value")))
+          .put("counter", shared ? step.file.text(counter) : "");
     }
   }
 }

@@ -1,12 +1,26 @@
 package dev.ladle.kettle;
 
+import dev.ladle.kettle.value.KettleType;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
+
 /** One Kettle step on its way to one or more of Ladle's, each of which reads the one before. */
 final class StepImport {
   /** One of Ladle's steps. */
   record Part(String id, String type, List<String> from, Keys keys, List<String> at) {}
 
-  /** Steps whose copies would each do the whole work, or each see a part of the rows and answer for it. */
-  private static final String SETS = "SortRows|GroupBy|MemoryGroupBy|Unique|MergeJoin|JoinRows|ScriptValueMod|TextFileOutput";
+  /**
+   * Steps whose copies would each do the whole work, or each see a part of the rows and answer for
+   * it.
+   */
+  private static final String SETS =
+      "SortRows|GroupBy|MemoryGroupBy|Unique|MergeJoin|JoinRows|ScriptValueMod|TextFileOutput";
 
   /** Kettle goes on even if every row is bad, which here takes a limit. */
   static final long NO_LIMIT = 1_000_000_000_000L;
@@ -24,7 +38,9 @@ final class StepImport {
   private Layout layout = Layout.EMPTY;
   private Layout rejected = Layout.EMPTY;
   private Keys computed = new Keys();
-  private Map<String, String> renamed = Map.of(); private boolean routed; private @Nullable String last;
+  private Map<String, String> renamed = Map.of();
+  private boolean routed;
+  private @Nullable String last;
 
   StepImport(PipelineImport pipeline, Xml xml, Map<String, PipelineImport.Feed> inputs) {
     this.pipeline = pipeline;
@@ -32,9 +48,15 @@ final class StepImport {
     this.xml = xml;
     this.name = xml.text("name");
     this.inputs = new LinkedHashMap<>(inputs);
-    errors = file.file.root.all("step_error_handling/error").stream()
-        .filter(each -> each.text("source_step").equals(name) && each.flag("is_enabled") && pipeline.targets(name).contains(each.text("target_step")))
-        .findFirst().orElse(xml.at("no error hop"));
+    errors =
+        file.file.root.all("step_error_handling/error").stream()
+            .filter(
+                each ->
+                    each.text("source_step").equals(name)
+                        && each.flag("is_enabled")
+                        && pipeline.targets(name).contains(each.text("target_step")))
+            .findFirst()
+            .orElse(xml.at("no error hop"));
   }
 
   boolean hasInput() {
@@ -49,11 +71,11 @@ final class StepImport {
     return !errors.text("target_step").isEmpty();
   }
 
-  
-
   /** The steps that its good rows go to. */
   List<String> targets() {
-    return pipeline.targets(name).stream().filter(target -> !target.equals(errors.text("target_step"))).toList();
+    return pipeline.targets(name).stream()
+        .filter(target -> !target.equals(errors.text("target_step")))
+        .toList();
   }
 
   /** Takes one hop out of the main input. Call it before anything that reads that. */
@@ -93,7 +115,12 @@ final class StepImport {
         seed("0");
       } else {
         from = feeds.stream().map(PipelineImport.Feed::source).toList();
-        layout = feeds.stream().map(PipelineImport.Feed::layout).filter(each -> !each.equals(Layout.EMPTY)).findFirst().orElse(Layout.EMPTY);
+        layout =
+            feeds.stream()
+                .map(PipelineImport.Feed::layout)
+                .filter(each -> !each.equals(Layout.EMPTY))
+                .findFirst()
+                .orElse(Layout.EMPTY);
         if (!feeds.stream().allMatch(feed -> feed.layout().matches(layout))) {
           helper("kettle-append", "input");
         }
@@ -123,7 +150,10 @@ final class StepImport {
     return free;
   }
 
-  /** Adds the part that bears the step's name and whose bad rows take its error hop. A later one is a helper. */
+  /**
+   * Adds the part that bears the step's name and whose bad rows take its error hop. A later one is
+   * a helper.
+   */
   Keys add(String type) {
     if (main != null) {
       return helper(type, type.replace("kettle-", ""));
@@ -140,7 +170,13 @@ final class StepImport {
 
   private Part part(String wanted, String type, List<String> sources) {
     int helpers = wanted.equals(name) ? 0 : parts.size() + (main == null ? 1 : 0);
-    Part part = new Part(file.id(wanted), type, sources, new Keys(), Translation.position(xml.at("GUI"), helpers * 16, helpers * 64));
+    Part part =
+        new Part(
+            file.id(wanted),
+            type,
+            sources,
+            new Keys(),
+            Translation.position(xml.at("GUI"), helpers * 16, helpers * 64));
     parts.add(part);
     from = List.of(part.id());
     computed = new Keys();
@@ -173,13 +209,17 @@ final class StepImport {
     }
   }
 
-  /** Sends these rows to one target, in place of dealing or copying. A target without a route then gets none. */
+  /**
+   * Sends these rows to one target, in place of dealing or copying. A target without a route then
+   * gets none.
+   */
   void route(String target, List<String> sources, Layout fields) {
     routed = true;
     if (sources.size() > 1) {
       reading(fields, sources.toArray(String[]::new)).helper("select", "to " + target);
     }
-    routes.put(target, new PipelineImport.Feed(sources.size() > 1 ? tip() : sources.get(0), fields));
+    routes.put(
+        target, new PipelineImport.Feed(sources.size() > 1 ? tip() : sources.get(0), fields));
   }
 
   /** The rows that one of its hops carries; for any other name, its own. */
@@ -193,29 +233,42 @@ final class StepImport {
   }
 
   /** The same for an output whose rows, good and bad, must get their old names back. */
-void rejectsRenamed(Map<String, String> names, Layout fields) {
-  renamed = names;
-  FieldSteps.rename(this, names, false);
-  layout = fields;
-  rejected = fields;
-}
+  void rejectsRenamed(Map<String, String> names, Layout fields) {
+    renamed = names;
+    FieldSteps.rename(this, names, false);
+    layout = fields;
+    rejected = fields;
+  }
 
-/** Has the steps after an output read what it was given, since it changed those rows to write them. */
-void passOn(Layout fields, List<String> sources) {
-  last = tip();
-  reading(fields, sources.toArray(String[]::new));
-  if (sources.size() > 1 && !targets().isEmpty()) { helper("select", "rows"); }
-}
+  /**
+   * Has the steps after an output read what it was given, since it changed those rows to write
+   * them.
+   */
+  void passOn(Layout fields, List<String> sources) {
+    last = tip();
+    reading(fields, sources.toArray(String[]::new));
+    if (sources.size() > 1 && !targets().isEmpty()) {
+      helper("select", "rows");
+    }
+  }
 
-/** The part that has finished when the step has. */
-String last() { return last == null ? tip() : last; }
+  /** The part that has finished when the step has. */
+  String last() {
+    return last == null ? tip() : last;
+  }
 
-void replaceByMark(String type, Map<String, PipelineImport.Feed> all) {
+  void replaceByMark(String type, Map<String, PipelineImport.Feed> all) {
     xml.harmless();
     routes.clear();
     routed = false;
     String id = main == null ? file.id(name) : main.id();
-    main = new Part(id, type, all.values().stream().map(PipelineImport.Feed::source).toList(), new Keys(), Translation.position(xml.at("GUI"), 0, 0));
+    main =
+        new Part(
+            id,
+            type,
+            all.values().stream().map(PipelineImport.Feed::source).toList(),
+            new Keys(),
+            Translation.position(xml.at("GUI"), 0, 0));
     parts.clear();
     parts.add(main);
     reading(Layout.unknown(name), id);
@@ -234,7 +287,11 @@ void replaceByMark(String type, Map<String, PipelineImport.Feed> all) {
       targets.forEach(target -> routes.putIfAbsent(target, new PipelineImport.Feed(tip(), result)));
     } else if (!routed && targets.size() > 1 && xml.flag("distribute", true)) {
       helper("kettle-deal", "deal").positive("ways", targets.size());
-      targets.forEach(target -> routes.put(target, new PipelineImport.Feed(tip() + "." + (targets.indexOf(target) + 1), result)));
+      targets.forEach(
+          target ->
+              routes.put(
+                  target,
+                  new PipelineImport.Feed(tip() + "." + (targets.indexOf(target) + 1), result)));
     }
     if (hasErrorHop()) {
       errorHop(own);
@@ -243,12 +300,14 @@ void replaceByMark(String type, Map<String, PipelineImport.Feed> all) {
     if (!xml.text("copies").matches("|1") && xml.text("type").matches(SETS)) {
       file.note("it runs as one copy, which sees all the rows");
     }
-    if (!xml.text("partitioning/method").matches("(?i)|none") || !xml.text("cluster_schema").isEmpty()) {
+    if (!xml.text("partitioning/method").matches("(?i)|none")
+        || !xml.text("cluster_schema").isEmpty()) {
       file.note("it runs on one machine, without partitions");
     }
     xml.harmless("distribute copies partitioning cluster_schema remotesteps GUI attributes");
     String description = Translation.prose(xml.text("description"));
-    own.keys().put("description", description.isEmpty() && !own.id().equals(name) ? name : description);
+    own.keys()
+        .put("description", description.isEmpty() && !own.id().equals(name) ? name : description);
     file.finish(xml, own.keys());
   }
 
@@ -259,18 +318,32 @@ void replaceByMark(String type, Map<String, PipelineImport.Feed> all) {
       file.block("an error hop whose limit is a percentage or a variable");
     }
     reading(rejected, own.id() + ".errors");
-    Layout bad = layout; FieldSteps.rename(this, renamed, false); layout = bad; String field = errors.text("fields_valuename");
+    Layout bad = layout;
+    FieldSteps.rename(this, renamed, false);
+    layout = bad;
+    String field = errors.text("fields_valuename");
     boolean duplicates = own.type().equals("kettle-unique");
     Keys columns = new Keys();
-    BiConsumer<String, String> adding = (column, sql) -> {
-      if (!column.isEmpty()) {
-        columns.put(plus(KnownField.of(column, sql.equals("1") ? KettleType.INTEGER : KettleType.STRING)), sql);
-      }
-    };
+    BiConsumer<String, String> adding =
+        (column, sql) -> {
+          if (!column.isEmpty()) {
+            columns.put(
+                plus(
+                    KnownField.of(
+                        column, sql.equals("1") ? KettleType.INTEGER : KettleType.STRING)),
+                sql);
+          }
+        };
     adding.accept(errors.text("nr_valuename"), "1");
     adding.accept(errors.text("descriptions_valuename"), "error");
-    adding.accept(field, duplicates ? Expressions.string(String.join(", ", xml.texts("fields/field/name"))) : "nullif(regexp_extract(error, 'column ''([^'']*)''', 1), '')");
-    adding.accept(errors.text("codes_valuename"), Expressions.string(duplicates ? "UNR001" : xml.text("type")));
+    adding.accept(
+        field,
+        duplicates
+            ? Expressions.string(String.join(", ", xml.texts("fields/field/name")))
+            : "nullif(regexp_extract(error, 'column ''([^'']*)''', 1), '')");
+    adding.accept(
+        errors.text("codes_valuename"),
+        Expressions.string(duplicates ? "UNR001" : xml.text("type")));
     if (!columns.isEmpty()) {
       helper("compute", "errors").put("columns", columns);
     }

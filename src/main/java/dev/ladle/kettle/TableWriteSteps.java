@@ -1,12 +1,39 @@
 package dev.ladle.kettle;
 
+import dev.ladle.kettle.step.Marks;
+import dev.ladle.variable.SqlLexer;
+import dev.ladle.variable.SqlSyntax;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
 /** Steps that change a database. */
 final class TableWriteSteps {
-  static final Map<String, Consumer<StepImport>> TYPES = Map.of(
-      "TableOutput", TableWriteSteps::insert, "PGBulkLoader", TableWriteSteps::bulk, "InsertUpdate", TableWriteSteps::upsert, "Update", TableWriteSteps::update,
-      "Delete", TableWriteSteps::delete, "ExecSQL", TableWriteSteps::script, "DBProc", TableWriteSteps::procedure);
+  static final Map<String, Consumer<StepImport>> TYPES =
+      Map.of(
+          "TableOutput",
+          TableWriteSteps::insert,
+          "PGBulkLoader",
+          TableWriteSteps::bulk,
+          "InsertUpdate",
+          TableWriteSteps::upsert,
+          "Update",
+          TableWriteSteps::update,
+          "Delete",
+          TableWriteSteps::delete,
+          "ExecSQL",
+          TableWriteSteps::script,
+          "DBProc",
+          TableWriteSteps::procedure);
 
-  private static final Pattern CHANGE = Pattern.compile("(?is)\\s*(insert|update|delete|merge|call|replace)\\b.*");
+  private static final Pattern CHANGE =
+      Pattern.compile("(?is)\\s*(insert|update|delete|merge|call|replace)\\b.*");
 
   private TableWriteSteps() {}
 
@@ -14,21 +41,29 @@ final class TableWriteSteps {
   private static Keys write(StepImport step, String type, Xml place, Map<String, String> columns) {
     ConnectionImport.Link link = step.file.connection(step.xml);
     if (step.xml.number("commit", 0) > 0) {
-      step.file.noteOnce("tables change only when the whole transformation has succeeded, not every so many rows");
+      step.file.noteOnce(
+          "tables change only when the whole transformation has succeeded, not every so many rows");
     }
     step.xml.harmless("commit use_batch");
     Layout input = step.layout();
     List<String> sources = step.from();
     Keys pairs = new Keys();
     columns.forEach(pairs::put);
-    boolean text = columns.isEmpty() ? input.open() != null || input.fields().stream().anyMatch(KnownField::mayBeText) : columns.values().stream().map(input::get).anyMatch(KnownField::mayBeText);
+    boolean text =
+        columns.isEmpty()
+            ? input.open() != null || input.fields().stream().anyMatch(KnownField::mayBeText)
+            : columns.values().stream().map(input::get).anyMatch(KnownField::mayBeText);
     if (text || !pairs.isEmpty()) {
       step.helper("kettle-select", "columns").put("columns", pairs).put("empty-as-null", text);
     }
-    Keys keys = step.add(type).put("connection", link.name()).put("table", TableReadSteps.table(step.file, place, link, "table", false));
+    Keys keys =
+        step.add(type)
+            .put("connection", link.name())
+            .put("table", TableReadSteps.table(step.file, place, link, "table", false));
     if (!columns.isEmpty() && step.hasErrorHop()) {
       Map<String, String> back = new LinkedHashMap<>();
-      columns.forEach((column, field) -> back.put(column, back.containsValue(field) ? column : field));
+      columns.forEach(
+          (column, field) -> back.put(column, back.containsValue(field) ? column : field));
       step.rejectsRenamed(back, new Layout(back.values().stream().map(input::get).toList(), null));
       step.file.note("rows leave it, by either hop, with only the fields that it writes");
     } else if (!columns.isEmpty()) {
@@ -45,7 +80,9 @@ final class TableWriteSteps {
 
   private static void insert(StepImport step) {
     Xml xml = step.xml;
-    xml.harmless("partitioning_field partitioning_daily partitioning_monthly tablename_field tablename_in_table return_field");
+    xml.harmless(
+        "partitioning_field partitioning_daily partitioning_monthly tablename_field"
+            + " tablename_in_table return_field");
     Map<String, String> columns = pairs(xml.all("fields/field"), "column_name", "stream_name");
     Keys keys = write(step, "table-output", xml, xml.flag("specify_fields") ? columns : Map.of());
     truncate(keys, xml.flag("truncate"));
@@ -63,18 +100,35 @@ final class TableWriteSteps {
     xml.harmless("PsqlPath enclosure delimiter stop_on_error");
     for (Xml each : xml.all("mapping")) {
       if (each.text("date_mask").equals("DATE")) {
-        step.helper("compute", "date").put("columns", new Keys().put(each.text("field_name"), Expressions.name(each.text("field_name")) + "::date"));
+        step.helper("compute", "date")
+            .put(
+                "columns",
+                new Keys()
+                    .put(
+                        each.text("field_name"),
+                        Expressions.name(each.text("field_name")) + "::date"));
       }
     }
-    truncate(write(step, "table-output", xml, pairs(xml.all("mapping"), "stream_name", "field_name")), xml.text("load_action").equalsIgnoreCase("truncate"));
+    truncate(
+        write(step, "table-output", xml, pairs(xml.all("mapping"), "stream_name", "field_name")),
+        xml.text("load_action").equalsIgnoreCase("truncate"));
   }
 
-  /** Whether every key is a plain equality, on a column that no other key and no other field sets. */
+  /**
+   * Whether every key is a plain equality, on a column that no other key and no other field sets.
+   */
   private static boolean isByKeys(Xml lookup) {
     Map<String, String> values = pairs(lookup.all("value"), "name", "rename");
     List<Xml> keys = lookup.all("key");
-    return !keys.isEmpty() && pairs(keys, "field", "name").size() == keys.size()
-        && keys.stream().allMatch(key -> key.text("condition").equals("=") && values.getOrDefault(key.text("field"), key.text("name")).equalsIgnoreCase(key.text("name")));
+    return !keys.isEmpty()
+        && pairs(keys, "field", "name").size() == keys.size()
+        && keys.stream()
+            .allMatch(
+                key ->
+                    key.text("condition").equals("=")
+                        && values
+                            .getOrDefault(key.text("field"), key.text("name"))
+                            .equalsIgnoreCase(key.text("name")));
   }
 
   private static Keys keyed(StepImport step, String type, Xml lookup) {
@@ -91,8 +145,17 @@ final class TableWriteSteps {
       throw new Unsupported("keys other than plain = on the fields that it inserts");
     }
     List<String> keys = lookup.texts("key/field");
-    List<String> changed = lookup.all("value").stream().filter(each -> each.flag("update", true)).map(each -> each.text("name")).filter(name -> keys.stream().noneMatch(name::equalsIgnoreCase)).toList();
-    keyed(step, "table-output", lookup).put("mode", "upsert").put("update", step.xml.flag("update_bypassed") || changed.isEmpty() ? keys.subList(0, 1) : changed);
+    List<String> changed =
+        lookup.all("value").stream()
+            .filter(each -> each.flag("update", true))
+            .map(each -> each.text("name"))
+            .filter(name -> keys.stream().noneMatch(name::equalsIgnoreCase))
+            .toList();
+    keyed(step, "table-output", lookup)
+        .put("mode", "upsert")
+        .put(
+            "update",
+            step.xml.flag("update_bypassed") || changed.isEmpty() ? keys.subList(0, 1) : changed);
   }
 
   private static void update(StepImport step) {
@@ -104,8 +167,20 @@ final class TableWriteSteps {
       return;
     }
     ConnectionImport.Link link = step.file.connection(step.xml);
-    String changes = lookup.all("value").stream().map(each -> link.quote(each.text("name")) + " = ${row." + each.text("rename", "name") + "}").collect(Collectors.joining(", "));
-    statement(step, link, "UPDATE " + TableReadSteps.table(step.file, lookup, link, "table", true) + "\nSET " + changes, lookup);
+    String changes =
+        lookup.all("value").stream()
+            .map(
+                each ->
+                    link.quote(each.text("name")) + " = ${row." + each.text("rename", "name") + "}")
+            .collect(Collectors.joining(", "));
+    statement(
+        step,
+        link,
+        "UPDATE "
+            + TableReadSteps.table(step.file, lookup, link, "table", true)
+            + "\nSET "
+            + changes,
+        lookup);
     if (!lenient) {
       step.file.note("a row that matches nothing is no error here");
     }
@@ -117,16 +192,27 @@ final class TableWriteSteps {
       keyed(step, "table-delete", lookup);
     } else {
       ConnectionImport.Link link = step.file.connection(step.xml);
-      statement(step, link, "DELETE FROM " + TableReadSteps.table(step.file, lookup, link, "table", true), lookup);
+      statement(
+          step,
+          link,
+          "DELETE FROM " + TableReadSteps.table(step.file, lookup, link, "table", true),
+          lookup);
     }
   }
 
-  private static void statement(StepImport step, ConnectionImport.Link link, String start, Xml lookup) {
+  private static void statement(
+      StepImport step, ConnectionImport.Link link, String start, Xml lookup) {
     step.xml.harmless("commit use_batch");
     if (lookup.all("key").isEmpty()) {
       throw new Unsupported("a change without keys");
     }
-    eachRow(step, link, start + lookup.all("key").stream().map(key -> TableReadSteps.condition(key, link)).collect(Collectors.joining(" AND ", "\nWHERE ", "")));
+    eachRow(
+        step,
+        link,
+        start
+            + lookup.all("key").stream()
+                .map(key -> TableReadSteps.condition(key, link))
+                .collect(Collectors.joining(" AND ", "\nWHERE ", "")));
   }
 
   private static void eachRow(StepImport step, ConnectionImport.Link link, String sql) {
@@ -138,9 +224,13 @@ final class TableWriteSteps {
 
   private static String filled(List<String> pieces, List<String> fields) {
     if (pieces.size() != fields.size() + 1) {
-      throw new Unsupported("SQL with " + (pieces.size() - 1) + " ? marks for " + fields.size() + " fields");
+      throw new Unsupported(
+          "SQL with " + (pieces.size() - 1) + " ? marks for " + fields.size() + " fields");
     }
-    return IntStream.range(0, fields.size()).mapToObj(at -> pieces.get(at) + "${row." + fields.get(at) + "}").collect(Collectors.joining()) + pieces.get(fields.size());
+    return IntStream.range(0, fields.size())
+            .mapToObj(at -> pieces.get(at) + "${row." + fields.get(at) + "}")
+            .collect(Collectors.joining())
+        + pieces.get(fields.size());
   }
 
   private static void script(StepImport step) {
@@ -153,33 +243,58 @@ final class TableWriteSteps {
     whole(step.file, link, sql, xml.flag("single_statement"));
     if (!xml.flag("execute_each_row")) {
       step.asSource().add("kettle-sql").put("connection", link.name()).put("sql", sql);
-      step.file.noteOnce("SQL that runs once is committed before any row moves, and stays if the transformation then fails");
+      step.file.noteOnce(
+          "SQL that runs once is committed before any row moves, and stays if the transformation"
+              + " then fails");
       return;
     }
-    List<String> statements = Marks.cut(sql, ';', SqlSyntax.DUCKDB).stream().filter(each -> !each.isBlank()).toList();
-    boolean changes = statements.stream().allMatch(each -> CHANGE.matcher(SqlLexer.codeOnly(each, SqlSyntax.DUCKDB)).matches());
+    List<String> statements =
+        Marks.cut(sql, ';', SqlSyntax.DUCKDB).stream().filter(each -> !each.isBlank()).toList();
+    boolean changes =
+        statements.stream()
+            .allMatch(each -> CHANGE.matcher(SqlLexer.codeOnly(each, SqlSyntax.DUCKDB)).matches());
     boolean afterWrite = step.pipeline.follows(step.name, TableReadSteps.WRITERS);
     if (changes && statements.size() == 1 && (binds || quotes || fields.isEmpty() || afterWrite)) {
-      eachRow(step, link, fields.isEmpty() ? sql : filled(binds ? Marks.cut(sql, '?', SqlSyntax.DUCKDB) : List.of(sql.split("\\?", -1)), fields));
+      eachRow(
+          step,
+          link,
+          fields.isEmpty()
+              ? sql
+              : filled(
+                  binds ? Marks.cut(sql, '?', SqlSyntax.DUCKDB) : List.of(sql.split("\\?", -1)),
+                  fields));
     } else if (changes && fields.isEmpty() && afterWrite) {
       statements.forEach(each -> eachRow(step, link, each.strip()));
     } else {
-      outside(step, link, sql, fields).put("paste", !binds && !quotes).put("formats", binds || fields.isEmpty() ? new Keys() : step.layout().formats(fields, false));
+      outside(step, link, sql, fields)
+          .put("paste", !binds && !quotes)
+          .put(
+              "formats",
+              binds || fields.isEmpty() ? new Keys() : step.layout().formats(fields, false));
     }
   }
 
   /** Ladle finds the ends of statements itself, which it cannot in a block of PL/SQL or T-SQL. */
   static void whole(Translation file, ConnectionImport.Link link, String sql, boolean asOne) {
     String code = SqlLexer.codeOnly(sql, SqlSyntax.DUCKDB);
-    if (asOne && link.is("ORACLE|MSSQL.*") && code.matches("(?is).*\\b(begin|declare)\\b.*;.*\\S.*")) {
-      file.note("the script is cut at its semicolons; to send a block whole, put a line 'delimiter //' above it");
+    if (asOne
+        && link.is("ORACLE|MSSQL.*")
+        && code.matches("(?is).*\\b(begin|declare)\\b.*;.*\\S.*")) {
+      file.note(
+          "the script is cut at its semicolons; to send a block whole, put a line 'delimiter //'"
+              + " above it");
     }
   }
 
-  private static Keys outside(StepImport step, ConnectionImport.Link link, String sql, List<String> fields) {
+  private static Keys outside(
+      StepImport step, ConnectionImport.Link link, String sql, List<String> fields) {
     TableReadSteps.reading(step);
     step.file.note("its SQL is committed row by row, and stays if the transformation then fails");
-    return step.add("kettle-sql").put("connection", link.name()).put("sql", sql).put("each-row", true).put("parameters", fields);
+    return step.add("kettle-sql")
+        .put("connection", link.name())
+        .put("sql", sql)
+        .put("each-row", true)
+        .put("parameters", fields);
   }
 
   private static void procedure(StepImport step) {
@@ -197,12 +312,20 @@ final class TableWriteSteps {
     String marks = String.join(", ", Collections.nCopies(fields.size(), "?"));
     KnownField result = KnownField.read(xml.text("result/name"), xml.at("result")).orText();
     if (!result.name().isEmpty()) {
-      TableReadSteps.value(step, TableReadSteps.reading(step), name + "(" + marks + ")", fields, result);
+      TableReadSteps.value(
+          step, TableReadSteps.reading(step), name + "(" + marks + ")", fields, result);
     } else if (link.is("POSTGRESQL|GREENPLUM|MSSQL.*")) {
       // PostgreSQL's driver calls a function where it is asked for a procedure.
-      outside(step, link, link.is("MSSQL.*") ? "exec " + name + " " + marks : "select " + name + "(" + marks + ")", fields);
+      outside(
+          step,
+          link,
+          link.is("MSSQL.*") ? "exec " + name + " " + marks : "select " + name + "(" + marks + ")",
+          fields);
     } else {
-      eachRow(step, link, filled(List.of(("call " + name + "(" + marks + ")").split("\\?", -1)), fields));
+      eachRow(
+          step,
+          link,
+          filled(List.of(("call " + name + "(" + marks + ")").split("\\?", -1)), fields));
     }
   }
 }

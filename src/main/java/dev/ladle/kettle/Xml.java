@@ -1,9 +1,21 @@
 package dev.ladle.kettle;
 
+import dev.ladle.core.Failure;
+import dev.ladle.kettle.value.Obscured;
+import dev.ladle.kettle.value.SafeXml;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.w3c.dom.Element;
 
 /**
- * An element of a Kettle file that remembers what was asked of it. An option that is set and that no translation asked for cannot go unnoticed.
+ * An element of a Kettle file that remembers what was asked of it. An option that is set and that
+ * no translation asked for cannot go unnoticed.
  */
 final class Xml {
   private static final Pattern UNSET = Pattern.compile("(?i)|n|no|false|none|0|0\\.0|-1|-2|-");
@@ -53,7 +65,11 @@ final class Xml {
   List<Xml> all(String path) {
     List<Xml> found = List.of(this);
     for (String step : path.split("/", -1)) {
-      found = found.stream().flatMap(each -> each.children.stream()).filter(each -> each.tag.equalsIgnoreCase(step)).toList();
+      found =
+          found.stream()
+              .flatMap(each -> each.children.stream())
+              .filter(each -> each.tag.equalsIgnoreCase(step))
+              .toList();
     }
     return found;
   }
@@ -70,7 +86,10 @@ final class Xml {
 
   /** The text at the first of these paths that has any; empty if none has. */
   String text(String... paths) {
-    return Stream.of(paths).map(path -> at(path).text()).toList().stream().filter(each -> !each.isEmpty()).findFirst().orElse("");
+    return Stream.of(paths).map(path -> at(path).text()).toList().stream()
+        .filter(each -> !each.isEmpty())
+        .findFirst()
+        .orElse("");
   }
 
   List<String> texts(String path) {
@@ -101,13 +120,21 @@ final class Xml {
 
   /** The options that are set and were never asked for, such as "file/zipped = Y". */
   Stream<String> unread() {
-    return children.stream().flatMap(child -> child.children.isEmpty()
-        ? child.read || UNSET.matcher(child.text.strip()).matches() ? Stream.<String>empty() : Stream.of(child.tag + child.shown())
-        : child.unread().map(inner -> child.tag + "/" + inner)).distinct();
+    return children.stream()
+        .flatMap(
+            child ->
+                child.children.isEmpty()
+                    ? child.read || UNSET.matcher(child.text.strip()).matches()
+                        ? Stream.<String>empty()
+                        : Stream.of(child.tag + child.shown())
+                    : child.unread().map(inner -> child.tag + "/" + inner))
+        .distinct();
   }
 
   private String shown() {
-    return Obscured.isSecret(tag, text) ? "" : " = " + text.strip().lines().findFirst().orElse("").replaceFirst("^(.{40}).+", "$1…");
+    return Obscured.isSecret(tag, text)
+        ? ""
+        : " = " + text.strip().lines().findFirst().orElse("").replaceFirst("^(.{40}).+", "$1…");
   }
 
   /** All the text in it, none of which counts as asked for. */

@@ -25,7 +25,8 @@ public record Variable(
     @Option("For a date: how it is written, in strftime codes; %Y-%m-%d if left out.")
         @Nullable Strftime format,
     @Option("For a date: its zone, if not the definition's.") @Nullable Zone zone,
-    @Option("Shown beside its field at launch.") @Nullable String description)
+    @Option("Shown beside its field at launch.") @Nullable String description,
+    @Option("An empty value counts as none, so that the default applies.") boolean emptyIsDefault)
     implements Checked {
 
   /** What a variable's values must be. */
@@ -71,6 +72,9 @@ public record Variable(
 
   /** A given value as this type. A text variable leaves a query's number a number. */
   Value accept(String name, Value given) {
+    if (emptyIsDefault && byDefault != null && !byDefault.isEmpty() && given.orEmpty().isEmpty()) {
+      return accept(name, Value.ofText(byDefault));
+    }
     if (given.text() == null || type == Type.TEXT) {
       return given;
     }

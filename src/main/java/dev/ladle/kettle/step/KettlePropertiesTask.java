@@ -5,6 +5,7 @@ import dev.ladle.job.Task;
 import dev.ladle.job.TaskContext;
 import dev.ladle.kettle.value.KettleVariables;
 import dev.ladle.kettle.value.Obscured;
+import dev.ladle.variable.Template;
 import dev.ladle.variable.Value;
 import dev.ladle.yaml.Kind;
 import dev.ladle.yaml.Option;
@@ -19,7 +20,9 @@ import java.util.Optional;
     group = KettleRows.GROUP,
     help = "Sets variables from a Latin-1 properties file whose values may use one another.")
 public record KettlePropertiesTask(
-    @Option(value = "The file.", role = Option.Role.PATH) String file, @Option("More variables, which may use the file's.") Map<String, Template> values) implements Task {
+    @Option(value = "The file.", role = Option.Role.PATH) String file,
+    @Option("More variables, which may use the file's.") Map<String, Template> values)
+    implements Task {
   @Override
   public Result run(TaskContext context) {
     Map<String, String> written =
@@ -40,7 +43,7 @@ public record KettlePropertiesTask(
           }
         });
     values.forEach((name, value) -> set.put(name, Value.ofText(value.with(set).text())));
-return new Result.Done(set);
+    return new Result.Done(set);
   }
 
   @Override

@@ -26,7 +26,7 @@ public record KettleSelect(
         Map<String, String> columns,
     @Option("Then adds the other columns, in alphabetical order.") boolean others,
     @Option("Renames those of these columns that are there.") Map<String, String> rename,
-@Option("Turns empty text into NULL, as Kettle does on the way into a database.")
+    @Option("Turns empty text into NULL, as Kettle does on the way into a database.")
         boolean emptyAsNull)
     implements Step.RowByRow {
   @Override
@@ -43,8 +43,14 @@ public record KettleSelect(
       sources.addAll(rest);
       rest.forEach(column -> names.add(column.name()));
     }
-    names.replaceAll(name -> rename.entrySet().stream().filter(each -> each.getKey().equalsIgnoreCase(name)).map(Map.Entry::getValue).findFirst().orElse(name));
-Columns output =
+    names.replaceAll(
+        name ->
+            rename.entrySet().stream()
+                .filter(each -> each.getKey().equalsIgnoreCase(name))
+                .map(Map.Entry::getValue)
+                .findFirst()
+                .orElse(name));
+    Columns output =
         KettleRows.plus(
             Columns.NONE,
             IntStream.range(0, names.size())

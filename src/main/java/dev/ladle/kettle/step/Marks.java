@@ -1,5 +1,15 @@
 package dev.ladle.kettle.step;
 
+import dev.ladle.connection.database.Database;
+import dev.ladle.core.Failure;
+import dev.ladle.kettle.value.Conversion;
+import dev.ladle.variable.SqlLexer;
+import dev.ladle.variable.SqlSyntax;
+import dev.ladle.variable.Template;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
 /** SQL cut at each ? that stands outside quotes and comments. */
 public final class Marks {
   private final Database database;
@@ -28,12 +38,20 @@ public final class Marks {
 
   String filled(List<@Nullable Object> values) {
     if (values.size() != pieces.size() - 1) {
-      throw new Failure("the SQL has " + (pieces.size() - 1) + " ? marks, and " + values.size() + " values came for them");
+      throw new Failure(
+          "the SQL has "
+              + (pieces.size() - 1)
+              + " ? marks, and "
+              + values.size()
+              + " values came for them");
     }
     StringBuilder sql = new StringBuilder(pieces.get(0));
     for (int at = 0; at < values.size(); at++) {
       Object value = values.get(at);
-      sql.append(' ').append(value == null || Conversion.isNull(value) ? "NULL" : database.literal(value)).append(' ').append(pieces.get(at + 1));
+      sql.append(' ')
+          .append(value == null || Conversion.isNull(value) ? "NULL" : database.literal(value))
+          .append(' ')
+          .append(pieces.get(at + 1));
     }
     return sql.toString();
   }

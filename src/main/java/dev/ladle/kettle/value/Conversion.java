@@ -162,7 +162,8 @@ public final class Conversion {
     Date date = Date.from(time.atZone(zone).toInstant());
     return precise && nanos.find()
         ? dateFormat(mask.substring(0, nanos.start())).format(date)
-            + String.valueOf(1_000_000_000 + time.getNano())
+            + String.valueOf(
+                    1_000_000_000 + time.get(java.time.temporal.ChronoField.NANO_OF_SECOND))
                 .substring(1, 1 + nanos.group().length())
         : dateFormat(mask).format(date);
   }
