@@ -41,7 +41,9 @@ public record LocalFiles(Path folder, boolean confined) implements FileStore {
   }
 
   /** The file that a path names, which need not exist. */
-  public Path resolve(String path) {
+  public Path resolve(String written) {
+    // Kettle's folders are such URIs, and reach any step through variables.
+    String path = written.replaceFirst("^file:(//)?(?=/)", "");
     try {
       Path resolved = folder.resolve(path).normalize();
       if (confined && (Path.of(path).isAbsolute() || !isInside(resolved))) {

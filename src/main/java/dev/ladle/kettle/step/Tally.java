@@ -109,8 +109,11 @@ public final class Tally {
     if (measure == Measure.LAST_INCL_NULL || (measure == Measure.FIRST_INCL_NULL && rows == 1)) {
       held = value;
     }
+    boolean blank =
+        type.equals(ColumnType.DOUBLE) && value instanceof String written && written.isBlank();
     if (value == null
         || Conversion.isNull(value)
+        || blank
         || measure == Measure.CUM_SUM
         || measure == Measure.CUM_AVG) {
       return;
