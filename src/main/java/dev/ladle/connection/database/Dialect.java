@@ -211,13 +211,15 @@ abstract class Dialect {
   final TableName existing(Session session, String table) throws SQLException {
     Optional<TableName> found = find(session, TableName.parse(table));
     if (found.isEmpty()) {
-      String hint =
-          Spelling.nearest(table, tables(session))
-              .map(name -> "; did you mean '" + name + "'?")
-              .orElse("");
-      throw new Failure("the database '" + site.name() + "' has no table '" + table + "'" + hint);
+      throw noTable(site.name(), table, tables(session));
     }
     return found.get();
+  }
+
+  static Failure noTable(String connection, String table, List<String> others) {
+    String hint =
+        Spelling.nearest(table, others).map(name -> "; did you mean '" + name + "'?").orElse("");
+    return new Failure("the database '" + connection + "' has no table '" + table + "'" + hint);
   }
 
   /**

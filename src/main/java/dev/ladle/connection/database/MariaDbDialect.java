@@ -15,7 +15,6 @@ import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.Statement;
-import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDateTime;
@@ -292,16 +291,17 @@ final class MariaDbDialect extends Dialect {
   /** Asked in any other way, the driver passes a time through the JVM's zone, which may skip it. */
   private static Getter timestamps(Function<LocalDateTime, Object> convert) {
     GregorianCalendar utc = GregorianCalendar.from(Instant.EPOCH.atZone(ZoneOffset.UTC));
-    utc.setLenient(false);
     return (result, at) -> {
-      try {
-        java.sql.Timestamp time = result.getTimestamp(at, utc);
-        return time == null
-            ? null
-            : convert.apply(LocalDateTime.ofInstant(time.toInstant(), ZoneOffset.UTC));
-      } catch (IllegalArgumentException impossible) {
-        throw new DateTimeException("no such day", impossible);
+      java.sql.Timestamp read = result.getTimestamp(at, utc);
+      if (read == null) {
+        return null;
       }
+      LocalDateTime time = LocalDateTime.ofInstant(read.toInstant(), ZoneOffset.UTC);
+      if (time.getMonthValue() == 12 || time.getDayOfMonth() >= 28 || time.getDayOfMonth() <= 3) {
+        // That is where a calendar puts month 0, day 0 and 31 February. This way of asking throws.
+        result.getObject(at, LocalDateTime.class);
+      }
+      return convert.apply(time);
     };
   }
 

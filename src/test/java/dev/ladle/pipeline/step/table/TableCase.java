@@ -1,5 +1,7 @@
 package dev.ladle.pipeline.step.table;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.ladle.testing.Pipelines;
 import dev.ladle.testing.TestDatabase;
 import java.io.IOException;
@@ -48,5 +50,31 @@ abstract class TableCase {
 
   List<String> table() {
     return db.rows("select * from t order by 1, 2");
+  }
+
+  /** Takes the table t (id, part, name) through each way of writing. */
+  void everyMode() throws IOException {
+    assertThat(load("id,part,name;1,1,a;2,2,b", "mode: append").succeeded().step("write").rows())
+        .isEqualTo(2);
+    load("id,part,name;2,2,x;3,1,y;2,2,🍣\\N;3,1,c", "mode: upsert, keys: id").succeeded();
+    assertThat(table()).containsExactly("1|1|a", "2|2|🍣\\N", "3|1|c");
+    load("id,part,name;2,9,b;6,3,f", "mode: upsert, keys: id, update: name").succeeded();
+    load("id,part,name;4,1,d", "mode: replace, where: part = 1").succeeded();
+    assertThat(table()).containsExactly("2|2|b", "4|1|d", "6|3|f");
+    load("id,part,name;7,2,g;8,2,h", "mode: replace, keys: part, where: id > 0").succeeded();
+    assertThat(load("id,name;4,D;5,E", "mode: update, keys: id").error())
+        .contains("id '5' matches no row");
+    load("id,name;4,D;5,E", "mode: update, keys: id, allow-unmatched: true").succeeded();
+    assertThat(table()).containsExactly("4|1|D", "6|3|f", "7|2|g", "8|2|h");
+    assertThat(load("id,part,name;9,1,i;10,2,j", "mode: replace, where: part = 1").error())
+        .contains("outside where", "line 3");
+    assertThat(load("id,part,name", "mode: replace").error()).contains("allow-empty");
+    assertThat(load("id,part,name;,1,k;1,1,k", "mode: upsert, keys: id").error())
+        .containsIgnoringCase("column 'id': a key cannot be NULL");
+    assertThat(table()).hasSize(4);
+    load("id,part,name;5,1,e", "mode: replace").succeeded();
+    assertThat(table()).containsExactly("5|1|e");
+    load("id,part,name", "mode: replace, allow-empty: true").succeeded();
+    assertThat(table()).isEmpty();
   }
 }

@@ -31,31 +31,6 @@ class TableOutputTest extends TableCase {
     everyMode();
   }
 
-  private void everyMode() throws IOException {
-    assertThat(load("ID,part,name;1,1,a;2,2,b", "mode: append").succeeded().step("write").rows())
-        .isEqualTo(2);
-    load("id,part,name;2,2,x;3,1,y;2,2,🍣\\N;3,1,c", "mode: upsert, keys: id").succeeded();
-    assertThat(table()).containsExactly("1|1|a", "2|2|🍣\\N", "3|1|c");
-    load("id,part,name;2,9,b;6,3,f", "mode: upsert, keys: id, update: name").succeeded();
-    load("id,part,name;4,1,d", "mode: replace, where: part = 1").succeeded();
-    assertThat(table()).containsExactly("2|2|b", "4|1|d", "6|3|f");
-    load("id,part,name;7,2,g;8,2,h", "mode: replace, keys: part, where: id > 0").succeeded();
-    assertThat(load("id,name;4,D;5,E", "mode: update, keys: id").error())
-        .contains("id '5' matches no row");
-    load("id,name;4,D;5,E", "mode: update, keys: id, allow-unmatched: true").succeeded();
-    assertThat(table()).containsExactly("4|1|D", "6|3|f", "7|2|g", "8|2|h");
-    assertThat(load("id,part,name;9,1,i;10,2,j", "mode: replace, where: part = 1").error())
-        .contains("outside where", "line 3");
-    assertThat(load("id,part,name", "mode: replace").error()).contains("4 rows", "allow-empty");
-    assertThat(load("id,part,name;,1,k;1,1,k", "mode: upsert, keys: id").error())
-        .containsIgnoringCase("column 'id': a key cannot be NULL");
-    assertThat(table()).hasSize(4);
-    load("id,part,name;5,1,e", "mode: replace").succeeded();
-    assertThat(table()).containsExactly("5|1|e");
-    load("id,part,name", "mode: replace, allow-empty: true").succeeded();
-    assertThat(table()).isEmpty();
-  }
-
   @Test
   void aUserWhoMayOnlyChangeRowsHasEveryMode() throws IOException {
     TestDatabase own = MariaDbServer.shared().newDatabase();

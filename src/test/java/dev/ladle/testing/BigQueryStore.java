@@ -1,0 +1,200 @@
+package dev.ladle.testing;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.ladle.core.Json;
+import dev.ladle.data.Values;
+import dev.ladle.testing.BigQueryStandIn.Refusal;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.time.Instant;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.OffsetDateTime;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Map;
+import java.util.Properties;
+import java.util.stream.Collectors;
+
+/** The stand-in's tables. DuckDB runs the SQL, so this proves its logic and not its spelling. */
+final class BigQueryStore implements AutoCloseable {
+  private static final Map<String, String> TYPES =
+      Map.of(
+          "STRING",
+          "VARCHAR",
+          "INTEGER",
+          "BIGINT",
+          "FLOAT",
+          "DOUBLE",
+          "NUMERIC",
+          "DECIMAL(38,9)",
+          "DATETIME",
+          "TIMESTAMP",
+          "TIMESTAMP",
+          "TIMESTAMP WITH TIME ZONE",
+          "BYTES",
+          "BLOB");
+
+  private final Connection duck;
+
+  BigQueryStore() throws SQLException {
+    Properties options = new Properties();
+    options.setProperty("autoinstall_known_extensions", "false");
+    duck = DriverManager.getConnection("jdbc:duckdb:", options);
+  }
+
+  List<String> rows(String sql) {
+    return run(sql)
+        .path("rows")
+        .valueStream()
+        .map(
+            row ->
+                row.get("f")
+                    .valueStream()
+                    .map(cell -> cell.get("v").asText())
+                    .collect(Collectors.joining("|")))
+        .toList();
+  }
+
+  List<JsonNode> tables() {
+    return rows("SHOW TABLES").stream().map(this::table).toList();
+  }
+
+  JsonNode table(String name) {
+    if (!rows("SHOW TABLES").contains(name)) {
+      throw new Refusal(404, "notFound", "Not found: Table shop:sales." + name);
+    }
+    ObjectNode table = run("SELECT * FROM " + name + " LIMIT 0").put("type", "TABLE");
+    table.remove("rows");
+    table
+        .putObject("tableReference")
+        .put("projectId", "shop")
+        .put("datasetId", "sales")
+        .put("tableId", name);
+    return table;
+  }
+
+  JsonNode create(JsonNode table) {
+    String name = table.at("/tableReference/tableId").asText();
+    if (rows("SHOW TABLES").contains(name)) {
+      throw new Refusal(409, "duplicate", "Already Exists: Table shop:sales." + name);
+    }
+    run(
+        table
+            .at("/schema/fields")
+            .valueStream()
+            .map(
+                field ->
+                    "`"
+                        + field.get("name").asText()
+                        + "` "
+                        + TYPES.getOrDefault(
+                            field.get("type").asText(), field.get("type").asText()))
+            .collect(Collectors.joining(", ", "CREATE TABLE " + name + " (", ")")));
+    return table;
+  }
+
+  void load(JsonNode load, String lines) {
+    List<JsonNode> fields = load.at("/schema/fields").valueStream().toList();
+    String insert =
+        fields.stream()
+            .map(field -> field.get("type").asText().equals("BYTES") ? "from_base64(?)" : "?")
+            .collect(
+                Collectors.joining(
+                    ", ",
+                    "INSERT INTO " + load.at("/destinationTable/tableId").asText() + " VALUES (",
+                    ")"));
+    try (PreparedStatement statement = duck.prepareStatement(insert)) {
+      for (String line : lines.split("\n")) {
+        JsonNode row = Json.read(line, JsonNode.class);
+        for (int index = 0; index < fields.size(); index++) {
+          JsonNode value = row.get(fields.get(index).get("name").asText());
+          statement.setString(
+              index + 1,
+              value == null
+                  ? null
+                  : fields.get(index).get("type").asText().equals("JSON")
+                      ? value.toString()
+                      : value.asText());
+        }
+        statement.execute();
+      }
+    } catch (SQLException refused) {
+      throw new Refusal(
+          400, "invalid", "Error while reading data, error message: " + refused.getMessage());
+    }
+  }
+
+  /** The schema and rows of the last statement's result. */
+  ObjectNode run(String sql) {
+    ObjectNode answer = Json.MAPPER.createObjectNode();
+    ArrayNode fields = answer.putObject("schema").putArray("fields");
+    try (Statement statement = duck.createStatement()) {
+      if (statement.execute(sql.replace("`shop.sales.", "`").replace('`', '"'))) {
+        ResultSet result = statement.getResultSet();
+        ResultSetMetaData about = result.getMetaData();
+        for (int column = 1; column <= about.getColumnCount(); column++) {
+          String own =
+              about
+                  .getColumnTypeName(column)
+                  .replaceFirst("^(INTEGER|HUGEINT)$", "BIGINT")
+                  .replaceFirst("DECIMAL.*", "DECIMAL(38,9)");
+          fields
+              .addObject()
+              .put("name", about.getColumnLabel(column))
+              .put(
+                  "type",
+                  TYPES.keySet().stream()
+                      .filter(type -> TYPES.get(type).equals(own))
+                      .findAny()
+                      .orElse(own));
+        }
+        while (result.next()) {
+          ArrayNode cells = answer.withArray("rows").addObject().putArray("f");
+          for (int column = 1; column <= about.getColumnCount(); column++) {
+            cells
+                .addObject()
+                .put(
+                    "v",
+                    result.getObject(column) == null
+                        ? null
+                        : cell(result, column, fields.get(column - 1).get("type").asText()));
+          }
+        }
+      }
+      return answer;
+    } catch (SQLException refused) {
+      if (sql.startsWith("BEGIN TRANSACTION")) {
+        run("ROLLBACK");
+      }
+      throw new Refusal(
+          400, "invalidQuery", refused.getMessage().lines().findFirst().orElseThrow());
+    }
+  }
+
+  private static String cell(ResultSet result, int column, String type) throws SQLException {
+    return switch (type) {
+      case "TIMESTAMP" ->
+          String.valueOf(
+              ChronoUnit.MICROS.between(
+                  Instant.EPOCH, result.getObject(column, OffsetDateTime.class)));
+      case "DATETIME" -> Values.text(result.getObject(column, LocalDateTime.class));
+      case "TIME" -> Values.text(result.getObject(column, LocalTime.class));
+      case "BYTES" -> Values.text(result.getBytes(column));
+      case "NUMERIC" -> result.getBigDecimal(column).stripTrailingZeros().toPlainString();
+      default -> result.getString(column);
+    };
+  }
+
+  @Override
+  public void close() throws SQLException {
+    duck.close();
+  }
+}
