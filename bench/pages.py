@@ -15,7 +15,7 @@ import console as api
 import rig
 
 RUNS, ITERATIONS, LINES = 100_000, 100_000, 1_000_000
-WARMING, TIMED = 30, 31
+ROUNDS, MOST_MILLIS = 40, 10_000
 FIRST_DAY = datetime.date(2000, 1, 1)
 
 
@@ -101,7 +101,7 @@ def addresses(runs, iterations):
 
 
 def timed(console, pages):
-    """Each page's median in milliseconds, over one connection."""
+    """Each page's median in milliseconds, over one connection. The first half of its answers warm the server up."""
     def once(address):
         began = time.perf_counter()
         connection.request("GET", address if address.startswith("/") else f"/w/default/{address}", headers={"Authorization": f"Bearer {api.TOKEN}"})
@@ -112,8 +112,12 @@ def timed(console, pages):
         return 1000 * (time.perf_counter() - began)
 
     with contextlib.closing(http.client.HTTPConnection("127.0.0.1", console.port, timeout=120)) as connection:
-        rounds = [{name: once(address) for name, address in pages.items()} for _ in range(WARMING + TIMED)][WARMING:]
-    return {name: statistics.median(each[name] for each in rounds) for name in pages}
+        times = {name: [] for name in pages}
+        for _ in range(ROUNDS):
+            for name, address in pages.items():
+                if sum(times[name]) < MOST_MILLIS:
+                    times[name].append(once(address))
+    return {name: statistics.median(each[len(each) // 2:]) for name, each in times.items()}
 
 
 def trial(iterations, lines, copies):

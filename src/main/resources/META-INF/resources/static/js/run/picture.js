@@ -47,14 +47,16 @@ export class Picture {
     if (shape !== this.#shape) {
       this.#shape = shape;
       this.#makeRoom();
+      // On a phone a wide graph scrolls sideways.
+      if (selected) this.frame.scrollLeft = this.graph.cy.$id(selected).renderedPosition().x - this.frame.clientWidth / 2;
     }
   }
 
   /** Asks the style sheet for room in proportion to the drawing. */
   #makeRoom() {
     const { w, h } = this.graph.cy.nodes().boundingBox();
-    this.frame.style.setProperty("--nodes", String(Math.ceil(w / 136)));
-    this.frame.style.setProperty("--rows", String(Math.ceil(h / 104)));
+    this.frame.style.setProperty("--width", String(w));
+    this.frame.style.setProperty("--height", `${h}px`);
     this.graph.cy.resize();
     this.graph.fit();
   }
