@@ -83,13 +83,14 @@ class RunBrowserTest {
       assertThat(page.locator(".node.failed")).containsText(new String[] {"load", "read"});
       assertThat(page.locator(".node.skipped")).containsText("last");
       tab.link("Show what failed").click();
-      assertThat(page.locator(".iterations td.mono")).hasText("2024-01-02");
+      assertThat(page.locator(".iterations td.mono")).hasText(new String[] {"2024-01-02"});
       assertThat(page.locator(".iterations .error")).containsText("=1+1");
+      assertThat(page.locator(".log-line")).hasCount(1);
       assertThat(page.locator(".log-line")).containsText("failed for");
       tab.look("run-failed");
 
       page.reload();
-      assertThat(page.locator(".iterations td.mono")).hasText("2024-01-02");
+      assertThat(page.locator(".iterations td.mono")).hasText(new String[] {"2024-01-02"});
       page.locator("#side .tabs a").nth(1).click();
       assertThat(page.locator(".bad-row dd")).hasText(new String[] {"<img src=x>", "=1+1"});
       Assertions.assertThat(downloaded(page, tab.link("Download CSV")))
@@ -101,7 +102,7 @@ class RunBrowserTest {
       api.upload("2024-01-02.csv", "sku,count\nb,2\n");
       tab.link("Retry what failed").click();
       assertThat(page.locator("h1")).hasText("Retry daily");
-      assertThat(page.locator(".iterations td.mono")).hasText("2024-01-02");
+      assertThat(page.locator(".iterations td.mono")).hasText(new String[] {"2024-01-02"});
       tab.look("run-retry");
       tab.button("Retry").click();
       assertThat(page.locator(".page-head .status")).hasText("Succeeded");
@@ -192,7 +193,7 @@ class RunBrowserTest {
           .isEqualTo(IntStream.range(shown.get(0), shown.get(0) + 2400).boxed().toList());
 
       page.getByLabel("Search the log").fill("4999");
-      assertThat(lines).hasText("4999");
+      assertThat(lines).hasText(new String[] {"4999"});
       Assertions.assertThat(downloaded(page, tab.link("Download the log")))
           .endsWith(" info: 4999\n")
           .hasLineCount(1);
@@ -227,7 +228,7 @@ class RunBrowserTest {
       assertThat(page.locator("#inner")).containsText("each #7");
       page.locator(".node", new Page.LocatorOptions().setHasText("say")).click();
       assertThat(page.locator(".chosen h2")).containsText("each/say");
-      assertThat(page.locator(".log-line .message")).hasText("on 2024-01-07");
+      assertThat(page.locator(".log-line .message")).hasText(new String[] {"on 2024-01-07"});
       tab.look("run-called-job");
       page.goBack();
       assertThat(page.locator(".iterations [aria-expanded]")).hasText("7");
