@@ -178,6 +178,11 @@
         </exclusion>
       </exclusions>
     </dependency>
+    <dependency>
+      <groupId>io.temporal</groupId>
+      <artifactId>temporal-sdk</artifactId>
+      <version>1.38.0</version>
+    </dependency>
     <!-- Console -->
     <dependency>
       <groupId>io.quarkus</groupId>

@@ -19,8 +19,19 @@ TOKEN = "benchmark-token-0123456789abcdef0123456789"
 
 
 class Console:
-    def __init__(self, port):
-        self.port = port
+    def __init__(self, home, settings):
+        self.home, self.port = home, rig.free_port()
+        self.environment = os.environ | {"LADLE_ADMIN_TOKEN": TOKEN, "LADLE_ADMIN_PASSWORD": TOKEN} | settings
+        self.start()
+
+    def start(self):
+        self.process = subprocess.Popen([rig.LADLE, "serve", "--home", self.home, "--port", str(self.port)],
+                                        stdout=subprocess.DEVNULL, env=self.environment)
+        rig.wait_until(self.is_ready, 600)
+
+    def stop(self):
+        self.process.terminate()
+        self.process.wait()
 
     def call(self, method, path, body=None, kind="application/json"):
         with contextlib.closing(http.client.HTTPConnection("127.0.0.1", self.port, timeout=120)) as connection:
@@ -61,17 +72,13 @@ class Console:
 
 
 @contextlib.contextmanager
-def serving():
-    console = Console(rig.free_port())
+def serving(**settings):
     with tempfile.TemporaryDirectory(dir=rig.WORK) as home:
-        server = subprocess.Popen([rig.LADLE, "serve", "--home", home, "--port", str(console.port)], stdout=subprocess.DEVNULL,
-                                  env=os.environ | {"LADLE_ADMIN_TOKEN": TOKEN, "LADLE_ADMIN_PASSWORD": TOKEN})
+        console = Console(home, settings)
         try:
-            rig.wait_until(console.is_ready)
             yield console
         finally:
-            server.terminate()
-            server.wait()
+            console.stop()
 
 
 def loops(console, runs):

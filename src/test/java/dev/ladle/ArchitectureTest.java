@@ -24,6 +24,7 @@ class ArchitectureTest {
           "job",
           "kettle",
           "catalog",
+          "remote",
           "temporal",
           "console",
           "cli");

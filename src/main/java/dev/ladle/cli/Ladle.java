@@ -41,6 +41,7 @@ public final class Ladle {
           KitchenCommand.class,
           CompletionCommand.class,
           ServeCommand.class,
+          WorkerCommand.class,
           BackupCommand.class,
           RestoreCommand.class);
 

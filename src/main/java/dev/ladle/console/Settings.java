@@ -3,6 +3,7 @@ package dev.ladle.console;
 import dev.ladle.console.store.Home;
 import dev.ladle.console.store.StoreLocation;
 import dev.ladle.core.Failure;
+import dev.ladle.core.Memory;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.Objects;
@@ -66,7 +67,21 @@ public record Settings(Home home, String host, int port, Map<String, String> env
 
   /** How many runs this console works on at once. */
   public int runSlots() {
-    return number("LADLE_RUNS", Math.max(8, Runtime.getRuntime().availableProcessors()));
+    int here =
+        Math.min(Memory.mostChildren(), Math.max(8, Runtime.getRuntime().availableProcessors()));
+    return number("LADLE_RUNS", text("LADLE_TEMPORAL").isPresent() ? 100 : here);
+  }
+
+  /** The bytes of memory for each run's or preview's process. */
+  public long grant() {
+    return Memory.grant(text("LADLE_TEMPORAL").isPresent() ? 4 : runSlots());
+  }
+
+  /** How many pipelines a worker runs at once. */
+  public int workerSlots() {
+    return number(
+        "LADLE_WORKER_SLOTS",
+        Math.min(Memory.mostChildren(), Math.max(2, Runtime.getRuntime().availableProcessors())));
   }
 
   private int number(String name, int byDefault) {

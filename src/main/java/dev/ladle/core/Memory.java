@@ -13,6 +13,8 @@ public final class Memory {
    */
   private static final long OVERHEAD = 170L << 20;
 
+  private static final long LEAST_GRANT = 384L << 20;
+
   private Memory() {}
 
   /** The cap in bytes; by default half the machine's or container's memory. */
@@ -36,6 +38,16 @@ public final class Memory {
           "LADLE_MEMORY is '" + size + "'; it must be a size of at least 256m, such as 512m or 4g");
     }
     return bytes;
+  }
+
+  /** How many child processes the cap leaves room for, beside their parent's heap; at least one. */
+  public static int mostChildren() {
+    return (int) Math.max(1, cap() / 4 * 3 / LEAST_GRANT);
+  }
+
+  /** The cap of each of so many child processes. */
+  public static long grant(int children) {
+    return Math.max(LEAST_GRANT, cap() / 4 * 3 / children);
   }
 
   /** What DuckDB may use in a process with this cap, whose heap is a quarter of it. */

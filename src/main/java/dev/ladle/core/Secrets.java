@@ -3,6 +3,7 @@ package dev.ladle.core;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.net.URLEncoder;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
@@ -34,6 +35,13 @@ public final class Secrets {
             backslashed.replace("\"", "\\\"").replace("\n", "\\n"),
             encoded,
             encoded.replace("+", "%20")));
+  }
+
+  /** The secrets that these texts hold. */
+  public List<String> within(Collection<String> texts) {
+    return spellings.stream()
+        .filter(secret -> texts.stream().anyMatch(text -> text.contains(secret)))
+        .toList();
   }
 
   public String mask(String text) {

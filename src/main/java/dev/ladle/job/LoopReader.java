@@ -31,6 +31,6 @@ record LoopReader(
 
   @Override
   public RowCursor resultRows() {
-    return host.sql().read(resultFiles);
+    return host.sql().read(host.rows(resultFiles));
   }
 }

@@ -5,6 +5,7 @@ import dev.ladle.connection.file.LocalFiles;
 import dev.ladle.core.Secrets;
 import dev.ladle.pipeline.sql.SqlEngine;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 
 /**
@@ -25,4 +26,16 @@ public record Host(
     SqlEngine sql,
     Path data,
     Path marks,
-    boolean durable) {}
+    boolean durable) {
+
+  /**
+   * The file of a cache's or a result's rows, by the name that attempts and journals know it by.
+   */
+  public Path rows(String name) {
+    return data.resolve("rows").resolve(name);
+  }
+
+  public List<String> rows(List<String> names) {
+    return names.stream().map(name -> rows(name).toString()).toList();
+  }
+}

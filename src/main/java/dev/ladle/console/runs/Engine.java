@@ -4,7 +4,9 @@ import dev.ladle.catalog.Library;
 import dev.ladle.connection.Connections;
 import dev.ladle.pipeline.Host;
 import dev.ladle.pipeline.PipelineExecutor;
+import dev.ladle.pipeline.commit.CommitLog;
 import dev.ladle.pipeline.sql.SqlEngine;
+import java.io.IOException;
 
 /** What one run or preview works with. Closing it frees its connections, memory and scratch. */
 public record Engine(Library library, Host host, PipelineExecutor executor)
@@ -14,6 +16,9 @@ public record Engine(Library library, Host host, PipelineExecutor executor)
     try (Connections connections = host.connections();
         SqlEngine sql = host.sql()) {
       executor.close();
+      CommitLog.sweep(host.data());
+    } catch (IOException stuck) {
+      // Only hidden files are left, which a retry clears.
     }
   }
 }

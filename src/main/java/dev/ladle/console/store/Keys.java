@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.ladle.console.Settings;
 import dev.ladle.core.Disk;
 import dev.ladle.core.Failure;
+import dev.ladle.run.Vault;
 import jakarta.inject.Singleton;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -39,6 +40,23 @@ public class Keys {
         .filter(key -> sealed.startsWith(key.prefix()))
         .findFirst()
         .map(key -> key.open(sealed, owner));
+  }
+
+  /** Seals short-lived values under the current key. */
+  public Vault vault(String owner) {
+    return new Vault() {
+      @Override
+      public String seal(String clear) {
+        return current().seal(clear, owner);
+      }
+
+      @Override
+      public String open(String sealed) {
+        return Keys.this
+            .open(sealed, owner)
+            .orElseThrow(() -> new Failure(file + " is not the console's key file"));
+      }
+    };
   }
 
   /** Makes a new key the one that seals. The others still open what they sealed. */

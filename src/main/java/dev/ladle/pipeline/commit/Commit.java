@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.ladle.core.Digest;
 import dev.ladle.core.Disk;
 import dev.ladle.core.Failure;
-import dev.ladle.core.Json;
 import dev.ladle.pipeline.CacheChange;
 import dev.ladle.pipeline.Handover;
 import dev.ladle.pipeline.Host;
@@ -42,11 +41,17 @@ public final class Commit implements AutoCloseable {
     Probe NONE = point -> {};
 
     void passed(String point);
+
+    /**
+     * Throws if the work has since been given to another process, so that this one may record
+     * nothing.
+     */
+    default void checkEntitled() {}
   }
 
   private final Host host;
   private final String digest;
-  private final Path recordFile;
+  private final CommitLog log;
   private final Probe probe;
   private final Map<String, Target> targets = new TreeMap<>();
   private final Map<Class<?>, Object> shared = new HashMap<>();
@@ -57,10 +62,16 @@ public final class Commit implements AutoCloseable {
   private final Map<String, Value> variables = new LinkedHashMap<>();
   private @Nullable List<String> resultRows;
 
+  /**
+   * Whether the record still counts on this attempt's staged files, because a refusal could not be
+   * written to it.
+   */
+  private boolean unsettled;
+
   public Commit(Host host, CommitKey key, Probe probe) {
     this.host = host;
     this.digest = key.digest();
-    this.recordFile = host.data().resolve("commits").resolve(digest + ".json");
+    this.log = new CommitLog(host.data(), digest, probe);
     this.probe = probe;
   }
 
@@ -123,10 +134,19 @@ public final class Commit implements AutoCloseable {
     return host.marks().resolve(keyDigest);
   }
 
-  /** A new file in the run's folder, for a cache or result rows. */
+  /**
+   * A new file in the run's folder, for a cache or result rows. It is passed on by its name alone,
+   * so that the folder can move.
+   */
   public Path newRowsFile() throws IOException {
-    return Files.createDirectories(host.data().resolve("rows"))
-        .resolve(UUID.randomUUID() + ".parquet");
+    Path file = host.rows(UUID.randomUUID() + ".parquet");
+    Files.createDirectories(Disk.folderOf(file));
+    return file;
+  }
+
+  /** The paths of the files that an attempt was given by name. */
+  public List<String> rowsFiles(List<String> names) {
+    return host.rows(names);
   }
 
   public synchronized void change(CacheChange change) {
@@ -138,7 +158,7 @@ public final class Commit implements AutoCloseable {
     resultRows =
         Stream.concat(
                 resultRows == null ? Stream.empty() : resultRows.stream(),
-                Stream.of(rows.toString()))
+                Stream.of(String.valueOf(rows.getFileName())))
             .toList();
   }
 
@@ -152,31 +172,60 @@ public final class Commit implements AutoCloseable {
 
   /** Settles what an earlier attempt with this key began. Present if that leaves nothing to do. */
   public Optional<Outcome> recover() throws IOException {
-    if (!Files.exists(recordFile)) {
-      return Optional.empty();
+    CommitRecord record = log.read().orElse(null);
+    boolean complete = record != null && settle(record);
+    if (host.durable()) {
+      log.sweep();
     }
-    CommitRecord record = Json.read(Files.readString(recordFile), CommitRecord.class);
+    return record != null && complete ? Optional.of(conclude(record)) : Optional.empty();
+  }
+
+  /** Returns whether every target has now landed. */
+  private boolean settle(CommitRecord record) throws IOException {
     landed.addAll(record.landed());
     boolean complete = record.complete();
     try {
       for (Map.Entry<String, Intent> pending : record.pending().entrySet()) {
-        // Once one change is lost, so are those after it: the pipeline runs again for them.
-        complete = complete && pending.getValue().settle(host.connections());
-        if (complete) {
-          landed.add(pending.getKey());
-          probe.passed("settled " + pending.getKey());
+        if (!pending.getValue().moved(path -> movedPath(path, record)).settle(host.connections())) {
+          // Once one change is lost, so are those after it: the pipeline runs again for them.
+          complete = false;
+          break;
         }
+        landed.add(pending.getKey());
+        probe.passed("settled " + pending.getKey());
       }
     } catch (UnknownOutcome unknown) {
-      write(record.settled(landed(), false));
+      log.write(record.settled(landed(), false));
       throw unknown;
     }
-    write(record.settled(landed(), complete));
-    if (!complete) {
-      earlierMarks.putAll(landed.isEmpty() ? Map.of() : record.marks());
-      return Optional.empty();
+    log.write(record.settled(landed(), complete));
+    earlierMarks.putAll(landed.isEmpty() ? Map.of() : record.marks());
+    return complete;
+  }
+
+  /** Where a file is now, if the workspace has been restored to another place. */
+  private String movedPath(String path, CommitRecord record) {
+    Path old = Path.of(record.folder());
+    return Path.of(path).startsWith(old)
+        ? host.files().folder().resolve(old.relativize(Path.of(path))).toString()
+        : path;
+  }
+
+  /** Words for the targets that a failed attempt changed all the same. */
+  public String alreadyCommitted() {
+    return "Already committed: " + String.join(", ", landed()) + "; a retry does only the rest";
+  }
+
+  /** A name for a file that this attempt stages, which no other try at the same work uses. */
+  String stagedKey(String target) {
+    return keyOf(target) + "-" + log.nonce();
+  }
+
+  /** Notes files that a crash would leave behind. */
+  void stages(List<Path> files) throws IOException {
+    if (host.durable()) {
+      log.list(files);
     }
-    return Optional.of(conclude(record));
   }
 
   /**
@@ -197,6 +246,7 @@ public final class Commit implements AutoCloseable {
         .forEach(name -> intents.put(name, Objects.requireNonNull(prepared.get(name))));
     CommitRecord record =
         new CommitRecord(
+            host.files().folder().toString(),
             intents,
             landed(),
             true,
@@ -208,7 +258,7 @@ public final class Commit implements AutoCloseable {
     if (host.durable()) {
       syncRows(record.handover());
       if (!intents.isEmpty() || !marks.isEmpty()) {
-        write(record);
+        log.write(record);
         probe.passed("recorded");
       }
     }
@@ -226,14 +276,11 @@ public final class Commit implements AutoCloseable {
     } catch (IOException | RuntimeException refused) {
       // Staged files are about to be deleted, which the record would take for their having landed.
       if (host.durable() || !landed.isEmpty()) {
-        write(afterRefusal(name, intent, record));
+        unsettled = true;
+        log.write(afterRefusal(name, intent, record));
+        unsettled = false;
       }
-      String others =
-          landed.isEmpty()
-              ? ""
-              : ". Already committed: "
-                  + String.join(", ", landed)
-                  + "; a retry does only the rest";
+      String others = landed.isEmpty() ? "" : ". " + alreadyCommitted();
       throw new Failure(
           name + " could not be committed: " + Failure.explain(refused) + others, refused);
     }
@@ -248,6 +295,7 @@ public final class Commit implements AutoCloseable {
     boolean last =
         !inDoubt.isEmpty() && landed.size() + 1 == record.landed().size() + record.pending().size();
     return new CommitRecord(
+        record.folder(),
         inDoubt,
         landed(),
         last,
@@ -257,12 +305,12 @@ public final class Commit implements AutoCloseable {
         record.handover());
   }
 
-  private static void syncRows(Handover handover) throws IOException {
+  private void syncRows(Handover handover) throws IOException {
     List<String> files =
         new ArrayList<>(Objects.requireNonNullElse(handover.resultRows(), List.of()));
     handover.caches().stream().map(CacheChange::file).filter(Objects::nonNull).forEach(files::add);
     for (String file : files) {
-      Disk.sync(Path.of(file));
+      Disk.sync(host.rows(file));
     }
   }
 
@@ -275,12 +323,17 @@ public final class Commit implements AutoCloseable {
         Status.SUCCEEDED, null, record.steps(), record.badRows(), List.of(), record.handover());
   }
 
-  private void write(CommitRecord record) throws IOException {
-    Disk.replace(recordFile, Json.write(record).getBytes(UTF_8));
-  }
-
   @Override
   public void close() {
+    if (unsettled && host.durable()) {
+      targets.values().forEach(Target::abandon);
+      return;
+    }
     targets.values().forEach(Target::close);
+    try {
+      log.unlist();
+    } catch (IOException stuck) {
+      // The next sweep finds its files gone.
+    }
   }
 }

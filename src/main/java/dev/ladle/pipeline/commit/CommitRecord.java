@@ -9,11 +9,13 @@ import java.util.Map;
 /**
  * What an attempt was about to commit, kept in the run's folder under its key.
  *
+ * @param folder where the run's files were when it was written
  * @param pending by target, the changes that may or may not have been made
  * @param landed the targets that are known to be changed
  * @param complete whether those two cover every target, so that settling them finishes the attempt
  */
 record CommitRecord(
+    String folder,
     Map<String, Intent> pending,
     List<String> landed,
     boolean complete,
@@ -23,6 +25,7 @@ record CommitRecord(
     Handover handover) {
 
   CommitRecord settled(List<String> nowLanded, boolean nowComplete) {
-    return new CommitRecord(Map.of(), nowLanded, nowComplete, marks, steps, badRows, handover);
+    return new CommitRecord(
+        folder, Map.of(), nowLanded, nowComplete, marks, steps, badRows, handover);
   }
 }

@@ -30,10 +30,18 @@ public final class FileOutputs {
         local == null
             ? new RemoteFileTarget(context, Objects.requireNonNull(connection), path, writing, key)
             : new LocalFileTarget(
-                path, local, writing, key, commit.isDurable(), context.cancellation());
+                path,
+                local,
+                writing,
+                commit.stagedKey(name),
+                commit.isDurable(),
+                context.cancellation());
     if (!commit.target(name, FileTarget.class, () -> fresh).equals(fresh)) {
       throw new Failure(
           "another step writes " + path + " too; have one step read both, as in from: [a, b]");
+    }
+    if (fresh instanceof LocalFileTarget here) {
+      commit.stages(here.hiddenFiles());
     }
     return fresh.staged();
   }

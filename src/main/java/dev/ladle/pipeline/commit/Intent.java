@@ -9,6 +9,7 @@ import dev.ladle.core.Cancellation;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** A prepared change, recorded before any is committed. */
@@ -22,6 +23,16 @@ import org.jspecify.annotations.Nullable;
 public sealed interface Intent {
   /** After a crash: finishes the change if that can be done, and says whether it is now made. */
   boolean settle(Connections connections) throws IOException;
+
+  /** The same change, with its local paths changed. */
+  default Intent moved(UnaryOperator<String> move) {
+    if (this instanceof Rename rename) {
+      return new Rename(move.apply(rename.staged()), move.apply(rename.target()), rename.merged());
+    }
+    return this instanceof Append append
+        ? new Append(move.apply(append.staged()), move.apply(append.target()), append.header())
+        : this;
+  }
 
   /**
    * An open transaction that holds {@code key} in the table of commits. It dies with its process.

@@ -13,6 +13,7 @@ import java.nio.file.StandardCopyOption;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -63,7 +64,7 @@ final class LocalFileTarget implements FileTarget {
               + folder.getFileName()
               + " is not a folder that may be written to");
     }
-    // A resumed attempt writes over what a killed one left, since the key names the file.
+
     staged = folder.resolve(".ladle-" + key + (durable ? ".staged" : ".tmp"));
     sweep(folder);
   }
@@ -88,6 +89,16 @@ final class LocalFileTarget implements FileTarget {
   @Override
   public Path staged() {
     return staged;
+  }
+
+  private Path mergedName() {
+    return target.resolveSibling(
+        String.valueOf(staged.getFileName()).replace(".ladle-", ".ladle-merged-"));
+  }
+
+  /** Every name that its hidden file can come to have. */
+  List<Path> hiddenFiles() {
+    return List.of(staged, target.resolveSibling(staged.getFileName()), mergedName());
   }
 
   @Override
@@ -149,9 +160,7 @@ final class LocalFileTarget implements FileTarget {
   }
 
   private void merge(FileWriting.Merger merger) throws IOException {
-    Path merged =
-        staged.resolveSibling(
-            String.valueOf(staged.getFileName()).replace(".ladle-", ".ladle-merged-"));
+    Path merged = mergedName();
     try {
       merger.merge(target, staged, merged);
       Files.move(merged, staged, StandardCopyOption.ATOMIC_MOVE);
@@ -171,17 +180,23 @@ final class LocalFileTarget implements FileTarget {
   }
 
   @Override
-  public void close() {
+  public void abandon() {
     try {
-      try {
-        Files.deleteIfExists(staged);
-      } finally {
-        if (change != null) {
-          change.close();
-        }
+      if (change != null) {
+        change.close();
       }
     } catch (IOException stuck) {
       // Only a hidden file is left, and the outcome stands.
     }
+  }
+
+  @Override
+  public void close() {
+    try {
+      Files.deleteIfExists(staged);
+    } catch (IOException stuck) {
+      // As above.
+    }
+    abandon();
   }
 }

@@ -15,6 +15,13 @@ public interface Target extends AutoCloseable {
 
   void commit() throws IOException;
 
+  /**
+   * In place of {@link #close}: lets go as a crash would, and leaves what is staged to be settled.
+   */
+  default void abandon() {
+    close();
+  }
+
   /** Undoes whatever was not committed, and lets go. Always called. */
   @Override
   void close();

@@ -62,8 +62,8 @@ public final class Stage {
     return home;
   }
 
-  public boolean isShown() {
-    return shown;
+  public boolean callsOut() {
+    return shown && entry.callsOut();
   }
 
   public @Nullable Long maxErrors() {

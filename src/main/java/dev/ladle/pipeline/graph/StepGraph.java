@@ -51,6 +51,11 @@ public final class StepGraph {
       return header.id();
     }
 
+    /** Whether it calls another system in a way that cannot be taken back. */
+    public boolean callsOut() {
+      return node.get("connection") != null && step.effect() == Step.Effect.VISIBLE;
+    }
+
     public List<Source> sources() {
       return Stream.concat(from.stream(), beside.stream()).toList();
     }

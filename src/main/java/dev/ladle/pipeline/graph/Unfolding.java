@@ -1,6 +1,7 @@
 package dev.ladle.pipeline.graph;
 
 import dev.ladle.core.Failure;
+import dev.ladle.core.Secrets;
 import dev.ladle.core.Spelling;
 import dev.ladle.pipeline.Attempt;
 import dev.ladle.pipeline.Host;
@@ -29,7 +30,9 @@ public final class Unfolding {
 
   private record Link(Stage stage, String outlet, String name) {}
 
-  private final Host host;
+  private final Map<String, Class<? extends Step>> types;
+  private final PipelineLookup lookup;
+  private final Secrets secrets;
   private final boolean preview;
   private final List<Stage> flowOrder = new ArrayList<>();
   private final Map<String, Stage> byId = new HashMap<>();
@@ -39,7 +42,18 @@ public final class Unfolding {
    * @param preview whether steps that write only pass their rows on
    */
   public Unfolding(Host host, Attempt attempt, boolean preview) {
-    this.host = host;
+    this(host.types(), host.lookup(), host.secrets(), attempt, preview);
+  }
+
+  public Unfolding(
+      Map<String, Class<? extends Step>> types,
+      PipelineLookup lookup,
+      Secrets secrets,
+      Attempt attempt,
+      boolean preview) {
+    this.types = types;
+    this.lookup = lookup;
+    this.secrets = secrets;
     this.preview = preview;
     unfold(new Stage.Home(attempt.pipeline(), attempt.scope()), "", null, 0);
   }
@@ -81,7 +95,7 @@ public final class Unfolding {
   /** Returns the exits of a called pipeline, whose input is {@code entering}. */
   private List<Link> unfold(
       Stage.Home home, String prefix, @Nullable List<Link> entering, int depth) {
-    List<Entry> entries = StepGraph.expand(home.pipeline().steps(), host.types(), home.scope());
+    List<Entry> entries = StepGraph.expand(home.pipeline().steps(), types, home.scope());
     entries.forEach(entry -> writtenOrder.add(prefix + entry.id()));
     List<Link> exits = new ArrayList<>();
     for (Entry entry : StepGraph.inFlowOrder(entries)) {
@@ -125,9 +139,9 @@ public final class Unfolding {
               + call.use()
               + "' goes past the limit of 20 levels or 2,000 steps; does it call itself?");
     }
-    PipelineLookup.Called called = host.lookup().find(caller.pipeline(), call.use());
+    PipelineLookup.Called called = lookup.find(caller.pipeline(), call.use());
     Scope scope = called.declarations().enter(caller.scope().with(call.arguments()));
-    called.declarations().conceal(scope, host.secrets());
+    called.declarations().conceal(scope, secrets);
     return unfold(new Stage.Home(called.pipeline(), scope), id + "/", entering, depth + 1);
   }
 

@@ -113,6 +113,30 @@ public final class AttemptRunner {
     }
   }
 
+  /**
+   * Finishes the commit of an earlier try, and runs nothing. Cancelled if that had changed nothing.
+   */
+  public Outcome settle(Attempt attempt) {
+    Commit commit = new Commit(host, attempt.key(), probe);
+    String error;
+    try (commit) {
+      Optional<Outcome> done = commit.recover();
+      if (done.isPresent()) {
+        return done.get();
+      }
+      error = commit.landed().isEmpty() ? null : commit.alreadyCommitted();
+    } catch (IOException | Failure unsettled) {
+      error = host.secrets().mask(Failure.explain(unsettled));
+    }
+    return new Outcome(
+        error == null ? Status.CANCELLED : Status.FAILED,
+        error,
+        List.of(),
+        List.of(),
+        commit.landed(),
+        Handover.NOTHING);
+  }
+
   public Preview preview(Attempt attempt, String step, int mostRows, Cancellation cancellation) {
     Sample sample = new Sample(mostRows, host.secrets());
     try (Commit commit = new Commit(host, attempt.key(), probe)) {

@@ -36,7 +36,7 @@ public record CacheInput(
             .attempt()
             .caches()
             .getOrDefault(cache, new Cache(List.of(), List.of(), Cache.Keep.ALL, false));
-    ParquetFiles files = ParquetFiles.of(context.sql(), held.files());
+    ParquetFiles files = ParquetFiles.of(context.sql(), context.commit().rowsFiles(held.files()));
     if (held.cleared()) {
       return new Plan.Sql(
           Relation.of(

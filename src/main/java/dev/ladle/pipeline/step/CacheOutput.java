@@ -53,7 +53,9 @@ public record CacheOutput(
     Path file = context.commit().newRowsFile();
     context
         .commit()
-        .change(new CacheChange(cache, file.toString(), keys, keep, mode == Mode.REPLACE));
+        .change(
+            new CacheChange(
+                cache, String.valueOf(file.getFileName()), keys, keep, mode == Mode.REPLACE));
     return ParquetFiles.writer(context.input(), file);
   }
 }

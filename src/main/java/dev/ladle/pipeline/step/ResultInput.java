@@ -20,6 +20,8 @@ public record ResultInput() implements Step.Entrance {
 
   @Override
   public Plan plan(StepContext context) {
-    return ParquetFiles.of(context.sql(), context.attempt().resultRows()).plan();
+    return ParquetFiles.of(
+            context.sql(), context.commit().rowsFiles(context.attempt().resultRows()))
+        .plan();
   }
 }

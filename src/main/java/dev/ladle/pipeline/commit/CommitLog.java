@@ -1,0 +1,127 @@
+package dev.ladle.pipeline.commit;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.ladle.core.Cancellation;
+import dev.ladle.core.Disk;
+import dev.ladle.core.Json;
+import java.io.IOException;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * What the attempts with one key keep in the run's folder: their one record, and each one's list of
+ * staged files.
+ */
+public final class CommitLog {
+  private static final String STAGING = "staging";
+
+  private final Path data;
+  private final String digest;
+  private final String nonce =
+      Long.toHexString(java.util.concurrent.ThreadLocalRandom.current().nextLong());
+  private final Commit.Probe probe;
+  private boolean listed;
+
+  CommitLog(Path data, String digest, Commit.Probe probe) {
+    this.data = data;
+    this.digest = digest;
+    this.probe = probe;
+  }
+
+  private static Path recordFile(Path data, String digest) {
+    return data.resolve("commits").resolve(digest + ".json");
+  }
+
+  /** Tells this attempt's staged files from those of one that stalled and may come back. */
+  String nonce() {
+    return nonce;
+  }
+
+  Optional<CommitRecord> read() throws IOException {
+    Path file = recordFile(data, digest);
+    if (!Files.isDirectory(Disk.folderOf(file))) {
+      return Optional.empty();
+    }
+    // A stalled attempt that has passed its probe gets to write first, and is then settled.
+    try (FileChange lock = FileChange.lock(file, new Cancellation())) {
+      return read(file);
+    }
+  }
+
+  private static Optional<CommitRecord> read(Path file) throws IOException {
+    return Files.exists(file)
+        ? Optional.of(Json.read(Files.readString(file), CommitRecord.class))
+        : Optional.empty();
+  }
+
+  void write(CommitRecord record) throws IOException {
+    Path file = recordFile(data, digest);
+    probe.checkEntitled();
+    Files.createDirectories(Disk.folderOf(file));
+    try (FileChange lock = FileChange.lock(file, new Cancellation())) {
+      probe.checkEntitled();
+      Disk.replace(file, Json.write(record).getBytes(UTF_8));
+    }
+  }
+
+  /** Notes where files may be staged, so that they can be cleared after a crash. */
+  synchronized void list(List<Path> staged) throws IOException {
+    probe.checkEntitled();
+    Files.createDirectories(data.resolve(STAGING));
+    listed = true;
+    Files.write(
+        ownList(),
+        staged.stream().map(path -> Json.write(path.toString())).toList(),
+        StandardOpenOption.CREATE,
+        StandardOpenOption.APPEND);
+  }
+
+  private Path ownList() {
+    return data.resolve(STAGING).resolve(digest + "." + nonce);
+  }
+
+  /** After this attempt has cleared its own files. */
+  synchronized void unlist() throws IOException {
+    if (listed) {
+      Files.deleteIfExists(ownList());
+    }
+  }
+
+  /** Clears what earlier attempts with this key left. */
+  void sweep() throws IOException {
+    sweep(data, digest + ".*");
+  }
+
+  /**
+   * Clears what crashed attempts of a run left, but for what a retry has yet to settle. None may be
+   * under way.
+   */
+  public static void sweep(Path data) throws IOException {
+    sweep(data, "*");
+  }
+
+  private static void sweep(Path data, String glob) throws IOException {
+    if (!Files.isDirectory(data.resolve(STAGING))) {
+      return;
+    }
+    try (DirectoryStream<Path> lists = Files.newDirectoryStream(data.resolve(STAGING), glob)) {
+      for (Path list : lists) {
+        String owner = String.valueOf(list.getFileName()).split("\\.")[0];
+        if (read(recordFile(data, owner)).map(record -> record.pending().isEmpty()).orElse(true)) {
+          for (String line :
+              Files.readAllLines(list).stream()
+                  .filter(whole -> whole.length() > 1 && whole.endsWith("\""))
+                  .toList()) {
+            Files.deleteIfExists(Path.of(Json.read(line, String.class)));
+          }
+          Files.deleteIfExists(list);
+        }
+      }
+    }
+  }
+}

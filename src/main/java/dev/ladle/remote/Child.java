@@ -1,0 +1,197 @@
+package dev.ladle.remote;
+
+import dev.ladle.core.Cancellation;
+import dev.ladle.core.Disk;
+import dev.ladle.core.Failure;
+import dev.ladle.core.Threads;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** A parent's handle on one child process. */
+final class Child {
+  /** How long a cancelled order may take to stop before the process is ended. */
+  private static final Duration PATIENCE = Duration.ofSeconds(5);
+
+  /** The exit status of a JVM whose heap is full, given -XX:+ExitOnOutOfMemoryError. */
+  private static final int OUT_OF_MEMORY = 3;
+
+  /** The process ended before an order did. */
+  static final class Died extends Failure {
+    Died(String message) {
+      super(message);
+    }
+  }
+
+  private record Pending(
+      Consumer<Bulletin> bulletins, CompletableFuture<Optional<Bulletin>> last) {}
+
+  private final Process process;
+  private final long memory;
+  private final Pipe<Pipe.Reply, Pipe.Request> pipe;
+  private final Map<Long, Pending> pending = new ConcurrentHashMap<>();
+  private final AtomicLong numbers = new AtomicLong();
+  private volatile boolean gone;
+
+  Child(long memory, Path scratch) {
+    this.memory = memory;
+    try {
+      Files.createDirectories(scratch);
+      ProcessBuilder builder =
+          new ProcessBuilder(command(memory, scratch))
+              .redirectError(ProcessBuilder.Redirect.INHERIT);
+      builder
+          .environment()
+          .keySet()
+          .removeIf(name -> name.startsWith("LADLE_") && !name.equals("LADLE_DRIVERS"));
+      process = builder.start();
+    } catch (IOException unstarted) {
+      throw Failure.of("cannot start a process for the pipeline", unstarted);
+    }
+    pipe = new Pipe<>(process.getInputStream(), process.getOutputStream(), Pipe.Reply.class);
+    Threads.pool().execute(() -> listen(scratch));
+  }
+
+  private static List<String> command(long memory, Path scratch) {
+    List<String> command =
+        new ArrayList<>(
+            List.of(Path.of(System.getProperty("java.home"), "bin", "java").toString()));
+    command.addAll(
+        List.of(
+            "-Xmx" + (memory >> 22) + "m",
+            "-Xms32m",
+            "-XX:+UseSerialGC",
+            "-XX:+ExitOnOutOfMemoryError",
+            "-XX:-UsePerfData",
+            "-Xlog:disable"));
+    command.addAll(
+        List.of(
+            "-XX:ErrorFile=" + scratch.resolve("crash.log"),
+            "-Djava.io.tmpdir=" + scratch,
+            "-Dfile.encoding=UTF-8",
+            "-Dslf4j.internal.verbosity=ERROR"));
+    Stream.of(
+            "javax.net.ssl.trustStore",
+            "javax.net.ssl.trustStorePassword",
+            "ladle.drivers",
+            "java.library.path",
+            "http.proxyHost",
+            "http.proxyPort",
+            "https.proxyHost",
+            "https.proxyPort",
+            "http.nonProxyHosts")
+        .filter(name -> System.getProperty(name) != null)
+        .forEach(name -> command.add("-D" + name + "=" + System.getProperty(name)));
+    command.addAll(classPath());
+    command.addAll(List.of(ChildMain.class.getName(), String.valueOf(memory), scratch.toString()));
+    return command;
+  }
+
+  /** The launcher's, with its class archive; else this process's, with Quarkus's jars spelt out. */
+  private static List<String> classPath() {
+    String own = System.getProperty("ladle.classpath", System.getProperty("java.class.path"));
+    if (own.endsWith("quarkus-run.jar")) {
+      Path app = Disk.folderOf(Path.of(own));
+      String jars =
+          Stream.of("app", "lib/main", "lib/boot")
+              .map(folder -> app.resolve(folder) + java.io.File.separator + "*")
+              .collect(Collectors.joining(java.io.File.pathSeparator));
+      return List.of("-Djava.util.logging.manager=org.jboss.logmanager.LogManager", "-cp", jars);
+    }
+    String archive = System.getProperty("ladle.archive");
+    return archive == null
+        ? List.of("-cp", own)
+        : List.of("-XX:SharedArchiveFile=" + archive, "-cp", own);
+  }
+
+  private void listen(Path scratch) {
+    try {
+      for (Pipe.Reply reply = pipe.read(); reply != null; reply = pipe.read()) {
+        Pending order = pending.get(reply.number());
+        if (order != null && Bulletin.isLast(reply.bulletin())) {
+          order.last().complete(Optional.of(reply.bulletin()));
+        } else if (order != null) {
+          order.bulletins().accept(reply.bulletin());
+        }
+      }
+    } finally {
+      // One that is on its way out gets a moment to give its own exit status.
+      process.onExit().completeOnTimeout(process, 1, TimeUnit.SECONDS).join();
+      process.destroyForcibly().onExit().join();
+      gone = true;
+      pending.values().forEach(order -> order.last().complete(Optional.empty()));
+      try {
+        Disk.deleteTree(scratch);
+      } catch (IOException | UncheckedIOException stuck) {
+        // The folder above it goes when its console or worker next starts.
+      }
+    }
+  }
+
+  boolean isAlive() {
+    return !gone && process.isAlive();
+  }
+
+  /** Returns the order's last bulletin, or throws {@link Died}. */
+  Bulletin carryOut(Order order, Consumer<Bulletin> bulletins, Cancellation cancellation) {
+    long number = numbers.incrementAndGet();
+    Pending sent = new Pending(bulletins, new CompletableFuture<>());
+    pending.put(number, sent);
+    if (gone) {
+      sent.last().complete(Optional.empty());
+    }
+    // Ending the process also frees a write that it is too stuck to read.
+    try (var limit = cancellation.onCancel(() -> endUnless(sent.last()))) {
+      pipe.write(new Pipe.Request(number, order), true);
+      try (var ask =
+          cancellation.onCancel(
+              () ->
+                  Threads.pool().execute(() -> pipe.write(new Pipe.Request(number, null), true)))) {
+        return sent.last().join().orElseThrow(this::died);
+      }
+    } finally {
+      pending.remove(number);
+    }
+  }
+
+  private void endUnless(CompletableFuture<Optional<Bulletin>> last) {
+    CompletableFuture.delayedExecutor(PATIENCE.toMillis(), TimeUnit.MILLISECONDS, Threads.pool())
+        .execute(
+            () -> {
+              if (!last.isDone()) {
+                end();
+              }
+            });
+  }
+
+  private Died died() {
+    return new Died(
+        process.exitValue() == OUT_OF_MEMORY
+            ? "the pipeline used up its "
+                + (memory >> 20)
+                + " MB of memory; raise LADLE_MEMORY, or lower LADLE_RUNS"
+            : "the pipeline's process ended unexpectedly, with status " + process.exitValue());
+  }
+
+  /** Has it drop the run's connections, secrets and DuckDB instance. */
+  void endRun() {
+    pipe.write(Pipe.Request.END_OF_RUN, true);
+  }
+
+  void end() {
+    process.toHandle().destroyForcibly();
+  }
+}

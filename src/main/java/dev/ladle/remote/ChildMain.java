@@ -1,0 +1,209 @@
+package dev.ladle.remote;
+
+import dev.ladle.catalog.ConnectionTypes;
+import dev.ladle.catalog.Library;
+import dev.ladle.catalog.StepTypes;
+import dev.ladle.connection.Connections;
+import dev.ladle.connection.file.LocalFiles;
+import dev.ladle.core.Cancellation;
+import dev.ladle.core.Failure;
+import dev.ladle.core.Memory;
+import dev.ladle.core.Secrets;
+import dev.ladle.core.Threads;
+import dev.ladle.pipeline.AttemptListener;
+import dev.ladle.pipeline.Host;
+import dev.ladle.pipeline.commit.Commit;
+import dev.ladle.pipeline.runner.AttemptRunner;
+import dev.ladle.pipeline.sql.SqlEngine;
+import dev.ladle.run.Status;
+import dev.ladle.run.StepCount;
+import dev.ladle.yaml.Expansion;
+import dev.ladle.yaml.Node;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A child process: it carries out one run's orders at a time, and ends at once when its parent
+ * does.
+ */
+public final class ChildMain {
+  private static final Duration FLUSH_INTERVAL = Duration.ofMillis(25);
+
+  /** What a run's orders have brought so far. */
+  private record Served(
+      Host host, Map<String, String> definitions, Map<String, Node.Mapping> connections) {}
+
+  private final Pipe<Pipe.Request, Pipe.Reply> pipe;
+  private final long memory;
+  private final Path scratch;
+  private final Map<Long, Cancellation> running = new ConcurrentHashMap<>();
+  private @Nullable Served served;
+
+  private ChildMain(Pipe<Pipe.Request, Pipe.Reply> pipe, long memory, Path scratch) {
+    this.pipe = pipe;
+    this.memory = memory;
+    this.scratch = scratch;
+  }
+
+  /** Takes its grant of memory in bytes, and its scratch folder. */
+  public static void main(String[] arguments) {
+    var pipe =
+        new Pipe<Pipe.Request, Pipe.Reply>(
+            System.in,
+            new java.io.FileOutputStream(java.io.FileDescriptor.out),
+            Pipe.Request.class);
+    System.setOut(System.err);
+    // A terminal or a service manager signals the whole group, but only the parent knows how to
+    // wind a run up.
+    Runtime.getRuntime()
+        .addShutdownHook(new Thread(() -> new Cancellation().sleep(Duration.ofMinutes(1))));
+    try {
+      new ChildMain(pipe, Long.parseLong(arguments[0]), Path.of(arguments[1])).serve();
+    } finally {
+      Runtime.getRuntime().halt(0);
+    }
+  }
+
+  private void serve() {
+    for (Pipe.Request request = pipe.read(); request != null; request = pipe.read()) {
+      long number = request.number();
+      Order order = request.order();
+      if (order != null) {
+        Host host = host(order);
+        Cancellation cancellation = new Cancellation();
+        running.put(number, cancellation);
+        Threads.pool().execute(() -> carryOut(number, order, host, cancellation));
+      } else if (number == 0) {
+        endRun();
+      } else {
+        Threads.pool().execute(running.getOrDefault(number, new Cancellation())::cancel);
+      }
+    }
+  }
+
+  private Host host(Order order) {
+    if (served == null) {
+      Map<String, String> definitions = new ConcurrentHashMap<>();
+      Map<String, Node.Mapping> written = new ConcurrentHashMap<>();
+      LocalFiles files = new LocalFiles(Path.of(order.folders().files()), true);
+      Path data = Path.of(order.folders().data());
+      Secrets secrets = new Secrets();
+      SqlEngine sql =
+          new SqlEngine(
+              new SqlEngine.Limits(
+                  Memory.forSql(memory), scratch.resolve("run"), List.of(files.folder(), data)));
+      Connections connections =
+          new Connections(written, ConnectionTypes.ALL, Expansion.NONE, files, secrets)
+              .sharing(data);
+      Host host =
+          new Host(
+              StepTypes.ALL,
+              new Library(definitions::get, null),
+              connections,
+              files,
+              secrets,
+              sql,
+              data,
+              Path.of(order.folders().marks()),
+              true);
+      served = new Served(host, definitions, written);
+    }
+    served.definitions().putAll(order.definitions());
+    served.connections().putAll(order.connections());
+    order.secrets().forEach(served.host().secrets()::add);
+    return served.host();
+  }
+
+  private void endRun() {
+    if (served != null) {
+      try (SqlEngine sql = served.host().sql()) {
+        served.host().connections().close();
+      }
+      served = null;
+    }
+  }
+
+  private void carryOut(long number, Order order, Host host, Cancellation cancellation) {
+    Bulletin last;
+    try {
+      last =
+          work(order, new AttemptRunner(host, true, probe(order)), new Relay(number), cancellation);
+    } catch (RuntimeException | LinkageError thrown) {
+      last = Bulletin.stopped(Status.FAILED, host.secrets().mask(Failure.explain(thrown)));
+    }
+    running.remove(number);
+    pipe.write(new Pipe.Reply(number, last), true);
+  }
+
+  private static Bulletin work(
+      Order order, AttemptRunner runner, AttemptListener listener, Cancellation cancellation) {
+    Order.Sample sample = order.preview();
+    if (sample != null) {
+      return new Bulletin.Previewed(
+          runner.preview(order.attempt(), sample.step(), sample.mostRows(), cancellation));
+    }
+    return new Bulletin.Ended(
+        order.settleOnly()
+            ? runner.settle(order.attempt())
+            : runner.execute(order.attempt(), listener, cancellation));
+  }
+
+  private static Commit.Probe probe(Order order) {
+    return new Commit.Probe() {
+      @Override
+      public void passed(String point) {}
+
+      @Override
+      public void checkEntitled() {
+        if (order.claim() != null && !order.claim().isHeld()) {
+          throw new Failure("this work has been given to another worker");
+        }
+      }
+    };
+  }
+
+  /** Sends an attempt's lines on, a few times a second, and not one by one. */
+  private final class Relay implements AttemptListener {
+    private final long number;
+    private final AtomicBoolean flushDue = new AtomicBoolean();
+
+    Relay(long number) {
+      this.number = number;
+    }
+
+    private void send(Bulletin bulletin) {
+      pipe.write(new Pipe.Reply(number, bulletin), false);
+      if (flushDue.compareAndSet(false, true)) {
+        CompletableFuture.delayedExecutor(
+                FLUSH_INTERVAL.toMillis(), TimeUnit.MILLISECONDS, Threads.pool())
+            .execute(
+                () -> {
+                  flushDue.set(false);
+                  pipe.write(null, true);
+                });
+      }
+    }
+
+    @Override
+    public void output(String step, List<String> lines) {
+      send(new Bulletin.Output(step, lines));
+    }
+
+    @Override
+    public void note(String step, String message) {
+      send(new Bulletin.Note(step, message));
+    }
+
+    @Override
+    public void progress(List<StepCount> steps) {
+      Threads.pool().execute(() -> send(new Bulletin.Counts(steps)));
+    }
+  }
+}

@@ -1,0 +1,141 @@
+package dev.ladle.remote;
+
+import dev.ladle.catalog.Library;
+import dev.ladle.catalog.StepTypes;
+import dev.ladle.core.Cancellation;
+import dev.ladle.core.Failure;
+import dev.ladle.core.Secrets;
+import dev.ladle.pipeline.Attempt;
+import dev.ladle.pipeline.AttemptListener;
+import dev.ladle.pipeline.Host;
+import dev.ladle.pipeline.Outcome;
+import dev.ladle.pipeline.Pipeline;
+import dev.ladle.pipeline.PipelineExecutor;
+import dev.ladle.pipeline.Preview;
+import dev.ladle.pipeline.graph.Unfolding;
+import dev.ladle.run.BadRow;
+import dev.ladle.run.Status;
+import dev.ladle.variable.Value;
+import dev.ladle.yaml.Node;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.UUID;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Runs one run's attempts in other processes. */
+public final class RemoteExecutor implements PipelineExecutor {
+  private final Order.Folders folders;
+  private final Library library;
+  private final Map<String, Node.Mapping> connections;
+  private final Secrets secrets;
+  private final Courier attempts;
+  private final Courier previews;
+
+  public RemoteExecutor(
+      Host host,
+      Library library,
+      Map<String, Node.Mapping> connections,
+      Courier attempts,
+      Courier previews) {
+    this.folders =
+        new Order.Folders(
+            UUID.randomUUID().toString(),
+            host.files().folder().toString(),
+            host.data().toString(),
+            host.marks().toString());
+    this.library = library;
+    this.connections = connections;
+    this.secrets = host.secrets();
+    this.attempts = attempts;
+    this.previews = previews;
+  }
+
+  @Override
+  public Outcome execute(Attempt attempt, AttemptListener listener, Cancellation cancellation) {
+    Bulletin last;
+    try {
+      last =
+          attempts.deliver(
+              order(attempt, null), bulletin -> tell(bulletin, listener), cancellation);
+    } catch (Failure unsendable) {
+      last = Bulletin.stopped(Status.FAILED, unsendable.getMessage());
+    }
+    Outcome outcome = ((Bulletin.Ended) last).outcome();
+    String error = outcome.error() == null ? null : secrets.mask(outcome.error());
+    return new Outcome(
+        outcome.status(),
+        error,
+        outcome.steps(),
+        outcome.badRows().stream().map(this::masked).toList(),
+        outcome.committed(),
+        outcome.handover());
+  }
+
+  /** The other process knows only this attempt's secrets, and rows can hold an earlier one's. */
+  private BadRow masked(BadRow row) {
+    Map<String, @Nullable String> cells = new LinkedHashMap<>(row.cells());
+    cells.replaceAll((name, text) -> text == null ? null : secrets.mask(text));
+    return new BadRow(row.step(), row.file(), row.line(), secrets.mask(row.error()), cells);
+  }
+
+  private void tell(Bulletin bulletin, AttemptListener listener) {
+    if (bulletin instanceof Bulletin.Output output) {
+      listener.output(output.step(), output.lines().stream().map(secrets::mask).toList());
+    } else if (bulletin instanceof Bulletin.Note note) {
+      listener.note(note.step(), secrets.mask(note.message()));
+    } else if (bulletin instanceof Bulletin.Counts counts) {
+      listener.progress(counts.steps());
+    }
+  }
+
+  @Override
+  public Preview preview(Attempt attempt, String step, int mostRows, Cancellation cancellation) {
+    Bulletin last =
+        previews.deliver(
+            order(attempt, new Order.Sample(step, mostRows)), bulletin -> {}, cancellation);
+    if (last instanceof Bulletin.Previewed previewed) {
+      return previewed.preview();
+    }
+    cancellation.check();
+    throw new Failure(secrets.mask(String.valueOf(((Bulletin.Ended) last).outcome().error())));
+  }
+
+  private Order order(Attempt attempt, Order.@Nullable Sample preview) {
+    Set<Pipeline> pipelines = new LinkedHashSet<>(List.of(attempt.pipeline()));
+    if (values(attempt.pipeline(), "use").findAny().isPresent()) {
+      new Unfolding(StepTypes.ALL, library, secrets, attempt, false)
+          .stages()
+          .forEach(stage -> pipelines.add(stage.home().pipeline()));
+    }
+    Map<String, String> definitions =
+        new HashMap<>(pipelines.size() > 1 ? library.texts() : Map.of());
+    Map<String, Node.Mapping> named = new HashMap<>(connections);
+    named
+        .keySet()
+        .retainAll(pipelines.stream().flatMap(pipeline -> values(pipeline, "connection")).toList());
+    List<String> texts = attempt.scope().values().values().stream().map(Value::orEmpty).toList();
+    return new Order(
+        folders, attempt, definitions, named, secrets.within(texts), preview, false, null);
+  }
+
+  private static Stream<String> values(Pipeline pipeline, String key) {
+    return pipeline.steps().asList().stream()
+        .flatMap(
+            step ->
+                step instanceof Node.Mapping options
+                    ? Stream.ofNullable(options.text(key))
+                    : Stream.empty());
+  }
+
+  @Override
+  public void close() {
+    try (previews) {
+      attempts.close();
+    }
+  }
+}
