@@ -30,6 +30,19 @@ class StepsTest extends PipelineCase {
         .containsExactly("n|twice|money|tags", "3|2|0.30|[3,1]", "5|4|0.50|[5,1]");
   }
 
+  @ParameterizedTest
+  @ValueSource(ints = {2, 2000})
+  void constantTextIsAddedAlikeInJavaAndInSql(int count) {
+    pipelines.with("day", "2024-01-02");
+    assertThat(
+            shown(
+                "- {id: some, type: generate, count: "
+                    + count
+                    + "}\n- {id: stamp, type: compute, columns: {day: '${day}', N: \"''\"}}"))
+        .hasSize(count + 1)
+        .startsWith("n|day", "|2024-01-02");
+  }
+
   @Test
   void aWindowOrRandomValueKeepsTheOrder() {
     assertThat(

@@ -44,7 +44,7 @@ public final class Calculation {
       boolean replaces) {}
 
   private static final Pattern REORDERING = Pattern.compile("(?i)\\b(over|select|from)\\b");
-  private static final Pattern PLAIN_STRING = Pattern.compile("\\('[^']*'\\)");
+
   private static final int MOST_EXPLAINED = 1000;
 
   private final SqlEngine engine;
@@ -96,7 +96,7 @@ public final class Calculation {
   private Result add(String label, String sql, @Nullable String shownAs) {
     Described described = new Described(label, "VARCHAR");
     boolean guarded = false;
-    if (!PLAIN_STRING.matcher(sql).matches()) {
+    if (Sql.constantText(sql).isEmpty()) {
       String from = " FROM " + Sql.nulls(withHidden());
       try {
         described = engine.describe("SELECT try({r: " + sql + "}).r" + from).get(0);

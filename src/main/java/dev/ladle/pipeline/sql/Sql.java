@@ -8,6 +8,7 @@ import dev.ladle.variable.SqlLexer;
 import dev.ladle.variable.SqlSyntax;
 import dev.ladle.variable.Template;
 import java.util.List;
+import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -134,6 +135,15 @@ public final class Sql {
       throw new Failure("the brackets do not match in: " + source);
     }
     return "(" + sql.substring(0, end) + (sql.contains("--") ? "\n)" : ")");
+  }
+
+  /** The text, if an {@link #enclosed} expression is just a string with no quote in it. */
+  public static Optional<String> constantText(String expression) {
+    boolean plain =
+        expression.startsWith("('")
+            && expression.endsWith("')")
+            && expression.indexOf('\'', 2) == expression.length() - 2;
+    return plain ? Optional.of(expression.substring(2, expression.length() - 2)) : Optional.empty();
   }
 
   /**

@@ -1,13 +1,22 @@
 package dev.ladle.pipeline.step;
 
+import dev.ladle.data.Column;
+import dev.ladle.data.ColumnType;
+import dev.ladle.data.Columns;
+import dev.ladle.data.Row;
 import dev.ladle.pipeline.Plan;
 import dev.ladle.pipeline.Step;
 import dev.ladle.pipeline.StepContext;
 import dev.ladle.pipeline.sql.Calculation;
+import dev.ladle.pipeline.sql.Sql;
 import dev.ladle.variable.Template;
 import dev.ladle.yaml.Kind;
 import dev.ladle.yaml.Option;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 @Kind(
     name = "compute",
@@ -27,8 +36,40 @@ public record Compute(
 
   @Override
   public Plan plan(StepContext context) {
+    Map<String, String> texts = new LinkedHashMap<>();
+    columns.forEach(
+        (name, expression) ->
+            Sql.constantText(Sql.enclosed(expression)).ifPresent(text -> texts.put(name, text)));
+    if (texts.size() == columns.size() && !context.inputs().get(0).fused()) {
+      return stamping(context.input(), texts);
+    }
     Calculation calculation = new Calculation(context.sql(), context.input());
     columns.forEach(calculation::set);
     return new Plan.Sql(calculation.relation(null, null));
+  }
+
+  /** Rows that are in Java need not go through SQL just to get a loop's values. */
+  private static Plan stamping(Columns input, Map<String, String> texts) {
+    Columns output = input;
+    for (String name : texts.keySet()) {
+      output =
+          output.with(
+              new Column(output.has(name) ? output.get(name).name() : name, ColumnType.TEXT));
+    }
+    int width = output.size();
+    int[] places = texts.keySet().stream().mapToInt(output::indexOf).toArray();
+    List<String> values = List.copyOf(texts.values());
+    return new Plan.Java(
+        output,
+        input,
+        flow -> {
+          for (Row row = flow.next(); row != null; row = flow.next()) {
+            @Nullable Object[] cells = Arrays.copyOf(row.cells(), width);
+            for (int index = 0; index < places.length; index++) {
+              cells[places[index]] = values.get(index);
+            }
+            flow.emit(row.with(cells));
+          }
+        });
   }
 }
