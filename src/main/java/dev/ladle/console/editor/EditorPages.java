@@ -232,9 +232,6 @@ public class EditorPages {
 
   private Sampler.Request request(String name, Sent sent) {
     return new Sampler.Request(
-        visit.workspace(),
-        name,
-        Objects.requireNonNullElse(sent.variables(), Map.of()),
-        page.speaks());
+        visit.actor(), name, Objects.requireNonNullElse(sent.variables(), Map.of()), page.speaks());
   }
 }

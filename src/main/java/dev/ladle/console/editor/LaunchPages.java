@@ -158,7 +158,7 @@ public class LaunchPages {
     DateRange range = typed.range();
     LaunchPlan plan =
         sampler.whole(
-            new Sampler.Request(visit.workspace(), name, typed.variables(), language),
+            new Sampler.Request(visit.actor(), name, typed.variables(), language),
             range == null ? text : range.applyTo(text),
             base.orElse(clock.instant().atZone(zone)),
             previews -> {

@@ -1,5 +1,6 @@
 package dev.ladle.console.editor;
 
+import dev.ladle.console.access.Actor;
 import dev.ladle.console.access.Workspace;
 import dev.ladle.console.page.IterationTable;
 import dev.ladle.console.page.Language;
@@ -22,6 +23,8 @@ import java.time.Clock;
 import java.time.ZonedDateTime;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BiFunction;
@@ -37,7 +40,22 @@ class Sampler {
 
   /** Whose preview it is, of what, and with which values. */
   record Request(
-      Workspace workspace, String name, Map<String, String> variables, Language language) {}
+      Actor actor,
+      String name,
+      Map<String, String> variables,
+      Language language,
+      Cancellation cancellation) {
+    Request(Actor actor, String name, Map<String, String> variables, Language language) {
+      this(actor, name, variables, language, new Cancellation());
+    }
+
+    Workspace workspace() {
+      return actor.workspace();
+    }
+  }
+
+  /** By workspace, user and definition: the preview that the next one makes pointless. */
+  private final Map<List<String>, Cancellation> showing = new ConcurrentHashMap<>();
 
   private final Engines engines;
   private final Clock clock;
@@ -69,12 +87,18 @@ class Sampler {
     if (!confirmed && Sample.reachesOut(sample.root())) {
       return Sampled.NOT_ASKED;
     }
+    List<String> viewer =
+        List.of(request.workspace().name(), request.actor().name(), request.name());
+    Optional.ofNullable(showing.put(viewer, request.cancellation()))
+        .ifPresent(Cancellation::cancel);
     try {
       return selected.isStep()
           ? rows(request, draft, sample)
           : iterations(request, draft, sample, first, open);
     } catch (Failure failure) {
       return new Sampled(withoutLines(failure), null, null, false);
+    } finally {
+      showing.remove(viewer, request.cancellation());
     }
   }
 
@@ -151,7 +175,7 @@ class Sampler {
       Definition definition,
       ZonedDateTime base,
       Function<Previews, T> preview) {
-    Cancellation cancellation = new Cancellation();
+    Cancellation cancellation = request.cancellation();
     Future<?> limit =
         Threads.timer().schedule(cancellation::cancel, MOST_SECONDS, TimeUnit.SECONDS);
     try {

@@ -3,6 +3,7 @@ package dev.ladle.console.editor;
 import dev.ladle.console.page.Language;
 import dev.ladle.console.text.Nodes;
 import dev.ladle.core.Failure;
+import dev.ladle.variable.Options;
 import dev.ladle.yaml.InvalidDefinition;
 import dev.ladle.yaml.Kind;
 import dev.ladle.yaml.Node;
@@ -87,6 +88,10 @@ public record Scene(
     Node.Mapping task =
         Nodes.asMapping(
             selected.task().map(spot -> Nodes.at(draft.root(), spot.path())).orElse(null));
+    List<String> used =
+        Options.uses(selected.task().isPresent() ? task : draft.root()).stream()
+            .map(Options.Use::name)
+            .toList();
     return new Scene(
         draft.text(),
         selected.toString(),
@@ -102,6 +107,7 @@ public record Scene(
         selected.isStep() ? "rows" : Nodes.isBlank(task.get("loop")) ? "" : "iterations",
         today.declared().entrySet().stream()
             .filter(each -> each.getValue().required() || each.getValue().secret())
+            .filter(each -> used.contains(each.getKey()))
             .map(each -> new Asked(each.getKey(), each.getValue().secret()))
             .toList(),
         notice);

@@ -268,6 +268,10 @@ public final class Form {
       placeholder = language.text("form_paste");
     } else if (slot.inRow() && !slot.name().endsWith(".value")) {
       placeholder = caption.label();
+    } else if (slot.inRow()) {
+      placeholder =
+          language.text(
+              slot.field().shape() instanceof Shape.MapOf ? "form_value" : "form_add_item");
     }
     return new Control.Input(
         caption,

@@ -113,7 +113,7 @@ export class Canvas extends Graph {
   #key(event) {
     const key = event.target.closest(".node")?.dataset.key;
     const hop = this.drawing.hops[Number(event.target.dataset.hop)];
-    const erase = event.key === "Delete" || event.key === "Backspace";
+    const erase = (event.key === "Delete" || event.key === "Backspace") && !event.repeat;
     if (event.ctrlKey || event.metaKey || event.altKey) return;
     if (event.key === "Escape") {
       this.connectFrom(null);

@@ -153,6 +153,8 @@ export class Draft {
   /** @param {Change} change */
   async #exchange(change) {
     const { text, at, variables } = this;
+    // What was typed while another form was on its way must not land in that one.
+    if (change.action === "form" && change.to !== at) return;
     const response = this.readOnly
       ? await ask(`${this.#url}?${new URLSearchParams({ at: change.to ?? at, open: change.action === "open" })}`, {})
       : await post(this.#url, { text, at, variables, change });

@@ -143,7 +143,7 @@ document.addEventListener("click", ({ target }) => {
 for (const kind of ["input", "change"]) {
   panel.addEventListener(kind, ({ target }) => {
     if ((target.name === "id") !== (kind === "change")) return;
-    draft.changeSoon({ action: "form", from: target.name, values: valuesOf(panel) });
+    draft.changeSoon({ action: "form", from: target.name, to: shown.at, values: valuesOf(panel) });
     if (!target.matches("textarea, input[type=text]") || kind === "change") draft.flush();
   });
 }

@@ -19,6 +19,7 @@ export class YamlPane {
       theme: { cssClass: "ace-ladle" },
       useWorker: false,
       tabSize: 2,
+      wrap: true,
       newLineMode: "unix",
       readOnly: source.readOnly,
       showPrintMargin: false,

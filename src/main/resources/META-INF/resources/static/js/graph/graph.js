@@ -158,7 +158,11 @@ export class Graph {
       const lane = edge.codirectedEdges().indexOf(edge);
       edge.data("bow", bow + Math.sign(bow) * lane * TILE).toggleClass("bowed", bow !== 0);
     });
-    this.#symbols.forEach((symbol, index) => put(symbol, this.cy.$id(`hop ${index}`).midpoint()));
+    this.#symbols.forEach((symbol, index) => {
+      const edge = this.cy.$id(`hop ${index}`);
+      put(symbol, edge.midpoint());
+      symbol.classList.toggle("falling", edge.target().position("y") > edge.source().position("y") + 1);
+    });
   }
 
   /** A canvas cannot read CSS variables, so the theme's colours are looked up for it. */

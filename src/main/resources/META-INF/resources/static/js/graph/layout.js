@@ -14,7 +14,7 @@ const ROW = 104;
  */
 export function place({ nodes, hops }) {
   const graph = new dagre.graphlib.Graph();
-  graph.setGraph({ rankdir: "LR", ranksep: COLUMN - TILE, nodesep: ROW - TILE, edgesep: TILE });
+  graph.setGraph({ rankdir: "LR", ranksep: COLUMN - TILE, nodesep: ROW - TILE, edgesep: ROW });
   nodes.forEach((node) => graph.setNode(node.key, { width: TILE, height: TILE }));
   hops.forEach((hop) => graph.setEdge(hop.from, hop.to, {}));
   if (nodes.length) dagre.layout(graph);
