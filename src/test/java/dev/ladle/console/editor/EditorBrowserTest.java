@@ -74,7 +74,7 @@ class EditorBrowserTest {
       editor.add("log", "load").fill("message", "loading");
       editor.add("log", "tidy").fill("message", "tidying");
       editor.select("arrived").add("log", "remind").fill("message", "no file");
-      editor.select("load").add("fail", "alert");
+      editor.select("load").add("log", "alert");
       assertThat(editor.node("alert")).hasAttribute("title", Pattern.compile("needs 'message'"));
       editor.fill("message", "the load failed").changeHop("load", "alert", "On failure");
 
