@@ -36,8 +36,7 @@ public record Panel(
     List<String> errors,
     List<Part> parts,
     Set<String> abilities,
-    String uses,
-    List<String> dueTimes) {
+    String uses) {
 
   /** Some of the controls, under a heading if they are folded. */
   public record Part(String name, boolean folded, boolean open, List<Control> controls) {}
@@ -54,13 +53,9 @@ public record Panel(
             each ->
                 remarks.error(
                     each.path().subList(form.path().size(), each.path().size()), each.message()));
-    today
-        .values()
-        .forEach(
-            (name, value) ->
-                remarks.note(
-                    List.of("variables", name),
-                    form.isTop() ? language.text("editor_today", value) : ""));
+    if (form.isTop()) {
+      note(today, language, remarks);
+    }
     Outline outline = Outline.of(draft.root(), form);
     List<Control> controls =
         new Form(outline.sheet(), language, field -> names(field, draft, world), remarks)
@@ -69,9 +64,6 @@ public record Panel(
         parts(outline, controls, Nodes.asMapping(Nodes.at(draft.root(), form.path())));
     if (form.isTop()) {
       String kind = draft.root().get("steps") == null ? "job" : "pipeline";
-      DateTimeFormatter written =
-          DateTimeFormatter.ofPattern(
-              "EEE uuuu-MM-dd HH:mm VV", Locale.forLanguageTag(language.tag()));
       return new Panel(
           kind,
           language.text("editor_settings_" + kind),
@@ -81,8 +73,7 @@ public record Panel(
           remarks.unplaced(),
           parts,
           Set.of(),
-          "",
-          today.dueTimes().stream().map(written::format).toList());
+          "");
     }
     Class<?> record = Outline.recordOf(form, saved);
     return new Panel(
@@ -94,12 +85,27 @@ public record Panel(
         remarks.unplaced(),
         parts,
         abilities(draft, saved),
-        called(world.name(), Nodes.textOf(saved, "use")),
-        List.of());
+        called(world.name(), Nodes.textOf(saved, "use")));
   }
 
   public boolean can(String ability) {
     return abilities.contains(ability);
+  }
+
+  private static void note(Today today, Language language, Remarks remarks) {
+    today
+        .values()
+        .forEach(
+            (name, value) ->
+                remarks.note(List.of("variables", name), language.text("editor_today", value)));
+    DateTimeFormatter written =
+        DateTimeFormatter.ofPattern("EEE uuuu-MM-dd HH:mm", Locale.forLanguageTag(language.tag()));
+    String times = today.dueTimes().stream().map(written::format).collect(Collectors.joining("\n"));
+    if (!times.isEmpty()) {
+      remarks.note(
+          List.of("schedule", "cron"),
+          language.text("editor_due_times", today.zone()) + "\n" + times);
+    }
   }
 
   private static Set<String> abilities(Draft draft, Node.Mapping node) {

@@ -21,6 +21,7 @@ public sealed interface Control {
       String help,
       boolean required,
       String error,
+      String note,
       boolean inRow) {}
 
   /**

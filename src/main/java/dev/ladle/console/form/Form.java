@@ -124,6 +124,7 @@ public final class Form {
             language.help(help),
             false,
             "",
+            "",
             false);
     List<Control> controls = new ArrayList<>();
     controls.add(select(caption, type, List.copyOf(types.keySet())));
@@ -187,7 +188,7 @@ public final class Form {
     Control.Input name =
         new Control.Input(
             new Control.Caption(
-                slot.name() + "." + index + ".key", "key", label, "", false, error, true),
+                slot.name() + "." + index + ".key", "key", label, "", false, error, "", true),
             "text",
             key,
             language.text(entry == null ? "form_add_name" : "form_name"),
@@ -292,6 +293,7 @@ public final class Form {
         language.help(field.option().value()),
         field.required() && !slot.inRow(),
         errors(slot),
+        remarks.noteAt(slot.path()),
         slot.inRow());
   }
 

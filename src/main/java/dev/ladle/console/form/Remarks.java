@@ -30,7 +30,7 @@ public final class Remarks {
     errors.computeIfAbsent(at, first -> new ArrayList<>()).add(message);
   }
 
-  /** Something to show under a row, such as a variable's value. */
+  /** Something to show under a row or field, such as a variable's value. */
   public void note(List<String> path, String text) {
     notes.put(path, text);
   }

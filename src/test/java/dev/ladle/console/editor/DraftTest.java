@@ -232,9 +232,10 @@ class DraftTest {
                 + JOB,
             "");
     assertThat(scene.variables()).containsEntry("day", "2024-03-29");
-    assertThat(scene.panel().dueTimes())
-        .hasSize(5)
-        .startsWith("Sun 2024-03-31 03:30 Europe/Berlin", "Mon 2024-04-01 02:30 Europe/Berlin");
+    Control.Group schedule = (Control.Group) scene.panel().parts().get(1).controls().get(1);
+    assertThat(schedule.controls().get(0).caption().note().lines())
+        .hasSize(6)
+        .startsWith("Next due, in Europe/Berlin:", "Sun 2024-03-31 03:30", "Mon 2024-04-01 02:30");
   }
 
   @Test

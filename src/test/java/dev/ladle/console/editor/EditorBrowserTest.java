@@ -184,7 +184,8 @@ class EditorBrowserTest {
               try (Tab tab = new Tab(api, locale, ColorScheme.LIGHT)) {
                 Editor.open(tab, "greet");
                 texts.forEach(text -> assertThat(tab.page().locator("#form")).containsText(text));
-                assertThat(tab.page().locator(".due-times li")).hasCount(5);
+                assertThat(tab.page().locator("[id='n-schedule.cron']"))
+                    .containsText(Pattern.compile("(02:00[^:]*){5}"));
                 tab.look("editor-" + locale);
               }
             });
