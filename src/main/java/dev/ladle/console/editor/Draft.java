@@ -71,7 +71,7 @@ record Draft(
     Diagram diagram = diagram(language);
     Spot target = Spot.in(root, change.to());
     Change.Link link = change.link();
-    return switch (change.action()) {
+    return switch (String.valueOf(change.action())) {
       case "select" -> become(root, target);
       case "open" -> become(root, hasOwnSteps(target) ? target.child("steps") : target);
       case "form" -> filled(Objects.requireNonNullElse(change.values(), Map.of()), language);

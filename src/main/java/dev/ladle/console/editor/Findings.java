@@ -72,7 +72,11 @@ record Findings(List<Finding> all) {
 
   /** Those that belong on a spot's own form. */
   List<Finding> of(Spot form) {
-    return all.stream().filter(each -> Spot.of(each.at()).form().equals(form)).toList();
+    // That nothing is drawn yet is for the canvas to say.
+    return all.stream()
+        .filter(each -> Spot.of(each.at()).form().equals(form))
+        .filter(each -> !List.of(List.of("tasks"), List.of("steps")).contains(each.path()))
+        .toList();
   }
 
   private static Spot nearest(Node.Mapping root, List<String> path) {

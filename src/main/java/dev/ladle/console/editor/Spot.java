@@ -27,7 +27,7 @@ record Spot(List<String> path) {
   }
 
   static Spot of(String written) {
-    return new Spot(List.of(written.split("\\.")));
+    return written.isEmpty() ? TOP : new Spot(List.of(written.split("\\.")));
   }
 
   boolean isTop() {

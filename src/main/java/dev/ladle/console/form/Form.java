@@ -223,7 +223,9 @@ public final class Form {
     String unset = Sheet.unset(shape, slot.field());
     String value = written.isEmpty() ? unset : written;
     if (slot.role() == Option.Role.SECRET) {
-      return input(slot, "secret", value.equals(Secrets.MASK) ? value : "");
+      // A password field would drop the line breaks of a key file.
+      boolean file = slot.field().option().value().matches(".*\\b(PEM|JSON)\\b.*");
+      return input(slot, file ? "code" : "secret", value.equals(Secrets.MASK) ? value : "");
     } else if (shape instanceof Shape.Flag && !unset.isEmpty() && value.matches("true|false")) {
       return input(slot, "flag", value);
     } else if (shape instanceof Shape.Flag || shape instanceof Shape.Choice) {

@@ -211,6 +211,12 @@ class DraftTest {
   }
 
   @Test
+  void aDefinitionsOwnProblemsGoToItsSettings() {
+    assertThat(errors(scene("zone: Tokio\nschedule: {cron: often}\n" + JOB, "")))
+        .containsOnlyKeys("zone", "schedule.cron");
+  }
+
+  @Test
   void textThatIsNotYamlIsKeptAndItsLineNamed() {
     Scene scene = scene("tasks:\n  - id: [a\n", "tasks.0");
     assertThat(scene.text()).isEqualTo("tasks:\n  - id: [a\n");
