@@ -1,5 +1,7 @@
 package dev.ladle.console.editor;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.ladle.console.access.Needs;
 import dev.ladle.console.access.Role;
 import dev.ladle.console.access.Visit;
@@ -14,6 +16,7 @@ import dev.ladle.job.Definition;
 import dev.ladle.job.Previews;
 import dev.ladle.yaml.Node;
 import dev.ladle.yaml.YamlReader;
+import io.netty.handler.codec.http.QueryStringDecoder;
 import io.quarkus.qute.CheckedTemplate;
 import io.quarkus.qute.TemplateInstance;
 import jakarta.ws.rs.Consumes;
@@ -24,6 +27,7 @@ import jakarta.ws.rs.Path;
 import jakarta.ws.rs.Produces;
 import jakarta.ws.rs.core.Context;
 import jakarta.ws.rs.core.MediaType;
+import jakarta.ws.rs.core.MultivaluedHashMap;
 import jakarta.ws.rs.core.MultivaluedMap;
 import jakarta.ws.rs.core.Response;
 import jakarta.ws.rs.core.UriInfo;
@@ -58,7 +62,10 @@ public class LaunchPages {
   /** The form's fields. One that is left empty is not given. */
   private record Typed(
       Map<String, String> variables, String at, @Nullable DateRange range, String key) {
-    static Typed of(MultivaluedMap<String, String> fields) {
+    static Typed of(String encoded) {
+      MultivaluedMap<String, String> fields = new MultivaluedHashMap<>();
+      fields.putAll(
+          new QueryStringDecoder(encoded, UTF_8, false, Integer.MAX_VALUE, true).parameters());
       Map<String, String> variables = new LinkedHashMap<>();
       for (String field : fields.keySet()) {
         String value = Objects.toString(fields.getFirst(field), "");
@@ -109,7 +116,11 @@ public class LaunchPages {
   @GET
   @Path("launch/{name:.+}")
   public TemplateInstance form(@RestPath String name, @Context UriInfo address) {
-    return page(name, Typed.of(address.getQueryParameters()), new Paging("", 0, 0), null);
+    return page(
+        name,
+        Typed.of(Objects.toString(address.getRequestUri().getRawQuery(), "")),
+        new Paging("", 0, 0),
+        null);
   }
 
   @POST
@@ -121,8 +132,8 @@ public class LaunchPages {
       @RestQuery int first,
       @RestQuery int open,
       @RestQuery boolean preview,
-      jakarta.ws.rs.core.Form form) {
-    Typed typed = Typed.of(form.asMap());
+      String body) {
+    Typed typed = Typed.of(body);
     Paging paging = new Paging(task, first, open);
     if (preview) {
       return Response.ok(page(name, typed, paging, null)).build();

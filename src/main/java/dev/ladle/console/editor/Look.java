@@ -38,6 +38,7 @@ public record Look(String icon, String family) {
     String group = kind.group().toLowerCase(Locale.ROOT);
     String family = List.of("input", "output", "check").contains(group) ? group : "other";
     String icon = family.endsWith("put") ? family : "box";
-    return new Look(ICONS.getOrDefault(kind.name().split("-")[0], icon), family);
+    return new Look(
+        ICONS.getOrDefault(kind.name().replaceFirst("^kettle-", "").split("-")[0], icon), family);
   }
 }

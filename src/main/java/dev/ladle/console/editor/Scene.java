@@ -10,6 +10,7 @@ import dev.ladle.yaml.Node;
 import dev.ladle.yaml.Shapes;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -44,8 +45,8 @@ public record Scene(
   /** A type that can be added. */
   public record Offer(String type, String help, Look look) {}
 
-  /** One group of the palette. */
-  public record Shelf(String title, List<Offer> offers) {}
+  /** One group of the palette. The types that only imported files need are folded away. */
+  public record Shelf(String title, boolean folded, List<Offer> offers) {}
 
   /** A variable without a default. */
   public record Asked(String name, boolean secret) {}
@@ -142,7 +143,13 @@ public record Scene(
           .add(new Offer(kind.name(), language.help(kind.help()), Look.of(record)));
     }
     return groups.entrySet().stream()
-        .map(group -> new Shelf(language.help(group.getKey()), group.getValue()))
+        .map(
+            group ->
+                new Shelf(
+                    language.help(group.getKey()),
+                    group.getKey().equals("Kettle"),
+                    group.getValue()))
+        .sorted(Comparator.comparing(Shelf::folded))
         .toList();
   }
 }

@@ -52,11 +52,12 @@ export class Palette {
 
   filter() {
     const words = this.#search.value.toLowerCase().split(/\s+/);
-    for (const group of this.#frame.querySelectorAll("section")) {
+    for (const group of this.#frame.querySelectorAll("details")) {
       for (const button of group.querySelectorAll("[data-type]")) {
         const text = `${button.dataset.type} ${button.title} ${group.firstElementChild.textContent}`.toLowerCase();
         button.hidden = !words.every((word) => text.includes(word));
       }
+      group.open ||= Boolean(this.#search.value) && !this.#frame.querySelector("details[open]:not([hidden]) [data-type]:not([hidden])");
       group.hidden = !group.querySelector("[data-type]:not([hidden])");
     }
   }
