@@ -5,8 +5,7 @@ import { morph } from "./dom.js";
 import "./form.js";
 import { toastFailure } from "./page.js";
 
-/** @type {HTMLFormElement} */
-const form = document.getElementById("connection");
+const form = /** @type {HTMLFormElement} */ (document.getElementById("connection"));
 let request = new AbortController();
 let timer = 0;
 
@@ -16,15 +15,17 @@ async function send(button) {
   request.abort();
   const { signal } = (request = new AbortController());
   form.ariaBusy = String(Boolean(button));
+  const body = new URLSearchParams([...new FormData(form)].map(([name, value]) => [name, String(value)]));
+  if (button) body.set(button.name, button.value);
   let status = 0;
   try {
-    const answer = await fetch(form.getAttribute("action"), { method: "POST", body: new URLSearchParams(new FormData(form, button)), signal });
+    const answer = await fetch(form.getAttribute("action"), { method: "POST", body, signal });
     status = answer.status;
     if (answer.redirected) return location.assign(answer.url);
     const fresh = new DOMParser().parseFromString(await answer.text(), "text/html").getElementById(form.id);
     if (!fresh) throw new Error("the answer holds no form");
     morph(form, fresh, true);
-    if (button) form.querySelector("[aria-invalid]")?.focus();
+    if (button) /** @type {HTMLElement} */ (form.querySelector("[aria-invalid]"))?.focus();
   } catch {
     if (signal.aborted) return;
     form.ariaBusy = null;
@@ -34,7 +35,7 @@ async function send(button) {
 
 form.addEventListener("submit", (event) => {
   event.preventDefault();
-  send(event.submitter);
+  send(/** @type {HTMLButtonElement} */ (event.submitter));
 });
 
 form.addEventListener("input", ({ target }) => {
@@ -42,7 +43,7 @@ form.addEventListener("input", ({ target }) => {
   form.querySelector(".outcome .succeeded")?.remove();
   request.abort();
   form.ariaBusy = null;
-  if (target.closest(".entries, .check")) {
+  if (target instanceof Element && target.closest(".entries, .check")) {
     clearTimeout(timer);
     timer = setTimeout(send, 150);
   }

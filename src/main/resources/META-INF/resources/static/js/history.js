@@ -1,3 +1,4 @@
 // Times show in the viewer's zone, so the days that filter them begin and end there too.
 
-document.querySelector("#filters [name=zone]").value = Intl.DateTimeFormat().resolvedOptions().timeZone;
+const zone = /** @type {HTMLInputElement} */ (document.querySelector("#filters [name=zone]"));
+zone.value = Intl.DateTimeFormat().resolvedOptions().timeZone;

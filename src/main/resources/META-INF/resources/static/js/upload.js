@@ -2,8 +2,7 @@
 
 import { toast } from "./page.js";
 
-/** @type {HTMLInputElement} */
-const input = document.getElementById("upload");
+const input = /** @type {HTMLInputElement} */ (document.getElementById("upload"));
 const { route, folder, replace, done, broken } = input.dataset;
 const headers = JSON.parse(document.body.getAttribute("hx-headers"));
 const uploading = document.getElementById("uploading");
@@ -55,6 +54,12 @@ function put(file, sent) {
   });
 }
 
+async function listAgain() {
+  const answer = await fetch(`${route}?${new URLSearchParams({ folder })}`).catch(() => Promise.reject(new Error(broken)));
+  const listing = new DOMParser().parseFromString(await answer.text(), "text/html").getElementById("listing");
+  if (listing) document.getElementById("listing").replaceWith(listing);
+}
+
 /** @param {File[]} chosen */
 async function upload(chosen) {
   const refused = [];
@@ -71,8 +76,7 @@ async function upload(chosen) {
       if (reason) refused.push(`${file.name}: ${reason}`);
       bar.value = before += file.size;
     }
-    const listing = `${route}?${new URLSearchParams({ folder })}`;
-    await htmx.ajax("GET", listing, { target: "#listing", select: "#listing", swap: "outerHTML" });
+    await listAgain();
     if (files.length > refused.length) toast(`${done} ${files.length - refused.length}`);
   } catch (failure) {
     refused.push(failure?.message ?? broken);
@@ -93,7 +97,7 @@ input.addEventListener("change", () => {
   input.value = "";
 });
 
-for (const type of ["dragover", "dragleave", "drop"]) {
+for (const type of /** @type {const} */ (["dragover", "dragleave", "drop"])) {
   document.addEventListener(type, (event) => {
     if (!event.dataTransfer.types.includes("Files")) return;
     event.preventDefault();

@@ -31,8 +31,9 @@ export class Log {
   constructor(frame) {
     this.frame = frame;
     this.scroller = frame.querySelector(".log-scroll");
-    /** @type {Record<string, HTMLElement>} */
-    this.parts = Object.fromEntries([...frame.querySelectorAll("[data-log-part]")].map((part) => [part.dataset.logPart, part]));
+    const parts = [...frame.querySelectorAll("[data-log-part]")].map((part) => [part.getAttribute("data-log-part"), part]);
+    /** @type {Record<"earlier"|"lines"|"none"|"later"|"lost", HTMLElement> & {follow: HTMLInputElement}} */
+    this.parts = Object.fromEntries(parts);
     const { earlier, later, follow } = this.parts;
     earlier.addEventListener("click", () => this.#earlier());
     later.addEventListener("click", () => this.#later());
@@ -57,7 +58,9 @@ export class Log {
 
   /** @param {string} part @param {Record<string, number>} parameters */
   #address(part, parameters) {
-    return `${this.#route}/${part}?${new URLSearchParams([...new URLSearchParams(this.#filter), ...Object.entries(parameters)])}`;
+    const query = new URLSearchParams(this.#filter);
+    Object.entries(parameters).forEach(([name, value]) => query.set(name, String(value)));
+    return `${this.#route}/${part}?${query}`;
   }
 
   /**
@@ -201,7 +204,8 @@ export class Log {
   /** @param {Line} line */
   #line({ time, level, task, iteration, output, message }) {
     const moment = element("time", "", clock.format(new Date(time)));
-    moment.title = moment.dateTime = time;
+    moment.title = time;
+    moment.setAttribute("datetime", time);
     const text = element("span", "");
     if (task) text.append(element("span", "from", iteration ? `${task} #${iteration}` : task), " ");
     if (level in TONES) text.append(element("b", "", this.frame.dataset[level]), " ");

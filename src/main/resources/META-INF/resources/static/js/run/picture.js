@@ -25,7 +25,7 @@ export class Picture {
     frame.addEventListener("wheel", (event) => event.ctrlKey || event.stopPropagation(), { capture: true, passive: true });
     frame.querySelector(".fit").addEventListener("click", () => this.graph.fit());
     this.graph.layer.addEventListener("click", ({ target }) => {
-      const link = this.#states[target.closest(".node")?.dataset.key]?.link;
+      const link = this.#states[/** @type {Element} */ (target).closest(".node")?.getAttribute("data-key")]?.link;
       if (link) go(link);
     });
   }

@@ -7,7 +7,7 @@ import { Log } from "./log.js";
 import { Picture } from "./picture.js";
 
 const PAUSE_MILLIS = 700;
-const pictures = [...document.querySelectorAll(".picture")].map((frame) => new Picture(frame, go));
+const pictures = [...document.querySelectorAll(".picture")].map((/** @type {HTMLElement} */ frame) => new Picture(frame, go));
 const log = new Log(document.getElementById("log"));
 let request = new AbortController();
 let poll = 0;
@@ -73,14 +73,15 @@ function go(address) {
 function addressOf(form) {
   const address = new URL(form.action);
   for (const [name, value] of new FormData(form)) {
-    if (value) address.searchParams.set(name, value);
+    if (value) address.searchParams.set(name, String(value));
     else address.searchParams.delete(name);
   }
   return address;
 }
 
 document.addEventListener("click", (event) => {
-  const link = event.target.closest("[data-live] a");
+  /** @type {HTMLAnchorElement} */
+  const link = /** @type {Element} */ (event.target).closest("[data-live] a");
   if (link?.pathname === location.pathname && !(event.ctrlKey || event.metaKey || event.shiftKey)) {
     event.preventDefault();
     go(link.href);
@@ -88,13 +89,14 @@ document.addEventListener("click", (event) => {
 });
 
 document.addEventListener("submit", (event) => {
-  if (event.target.method === "get") {
+  if (event.target instanceof HTMLFormElement && event.target.method === "get") {
     event.preventDefault();
     go(addressOf(event.target));
   }
 });
 
-document.addEventListener("input", ({ target }) => {
+document.addEventListener("input", (event) => {
+  const target = /** @type {HTMLInputElement} */ (event.target);
   if (!target.form?.matches(".log-filter") || !target.form.checkValidity()) return;
   clearTimeout(typing);
   typing = setTimeout(() => {
