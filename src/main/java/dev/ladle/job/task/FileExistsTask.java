@@ -6,7 +6,6 @@ import dev.ladle.job.Task;
 import dev.ladle.job.TaskContext;
 import dev.ladle.yaml.Kind;
 import dev.ladle.yaml.Option;
-import java.nio.file.Files;
 import org.jspecify.annotations.Nullable;
 
 /** Checks for a file. */
@@ -25,10 +24,8 @@ public record FileExistsTask(
 
   @Override
   public Result run(TaskContext context) {
-    boolean found =
-        !path.isBlank()
-            && (!context.connections().files(connection, context.files()).list(path).isEmpty()
-                || (connection == null && Files.isDirectory(context.files().resolve(path))));
+    FileStore store = context.connections().files(connection, context.files());
+    boolean found = !path.isBlank() && (!store.list(path).isEmpty() || store.isFolder(path));
     return new Result.Answer(found, "no file matches '" + path + "'");
   }
 
