@@ -157,6 +157,21 @@ class JobsTest {
   }
 
   @Test
+  void aConditionIsFalseForNullAndKeepsAValueAValue() {
+    String job =
+        "{variables: {v: x}, start: c, tasks: [{id: c, type: condition, where: \"%s\", on-success:"
+            + " y, on-false: n}, {id: y, type: log, message: y}, {id: n, type: log, message: n}]}";
+    assertThat(
+            ladle
+                .run(job.formatted("length(${v}) = 6 -- six"), "--var", "v='$${v}")
+                .exiting(0)
+                .lines())
+        .containsExactly("y");
+    assertThat(ladle.run(job.formatted("${v} = null")).exiting(0).lines()).containsExactly("n");
+    assertThat(ladle.run(job.formatted("${v}::integer > 1")).exiting(1).lines()).isEmpty();
+  }
+
+  @Test
   void aDataCheckIsFalseForNullAndFailsForWhatIsNotOneNumber() {
     String job =
         "{start: c, tasks: [{id: c, type: data-check, connection: local, sql: \"%s\", expect: '%s',"

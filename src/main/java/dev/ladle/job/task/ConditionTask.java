@@ -1,13 +1,22 @@
 package dev.ladle.job.task;
 
+import dev.ladle.job.Definition;
 import dev.ladle.job.Result;
 import dev.ladle.job.Task;
 import dev.ladle.job.TaskContext;
+import dev.ladle.pipeline.Attempt;
+import dev.ladle.pipeline.Pipeline;
+import dev.ladle.pipeline.Preview;
+import dev.ladle.pipeline.sql.Sql;
 import dev.ladle.variable.SqlSyntax;
 import dev.ladle.variable.Template;
 import dev.ladle.yaml.Kind;
+import dev.ladle.yaml.Node;
 import dev.ladle.yaml.Option;
-import java.time.ZoneId;
+import dev.ladle.yaml.Position;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
 
 /** Checks a condition on variables. */
 @Kind(
@@ -18,14 +27,23 @@ public record ConditionTask(
     @Option(value = "The condition, such as ${count} > 0.", role = Option.Role.EXPRESSION)
         Template where)
     implements Task {
+  private static final String STEP = "where";
 
   @Override
   public Result run(TaskContext context) {
-    String condition = where.sql(SqlSyntax.DUCKDB);
-    ZoneId zone = context.scope().base().getZone();
-    return new Result.Answer(
-        context.setup().host().sql().holds(condition, zone, context.cancellation()),
-        condition + " is not true");
+    // As a pipeline's step, so that it never runs in the console's own process.
+    String query = "SELECT 1 AS holds WHERE " + Sql.enclosed(where) + "::BOOLEAN";
+    Position at = context.definition().node().position();
+    List<Node.Entry> keys = new ArrayList<>();
+    Map.of("id", STEP, "type", "sql", "sql", query.replace("${", "$${"))
+        .forEach(
+            (key, text) -> keys.add(new Node.Entry(at, key, new Node.Scalar(at, text, false))));
+    Definition job = context.definition();
+    Pipeline pipeline =
+        new Pipeline(job.name(), context.id(), job.folder(), new Node.Mapping(at, keys));
+    Attempt attempt = new Attempt(context.key(), pipeline, context.scope(), Map.of(), List.of());
+    Preview found = context.setup().executor().preview(attempt, STEP, 1, context.cancellation());
+    return new Result.Answer(!found.rows().isEmpty(), where.sql(SqlSyntax.DUCKDB) + " is not true");
   }
 
   @Override

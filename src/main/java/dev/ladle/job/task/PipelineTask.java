@@ -6,7 +6,6 @@ import dev.ladle.job.Piping;
 import dev.ladle.job.Result;
 import dev.ladle.job.TaskContext;
 import dev.ladle.loop.Bound;
-import dev.ladle.pipeline.Step;
 import dev.ladle.yaml.Checked;
 import dev.ladle.yaml.Kind;
 import dev.ladle.yaml.Node;
@@ -55,10 +54,7 @@ public record PipelineTask(
     Definitions definitions = context.setup().definitions();
     boolean calls =
         BoundStep.all(bind(context), definitions).stream()
-            .anyMatch(
-                step ->
-                    step.entry().node().get("connection") != null
-                        && step.entry().step().effect() == Step.Effect.VISIBLE);
+            .anyMatch(step -> step.entry().callsOut());
     return calls ? Optional.empty() : Optional.of(false);
   }
 }

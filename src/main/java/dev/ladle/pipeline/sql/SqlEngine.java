@@ -179,14 +179,6 @@ public final class SqlEngine implements AutoCloseable {
     return callbacks;
   }
 
-  /** Whether an SQL condition is true; NULL is not. */
-  public boolean holds(String condition, ZoneId zone, Cancellation cancellation) {
-    String enclosed = Sql.enclosed(condition, condition);
-    try (SqlSession session = session(zone, cancellation)) {
-      return "true".equals(session.rows("SELECT " + enclosed + "::BOOLEAN").get(0)[0]);
-    }
-  }
-
   /** The rows of result files, in order. With no files there are no columns. */
   public RowCursor read(List<String> files) {
     return new ParquetCursor(this, ParquetFiles.of(this, files));
