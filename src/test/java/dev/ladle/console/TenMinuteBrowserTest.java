@@ -2,7 +2,6 @@ package dev.ladle.console;
 
 import static com.microsoft.playwright.assertions.PlaywrightAssertions.assertThat;
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
 
 import com.microsoft.playwright.Locator;
 import com.microsoft.playwright.Page;
@@ -68,6 +67,8 @@ class TenMinuteBrowserTest {
       tab.look("09-retry");
       tab.button("Retry").click();
       assertThat(status).hasText("Succeeded");
+      // The job's check has counted the rows: each day was loaded, and only once.
+      assertThat(page.locator(".node.succeeded[title^='enough,']")).isVisible();
       tab.look("10-run-succeeded");
 
       tab.link("Jobs and pipelines").click();
@@ -78,11 +79,6 @@ class TenMinuteBrowserTest {
       tab.link("Calendar").click();
       tab.look("13-calendar");
     }
-    api.define(
-        "count",
-        "tasks: {id: all, type: data-check, connection: warehouse, sql: select count(*) from sales,"
-            + " expect: = 90}");
-    assertThat(api.finish(api.launch("count", "{}")).get("status").asText()).isEqualTo("succeeded");
   }
 
   private static void upload(Tab tab) {
@@ -119,7 +115,6 @@ class TenMinuteBrowserTest {
     editor.add("pipeline", "load").turnOn("loop").choose("loop.on-error", "skip");
     editor.fill("loop.to", "2024-06-30").fill("loop.from", "2024-06-01");
     assertThat(editor.data()).containsText("30 iterations");
-    tab.look("05-loop");
 
     editor.press("Open its steps").add("csv-input", "read").field("path").pressSequentially("${d");
     editor.field("path").press("Enter");
@@ -134,6 +129,17 @@ class TenMinuteBrowserTest {
     editor.add("table-output", "write").choose("connection", "warehouse").fill("table", "sales");
     editor.select("average");
     assertThat(editor.data()).containsText("16.44");
-    tab.look("06-steps");
+    tab.look("05-steps");
+
+    editor
+        .press("Back to the job")
+        .select("load")
+        .add("data-check", "enough")
+        .choose("connection", "warehouse");
+    editor.fill("sql", "select count(*) from sales").fill("expect", "= 90").select("load");
+    assertThat(editor.data()).containsText("30 iterations");
+    tab.link("Iteration 2").click();
+    assertThat(editor.data()).containsText("2024-06-02.csv");
+    tab.look("06-loop");
   }
 }

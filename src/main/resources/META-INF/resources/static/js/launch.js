@@ -1,11 +1,11 @@
 // Shows the iteration tables again whenever a value on the launch page changes.
-import { morph } from "./dom.js";
+import { around, byId, data, fields, morph, present } from "./dom.js";
 import { Graph } from "./graph/graph.js";
 import { toastFailure } from "./page.js";
 
-const form = document.getElementById("launch");
-const picture = document.getElementById("picture");
-new Graph(picture).show(JSON.parse(picture.dataset.drawing));
+const form = /** @type {HTMLFormElement} */ (byId("launch"));
+const picture = byId("picture");
+new Graph(picture).show(JSON.parse(data(picture, "drawing")));
 
 let request = new AbortController();
 let timer = 0;
@@ -15,14 +15,14 @@ async function refresh(query) {
   request.abort();
   request = new AbortController();
   const { signal } = request;
-  const shareable = [...form.querySelectorAll(".field input:not([type=password]), [name=range], [name=from], [name=to]")].filter((input) => input.value);
+  const shareable = fields(form, ".field input:not([type=password]), [name=range], [name=from], [name=to]").filter((input) => input.value);
   history.replaceState(null, "", `?${new URLSearchParams(shareable.map((input) => [input.name, input.value]))}`);
   try {
-    const body = new URLSearchParams(new FormData(form));
+    const body = new URLSearchParams(fields(form, "input").map((input) => [input.name, input.value]));
     const response = await fetch(`${form.action}?preview=true&${query.slice(1)}`, { method: "POST", body, signal, redirect: "manual" });
     if (!response.ok) return toastFailure(response.status || 401);
     const fresh = new DOMParser().parseFromString(await response.text(), "text/html");
-    ["values", "loops"].forEach((id) => morph(document.getElementById(id), fresh.getElementById(id), true));
+    ["values", "loops"].forEach((id) => morph(byId(id), present(fresh.getElementById(id)), true));
   } catch {
     if (!signal.aborted) toastFailure(0);
   }
@@ -34,9 +34,9 @@ form.addEventListener("input", () => {
 });
 
 form.addEventListener("click", (event) => {
-  const link = event.target.closest('a[href^="?"]');
+  const link = around(event.target, 'a[href^="?"]');
   if (link) {
     event.preventDefault();
-    refresh(link.getAttribute("href"));
+    refresh(present(link.getAttribute("href")));
   }
 });

@@ -1,4 +1,5 @@
 // What every page does: local times, menus, dialogs, confirmations and failed requests.
+import { all, around, byId, data, present } from "./dom.js";
 
 const language = document.documentElement.lang;
 
@@ -15,11 +16,11 @@ const formats = new Map(
 
 /** Writes each new <time> in the viewer's zone and language. */
 export function showTimes() {
-  for (const time of document.querySelectorAll("time[data-show]")) {
-    const moment = new Date(time.dateTime.replace(/\[.*/, ""));
+  for (const time of all(document, "time[data-show]")) {
+    const moment = new Date(present(time.getAttribute("datetime")).replace(/\[.*/, ""));
     if (!Number.isNaN(moment.getTime())) {
-      time.textContent = formats.get(time.dataset.show).format(moment);
-      time.title = formats.get("full").format(moment);
+      time.textContent = present(formats.get(data(time, "show"))).format(moment);
+      time.title = present(formats.get("full")).format(moment);
     }
     delete time.dataset.show;
   }
@@ -27,34 +28,39 @@ export function showTimes() {
 
 let toastTimer = 0;
 
-/** Shows a short message for a few seconds. @param {string} text */
+/**
+ * Shows a short message for a few seconds.
+ * @param {string} text
+ */
 export function toast(text) {
-  const element = document.getElementById("toast");
+  const element = byId("toast");
   element.textContent = text;
   clearTimeout(toastTimer);
   toastTimer = setTimeout(() => element.replaceChildren(), 5000);
 }
 
-/** Says that a request got no answer, or one that cannot be shown. @param {number} status */
+/**
+ * Says that a request got no answer, or one that cannot be shown.
+ * @param {number} status
+ */
 export function toastFailure(status) {
-  const { offline, refused, broken } = document.getElementById("toast").dataset;
-  toast(status === 0 ? offline : status === 401 || status === 403 ? refused : broken);
+  toast(data(byId("toast"), status === 0 ? "offline" : status === 401 || status === 403 ? "refused" : "broken"));
 }
 
 showTimes();
 new MutationObserver(showTimes).observe(document.body, { childList: true, subtree: true });
 
 document.addEventListener("click", ({ target }) => {
-  for (const menu of document.querySelectorAll("details.menu[open]")) {
-    if (!menu.querySelector("summary").contains(target)) menu.open = false;
+  for (const menu of all(document, "details.menu[open]")) {
+    if (around(target, "summary")?.parentElement !== menu) menu.removeAttribute("open");
   }
-  const opener = target.closest("[data-opens]");
-  if (opener) document.getElementById(opener.dataset.opens).showModal();
-  target.closest("[data-closes]")?.closest("dialog").close();
+  const opener = around(target, "[data-opens]");
+  if (opener) /** @type {HTMLDialogElement} */ (byId(data(opener, "opens"))).showModal();
+  around(target, "[data-closes]")?.closest("dialog")?.close();
 });
 
 document.addEventListener("submit", (event) => {
-  const question = event.submitter?.dataset.confirm ?? event.target.dataset.confirm;
+  const question = event.submitter?.dataset.confirm ?? around(event.target, "form")?.dataset.confirm;
   if (question && !confirm(question)) {
     event.preventDefault();
     event.stopPropagation();
@@ -62,14 +68,14 @@ document.addEventListener("submit", (event) => {
 }, true);
 
 document.addEventListener("keydown", (event) => {
-  const search = document.querySelector("input[type=search]");
+  const [search] = all(document, "input[type=search]");
   if (event.key === "Escape") {
     document.querySelector("details.menu[open]")?.removeAttribute("open");
-  } else if (event.key === "/" && search && !event.target.closest("input, textarea, select")) {
+  } else if (event.key === "/" && search && !around(event.target, "input, textarea, select")) {
     event.preventDefault();
     search.focus();
   }
 });
 
 document.addEventListener("htmx:sendError", () => toastFailure(0));
-document.addEventListener("htmx:responseError", (event) => toastFailure(event.detail.xhr.status));
+document.addEventListener("htmx:responseError", (event) => toastFailure(/** @type {CustomEvent<{xhr: XMLHttpRequest}>} */ (event).detail.xhr.status));

@@ -1,5 +1,5 @@
 // Drawing on the graph, by pointer and by keyboard. It only reports what the user asked for.
-import { element, icon } from "../dom.js";
+import { around, byId, data, element, icon } from "../dom.js";
 import { Graph, hopSymbol } from "../graph/graph.js";
 
 /**
@@ -11,13 +11,17 @@ import { Graph, hopSymbol } from "../graph/graph.js";
  */
 
 const GRID = 8;
+/** @type {Record<string, number[]>} */
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
 /** @param {import("../graph/layout.js").Point} point */
 export const snapped = ({ x, y }) => ({ x: Math.round(x / GRID) * GRID, y: Math.round(y / GRID) * GRID });
 
 export class Canvas extends Graph {
-  /** The node from which a hop is being drawn without dragging. @type {string|null} */
+  /**
+   * The node from which a hop is being drawn without dragging.
+   * @type {string|null}
+   */
   #source = null;
   #dragged = false;
   #listener;
@@ -29,8 +33,8 @@ export class Canvas extends Graph {
     this.cy.on("tap", () => (this.#source ? this.connectFrom(null) : listener.select(null)));
     this.layer.addEventListener("click", (event) => this.#click(event, editable));
     this.layer.addEventListener("dblclick", ({ target }) => {
-      const card = target.closest(".node");
-      if (card) listener.open(card.dataset.key);
+      const card = around(target, ".node");
+      if (card) listener.open(data(card, "key"));
     });
     if (editable) {
       frame.classList.add("editable");
@@ -39,7 +43,10 @@ export class Canvas extends Graph {
     }
   }
 
-  /** Makes the next node that is chosen the end of a new hop. @param {string|null} key */
+  /**
+   * Makes the next node that is chosen the end of a new hop.
+   * @param {string|null} key
+   */
   connectFrom(key) {
     this.#source = key;
     this.frame.classList.toggle("connecting", key !== null);
@@ -47,14 +54,14 @@ export class Canvas extends Graph {
 
   /** @param {MouseEvent} event @param {boolean} editable */
   #click({ target }, editable) {
-    const key = target.closest(".node")?.dataset.key;
-    const symbol = target.closest("[data-hop]");
+    const key = around(target, ".node")?.dataset.key;
+    const symbol = around(target, "[data-hop]");
     if (this.#dragged) {
       this.#dragged = false;
     } else if (key && this.#source) {
       this.#listener.change({ action: "connect", from: this.#source, to: key });
       this.connectFrom(null);
-    } else if (key && editable && target.matches(".node-port")) {
+    } else if (key && editable && around(target, ".node-port")) {
       this.connectFrom(key);
     } else if (key) {
       this.#listener.select(key);
@@ -65,13 +72,14 @@ export class Canvas extends Graph {
 
   /** @param {PointerEvent} down */
   #drag(down) {
-    const card = down.target.closest(".node");
+    const card = around(down.target, ".node");
     this.#dragged = false;
     if (!card || down.button !== 0) return;
-    const { key } = card.dataset;
-    const wire = down.target.matches(".node-port") ? this.layer.appendChild(element("div", "wire")) : null;
+    const key = data(card, "key");
+    const wire = around(down.target, ".node-port") ? this.layer.appendChild(element("div", "wire")) : null;
     const [origin, grip] = [this.placeOf(key), this.pointOf(down)];
     const gesture = new AbortController();
+    /** @param {"pointermove"|"pointerup"|"pointercancel"} name @param {(event: PointerEvent) => void} handle */
     const listen = (name, handle) => addEventListener(name, handle, { signal: gesture.signal });
     const end = () => {
       gesture.abort();
@@ -91,7 +99,7 @@ export class Canvas extends Graph {
     listen("pointercancel", end);
     listen("pointerup", (event) => {
       end();
-      const to = document.elementFromPoint(event.clientX, event.clientY)?.closest(".node")?.dataset.key;
+      const to = around(document.elementFromPoint(event.clientX, event.clientY), ".node")?.dataset.key;
       if (wire && to && to !== key) this.#listener.change({ action: "connect", from: key, to });
       if (!wire && this.#dragged && this.#isMovable(key)) this.pin();
       setTimeout(() => (this.#dragged = false));
@@ -100,7 +108,7 @@ export class Canvas extends Graph {
 
   /** @param {string} key */
   #isMovable(key) {
-    return this.drawing.nodes.find((node) => node.key === key).family !== "start";
+    return this.drawing.nodes.find((node) => node.key === key)?.family !== "start";
   }
 
   /** Writes every node's place, or those that were laid out would shift with the next change. */
@@ -111,8 +119,8 @@ export class Canvas extends Graph {
 
   /** @param {KeyboardEvent} event */
   #key(event) {
-    const key = event.target.closest(".node")?.dataset.key;
-    const hop = this.drawing.hops[Number(event.target.dataset.hop)];
+    const key = around(event.target, ".node")?.dataset.key;
+    const hop = this.drawing.hops[Number(around(event.target, "[data-hop]")?.dataset.hop)];
     const erase = (event.key === "Delete" || event.key === "Backspace") && !event.repeat;
     if (event.ctrlKey || event.metaKey || event.altKey) return;
     if (event.key === "Escape") {
@@ -129,7 +137,12 @@ export class Canvas extends Graph {
     }
   }
 
-  /** Goes to the nearest node in a direction, or moves this one. @param {string} key @param {number[]} direction @param {boolean} moves */
+  /**
+   * Goes to the nearest node in a direction, or moves this one.
+   * @param {string} key
+   * @param {number[]} direction
+   * @param {boolean} moves
+   */
   #arrow(key, [dx, dy], moves) {
     const here = this.placeOf(key);
     if (moves && this.#isMovable(key)) {
@@ -147,7 +160,8 @@ export class Canvas extends Graph {
   /** @param {HTMLElement} symbol @param {import("../graph/graph.js").DrawnHop} hop */
   #offer(symbol, hop) {
     if (!hop.choices.length) return;
-    const menu = document.getElementById("hop-menu");
+    const menu = byId("hop-menu");
+    /** @param {Element} picture @param {string} text @param {() => void} act */
     const item = (picture, text, act) => {
       const button = element("button", "", picture, text);
       button.addEventListener("click", () => {
@@ -156,7 +170,7 @@ export class Canvas extends Graph {
       });
       return button;
     };
-    const become = (type) => this.#listener.change({ action: "hop", from: hop.from, to: hop.to, kind: hop.kind, type });
+    const become = (/** @type {string|undefined} */ type) => this.#listener.change({ action: "hop", from: hop.from, to: hop.to, kind: hop.kind, type });
     const choices = hop.choices.map(({ kind, title }) => {
       const button = item(hopSymbol("span", kind), title, () => become(kind));
       button.ariaPressed = String(kind === hop.kind);
@@ -164,8 +178,8 @@ export class Canvas extends Graph {
     });
     menu.replaceChildren(
       ...choices,
-      item(icon("plus"), menu.dataset.insert, () => this.#listener.insertOn(hop)),
-      item(icon("trash"), menu.dataset.remove, () => become(undefined)),
+      item(icon("plus"), data(menu, "insert"), () => this.#listener.insertOn(hop)),
+      item(icon("trash"), data(menu, "remove"), () => become(undefined)),
     );
     const { left, bottom } = symbol.getBoundingClientRect();
     Object.assign(menu.style, { left: `${left}px`, top: `${bottom + 6}px` });

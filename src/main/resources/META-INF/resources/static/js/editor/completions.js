@@ -1,11 +1,11 @@
 // After "${" in a field, offers the variables with their values.
-import { element } from "../dom.js";
+import { all, around, byId, data, element, fieldAt, present } from "../dom.js";
 
 const OPENED = /(?<!\$)\$\{(?:raw:)?([\p{L}\p{N}_.-]*)$/u;
 
 /** @param {HTMLElement} panel @param {() => Record<string, string>} variables */
 export function offerCompletions(panel, variables) {
-  const list = document.getElementById("completions");
+  const list = byId("completions");
   /** @type {HTMLInputElement|null} */
   let field = null;
   let [typed, chosen] = ["", 0];
@@ -19,27 +19,31 @@ export function offerCompletions(panel, variables) {
   /** @param {number} index */
   function highlight(index) {
     chosen = (index + list.children.length) % list.children.length;
-    [...list.children].forEach((option, each) => (option.ariaSelected = String(each === chosen)));
+    all(list, "li").forEach((option, each) => (option.ariaSelected = String(each === chosen)));
     list.children[chosen].scrollIntoView({ block: "nearest" });
-    field.setAttribute("aria-activedescendant", list.children[chosen].id);
+    field?.setAttribute("aria-activedescendant", list.children[chosen].id);
   }
 
   /** @param {HTMLElement} option */
   function accept(option) {
-    const [target, end] = [field, field.selectionEnd];
-    target.setRangeText(`${option.dataset.name}}`, end - typed.length, target.value[end] === "}" ? end + 1 : end, "end");
+    const target = present(field);
+    const end = target.selectionEnd ?? 0;
+    target.setRangeText(`${data(option, "name")}}`, end - typed.length, target.value[end] === "}" ? end + 1 : end, "end");
     target.dispatchEvent(new Event("input", { bubbles: true }));
   }
 
-  panel.addEventListener("input", ({ target }) => {
+  panel.addEventListener("input", (event) => {
     close();
-    const opened = target.matches("[data-variables]") && OPENED.exec(target.value.slice(0, target.selectionEnd));
-    const matches = opened ? Object.entries(variables()).filter(([name]) => name.startsWith(opened[1])) : [];
+    const target = fieldAt(event.target, "[data-variables]");
+    const opened = target && OPENED.exec(target.value.slice(0, target.selectionEnd ?? 0));
+    if (!opened) return;
+    const matches = Object.entries(variables()).filter(([name]) => name.startsWith(opened[1]));
     if (!matches.length) return;
     [field, typed] = [target, opened[1]];
     list.replaceChildren(...matches.map(([name, value], index) => {
       const option = element("li", "", element("code", "", name), element("span", "muted", value));
-      Object.assign(option, { id: `completion-${index}`, role: "option" }).dataset.name = name;
+      option.setAttribute("role", "option");
+      Object.assign(option, { id: `completion-${index}` }).dataset.name = name;
       return option;
     }));
     list.hidden = false;
@@ -52,7 +56,7 @@ export function offerCompletions(panel, variables) {
   panel.addEventListener("keydown", (event) => {
     if (!field || event.isComposing) return;
     if (event.key === "ArrowDown" || event.key === "ArrowUp") highlight(chosen + (event.key === "ArrowDown" ? 1 : -1));
-    else if (event.key === "Enter" || event.key === "Tab") accept(list.children[chosen]);
+    else if (event.key === "Enter" || event.key === "Tab") accept(all(list, "li")[chosen]);
     else if (event.key === "Escape") close();
     else return;
     event.preventDefault();
@@ -61,6 +65,7 @@ export function offerCompletions(panel, variables) {
   panel.addEventListener("focusout", close);
   list.addEventListener("mousedown", (event) => {
     event.preventDefault();
-    if (event.target.closest("li")) accept(event.target.closest("li"));
+    const option = around(event.target, "li");
+    if (option) accept(option);
   });
 }

@@ -1,5 +1,6 @@
 // The text being edited, its history, and the one queue of requests that change it.
 // The server holds nothing: each request carries the whole text and gets the whole view back.
+import { present } from "../dom.js";
 import { toast, toastFailure } from "../page.js";
 
 /**
@@ -37,7 +38,7 @@ const MOST_UNDOS = 200;
  * @returns {Promise<Response|null>}
  */
 export function post(url, body, signal) {
-  const headers = { "Content-Type": "application/json", ...JSON.parse(document.body.getAttribute("hx-headers")) };
+  const headers = { "Content-Type": "application/json", ...JSON.parse(present(document.body.getAttribute("hx-headers"))) };
   return ask(url, { method: "POST", headers, body: JSON.stringify(body), signal });
 }
 
@@ -59,7 +60,10 @@ export class Draft {
   past = [];
   /** @type {{text: string, at: string}[]} */
   future = [];
-  /** The values that previews use. @type {Record<string, string>} */
+  /**
+   * The values that previews use.
+   * @type {Record<string, string>}
+   */
   variables = {};
   /** Whether the user may only look, at the saved text. */
   readOnly = false;
@@ -90,7 +94,10 @@ export class Draft {
     return this.#send(change);
   }
 
-  /** A change that more typing may replace. @param {Change} change */
+  /**
+   * A change that more typing may replace.
+   * @param {Change} change
+   */
   changeSoon(change) {
     if (this.#waiting?.change.action !== change.action) this.flush();
     clearTimeout(this.#waiting?.timer);
@@ -98,7 +105,10 @@ export class Draft {
     this.#listener.busy(true);
   }
 
-  /** Text typed in the YAML editor. @param {string} text */
+  /**
+   * Text typed in the YAML editor.
+   * @param {string} text
+   */
   type(text) {
     this.#remember("yaml");
     this.text = text;
@@ -121,7 +131,10 @@ export class Draft {
     return this.#queue;
   }
 
-  /** Undoes or redoes. @param {boolean} back */
+  /**
+   * Undoes or redoes.
+   * @param {boolean} back
+   */
   async travel(back) {
     await this.flush();
     const [from, to] = back ? [this.past, this.future] : [this.future, this.past];
@@ -132,7 +145,10 @@ export class Draft {
     await this.#send({ action: "show" });
   }
 
-  /** Typing on in one place is one step of undo. @param {string} cause */
+  /**
+   * Typing on in one place is one step of undo.
+   * @param {string} cause
+   */
   #remember(cause) {
     if (!cause || cause !== this.#lastCause) this.past = [...this.past, { text: this.text, at: this.at }].slice(-MOST_UNDOS);
     this.#lastCause = cause;
@@ -156,7 +172,7 @@ export class Draft {
     // What was typed while another form was on its way must not land in that one.
     if (change.action === "form" && change.to !== at) return;
     const response = this.readOnly
-      ? await ask(`${this.#url}?${new URLSearchParams({ at: change.to ?? at, open: change.action === "open" })}`, {})
+      ? await ask(`${this.#url}?${new URLSearchParams({ at: change.to ?? at, open: String(change.action === "open") })}`, {})
       : await post(this.#url, { text, at, variables, change });
     /** @type {View|undefined} */
     const view = await response?.json();

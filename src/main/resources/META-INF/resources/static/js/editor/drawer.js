@@ -1,5 +1,5 @@
 // The tabs under the canvas, and the data that one of them shows for the selection.
-import { morph, parse } from "../dom.js";
+import { all, around, byId, data, fields, morph, parse } from "../dom.js";
 import { post } from "./draft.js";
 
 export class Drawer {
@@ -22,46 +22,53 @@ export class Drawer {
    * @param {() => void} opened told when another tab is shown
    */
   constructor(frame, url, draft, opened) {
-    [this.#frame, this.#url, this.#draft, this.#opened] = [frame, url, draft, opened];
+    this.#frame = frame;
+    this.#url = url;
+    this.#draft = draft;
+    this.#opened = opened;
     frame.addEventListener("click", (event) => {
-      const tab = event.target.closest("[data-tab]");
-      const page = event.target.closest('#sample a[href^="?"]');
+      const tab = around(event.target, "[data-tab]");
+      const page = around(event.target, '#sample a[href^="?"]');
       if (tab) {
         this.pinned = tab.dataset.tab !== "data";
-        this.open(tab.dataset.tab);
+        this.open(data(tab, "tab"));
       }
       if (page) {
         event.preventDefault();
-        const query = new URL(page.href).searchParams;
+        const query = new URLSearchParams(page.getAttribute("href") ?? "");
         this.load({ confirmed: true, first: Number(query.get("first")), open: Number(query.get("open")) });
       }
     });
     frame.addEventListener("change", ({ target }) => {
-      if (!target.closest("#given")) return;
-      draft.variables = Object.fromEntries([...frame.querySelectorAll("#given input")].filter((input) => input.value).map((input) => [input.name, input.value]));
+      if (!around(target, "#given")) return;
+      draft.variables = Object.fromEntries(fields(frame, "#given input").filter((input) => input.value).map((input) => [input.name, input.value]));
       this.load({ confirmed: false });
     });
-    frame.querySelector("[data-enlarge]").addEventListener("click", ({ currentTarget }) => {
-      currentTarget.ariaPressed = String(frame.parentElement.classList.toggle("tall-drawer"));
+    const [enlarge] = all(frame, "[data-enlarge]");
+    enlarge.addEventListener("click", () => {
+      enlarge.ariaPressed = String(frame.parentElement?.classList.toggle("tall-drawer"));
     });
   }
 
   /** @param {string} tab */
   open(tab) {
     this.tab = tab;
-    for (const button of this.#frame.querySelectorAll("[data-tab]")) {
+    for (const button of all(this.#frame, "[data-tab]")) {
       button.ariaPressed = String(button.dataset.tab === tab);
-      document.getElementById(button.dataset.tab).hidden = button.dataset.tab !== tab;
+      byId(data(button, "tab")).hidden = button.dataset.tab !== tab;
     }
     this.#opened();
     this.refresh(0);
   }
 
-  /** Loads the data again if it is in sight and out of date. @param {number} pause */
+  /**
+   * Loads the data again if it is in sight and out of date.
+   * @param {number} pause
+   */
   refresh(pause) {
     if (this.tab !== "data" || this.#asked === this.#draft.at + this.#draft.text) return;
     clearTimeout(this.#timer);
-    document.getElementById("data").ariaBusy = "true";
+    byId("data").ariaBusy = "true";
     this.#timer = setTimeout(() => this.load({ confirmed: false }), pause);
   }
 
@@ -72,13 +79,13 @@ export class Drawer {
     this.#request = new AbortController();
     const { signal } = this.#request;
     const { text, at, variables } = this.#draft;
-    const pane = document.getElementById("data");
+    const pane = byId("data");
     this.#asked = at + text;
     pane.ariaBusy = "true";
     const html = await (await post(this.#url, { text, at, variables, ...options }, signal))?.text().catch(() => "");
     if (signal.aborted) return;
     pane.ariaBusy = "false";
-    if (html) morph(pane.lastElementChild, parse(html)[0], false);
+    if (html) morph(byId("sample"), parse(html)[0], false);
     else this.#asked = "";
   }
 }

@@ -1,5 +1,5 @@
 // The editor's page: keeps the canvas, the form and the YAML showing one draft.
-import { morph, parse } from "../dom.js";
+import { all, around, byId, data, fieldAt, morph, parse, present } from "../dom.js";
 import { valuesOf } from "../form.js";
 import { toast } from "../page.js";
 import { Canvas } from "./canvas.js";
@@ -9,12 +9,11 @@ import { Drawer } from "./drawer.js";
 import { Palette } from "./palette.js";
 import { YamlPane } from "./yaml.js";
 
-const byId = (id) => document.getElementById(id);
 const page = byId("editor");
 const { base, name } = page.dataset;
 const editable = "editable" in page.dataset;
 const asked = new URLSearchParams(location.search);
-const source = byId("source");
+const source = /** @type {HTMLTextAreaElement} */ (byId("source"));
 const panel = byId("panel");
 
 /** The revision that the draft started from; 0 for a new definition. */
@@ -25,17 +24,19 @@ let shown;
 
 const draft = new Draft(`${base}/draft/${name}`, source.value, asked.get("at") ?? "", { show, busy: showState });
 draft.readOnly = !editable;
-const select = (to) => draft.change({ action: "select", to });
+const select = (/** @type {string|undefined} */ to) => draft.change({ action: "select", to });
 const yaml = new YamlPane(source, { type: (text) => draft.type(text), travel: (back) => draft.travel(back) });
 const drawer = new Drawer(byId("drawer"), `${base}/data/${name}`, draft, () => shown && showPlace());
+/** @type {Canvas} */
 const canvas = new Canvas(byId("canvas"), {
-  select: (key) => select(key ?? shown.canvas),
+  select: (key) => select(key ?? shown?.canvas),
   open: (to) => draft.change({ action: "open", to }),
   change: (change) => draft.change(change),
   insertOn: (hop) => palette.insertOn(hop),
 }, editable);
+/** @type {Palette} */
 const palette = new Palette(byId("palette"), canvas, (change) => draft.change(change));
-offerCompletions(panel, () => shown.variables);
+offerCompletions(panel, () => shown?.variables ?? {});
 
 /**
  * @param {import("./draft.js").View} view
@@ -53,7 +54,7 @@ function show(view, change, latest) {
     else if (!(typing && !latest && panel.contains(old))) morph(old, part, typing || part.id === "given");
   }
   palette.filter();
-  byId("data-title").parentElement.hidden = !view.data;
+  present(byId("data-title").parentElement).hidden = !view.data;
   canvas.frame.classList.toggle("stale", !view.drawing);
   if (view.drawing) canvas.show(view.drawing, view.at);
   if (view.canvas !== before?.canvas || change.action === "arrange" || (change.action === "add" && !change.places)) canvas.fit();
@@ -66,7 +67,7 @@ function show(view, change, latest) {
   if (before && view.data && (moved ? !drawer.pinned : !before.data && typing)) drawer.open("data");
   else if (!view.data && drawer.tab === "data") drawer.open("yaml");
   drawer.refresh(view.data === "rows" && typing ? 600 : 0);
-  if (change.action === "add" && latest) panel.querySelector("[aria-invalid=true]")?.focus();
+  if (change.action === "add" && latest) all(panel, "[aria-invalid=true]")[0]?.focus();
   showPlace();
 }
 
@@ -83,8 +84,8 @@ function showPlace() {
 function showState(busy) {
   page.ariaBusy = String(busy);
   page.classList.toggle("unsaved", draft.text !== savedText);
-  byId("undo").disabled = !draft.past.length;
-  byId("redo").disabled = !draft.future.length;
+  byId("undo").toggleAttribute("disabled", !draft.past.length);
+  byId("redo").toggleAttribute("disabled", !draft.future.length);
 }
 
 /** @param {number} over the revision that this one follows @returns {Promise<boolean>} */
@@ -95,7 +96,7 @@ async function save(over) {
   const answer = await (await post(`${base}/edit/${name}`, { text, revision: over }))?.json();
   if (answer?.conflict) {
     morph(byId("conflict"), parse(answer.conflict)[0], false);
-    byId("conflict").showModal();
+    /** @type {HTMLDialogElement} */ (byId("conflict")).showModal();
   } else if (answer?.saved) {
     [revision, savedText] = [answer.revision, text];
     history.replaceState(null, "", location.pathname);
@@ -124,26 +125,27 @@ const COMMANDS = {
   },
   connect: () => {
     canvas.connectFrom(draft.at);
-    canvas.cards.get(draft.at).focus();
+    canvas.cards.get(draft.at)?.focus();
   },
   preview: async () => {
     await draft.flush();
     drawer.open("data");
     await drawer.load({ confirmed: true });
   },
-  change: (button) => draft.change({ action: button.dataset.action, to: draft.at }),
+  change: (button) => draft.change({ action: data(button, "action"), to: draft.at }),
 };
 
 document.addEventListener("click", ({ target }) => {
-  const button = target.closest("[data-command]");
-  if (button) COMMANDS[button.dataset.command](button);
+  const button = around(target, "[data-command]");
+  if (button) COMMANDS[data(button, "command")](button);
 });
 
 /** An id is applied once it is complete, because other nodes are renamed to follow it. */
 for (const kind of ["input", "change"]) {
-  panel.addEventListener(kind, ({ target }) => {
+  panel.addEventListener(kind, (event) => {
+    const target = /** @type {HTMLInputElement} */ (event.target);
     if ((target.name === "id") !== (kind === "change")) return;
-    draft.changeSoon({ action: "form", from: target.name, to: shown.at, values: valuesOf(panel) });
+    draft.changeSoon({ action: "form", from: target.name, to: shown?.at, values: valuesOf(panel) });
     if (!target.matches("textarea, input[type=text]") || kind === "change") draft.flush();
   });
 }
@@ -152,9 +154,9 @@ document.addEventListener("keydown", (event) => {
   const key = (event.ctrlKey || event.metaKey) && event.key.toLowerCase();
   if (key === "s") {
     event.preventDefault();
-    if (event.target.name === "id") event.target.blur();
+    fieldAt(event.target, "[name=id]")?.blur();
     save(revision);
-  } else if ((key === "z" || key === "y") && !event.target.matches("textarea, input[type=text], input[type=search]")) {
+  } else if ((key === "z" || key === "y") && !around(event.target, "textarea, input[type=text], input[type=search]")) {
     event.preventDefault();
     draft.travel(key === "z" && !event.shiftKey);
   }
@@ -165,4 +167,5 @@ addEventListener("beforeunload", (event) => {
 });
 
 await draft.change({ action: "show" });
-drawer.open(asked.get("tab") === "problems" || (asked.get("tab") === "data" && shown?.data) ? asked.get("tab") : "yaml");
+const tab = asked.get("tab");
+drawer.open(tab === "problems" || (tab === "data" && shown?.data) ? tab : "yaml");

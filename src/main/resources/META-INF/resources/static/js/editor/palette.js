@@ -1,10 +1,14 @@
 // The list of step or task types: search it, then click one or drag it to the canvas.
+import { all, around, data, fields, present } from "../dom.js";
 import { snapped } from "./canvas.js";
 
 const DRAGGED = "application/x-ladle-type";
 
 export class Palette {
-  /** The hop on which the next node goes. @type {import("../graph/graph.js").DrawnHop|null} */
+  /**
+   * The hop on which the next node goes.
+   * @type {import("../graph/graph.js").DrawnHop|null}
+   */
   #hop = null;
   #frame;
   #search;
@@ -16,7 +20,8 @@ export class Palette {
    */
   constructor(frame, canvas, change) {
     this.#frame = frame;
-    this.#search = frame.querySelector("input");
+    this.#search = fields(frame, "input")[0];
+    /** @param {string} type @param {import("./draft.js").Change["places"]} [places] */
     const add = (type, places) => {
       change({ action: "add", type, places, from: this.#hop?.from, to: this.#hop?.to, kind: this.#hop?.kind });
       this.insertOn(null);
@@ -25,21 +30,21 @@ export class Palette {
     };
     this.#search.addEventListener("input", () => this.filter());
     this.#search.addEventListener("keydown", ({ key, isComposing }) => {
-      const shown = [...frame.querySelectorAll("[data-type]:not([hidden])")];
-      const best = shown.find((button) => button.dataset.type.startsWith(this.#search.value.trim())) ?? shown[0];
+      const shown = all(frame, "[data-type]:not([hidden])");
+      const best = shown.find((button) => data(button, "type").startsWith(this.#search.value.trim())) ?? shown[0];
       if (key === "Escape") this.insertOn(null);
-      if (key === "Enter" && !isComposing && best && this.#search.value) add(best.dataset.type);
+      if (key === "Enter" && !isComposing && best && this.#search.value) add(data(best, "type"));
     });
     frame.addEventListener("click", ({ target }) => {
-      const button = target.closest("[data-type]");
-      if (button) add(button.dataset.type);
+      const button = around(target, "[data-type]");
+      if (button) add(data(button, "type"));
     });
-    frame.addEventListener("dragstart", ({ target, dataTransfer }) => dataTransfer.setData(DRAGGED, target.dataset.type));
-    canvas.frame.addEventListener("dragover", (event) => event.dataTransfer.types.includes(DRAGGED) && event.preventDefault());
+    frame.addEventListener("dragstart", ({ target, dataTransfer }) => dataTransfer?.setData(DRAGGED, around(target, "[data-type]")?.dataset.type ?? ""));
+    canvas.frame.addEventListener("dragover", (event) => event.dataTransfer?.types.includes(DRAGGED) && event.preventDefault());
     canvas.frame.addEventListener("drop", (event) => {
       event.preventDefault();
       canvas.pin();
-      add(event.dataTransfer.getData(DRAGGED), { new: snapped(canvas.pointOf(event)) });
+      add(present(event.dataTransfer).getData(DRAGGED), { new: snapped(canvas.pointOf(event)) });
     });
   }
 
@@ -53,8 +58,8 @@ export class Palette {
   filter() {
     const words = this.#search.value.toLowerCase().split(/\s+/);
     for (const group of this.#frame.querySelectorAll("details")) {
-      for (const button of group.querySelectorAll("[data-type]")) {
-        const text = `${button.dataset.type} ${button.title} ${group.firstElementChild.textContent}`.toLowerCase();
+      for (const button of all(group, "[data-type]")) {
+        const text = `${button.dataset.type} ${button.title} ${group.firstElementChild?.textContent}`.toLowerCase();
         button.hidden = !words.every((word) => text.includes(word));
       }
       group.open ||= Boolean(this.#search.value) && !this.#frame.querySelector("details[open]:not([hidden]) [data-type]:not([hidden])");

@@ -1,4 +1,5 @@
 // The YAML pane: Ace, coloured by editor.css, with the page's undo in place of its own.
+import { present } from "../dom.js";
 
 export class YamlPane {
   /** @type {Record<string, string>} */
@@ -12,7 +13,7 @@ export class YamlPane {
    */
   constructor(source, listener) {
     ace.config.set("useStrictCSP", true);
-    const holder = source.parentElement;
+    const holder = present(source.parentElement);
     source.remove();
     this.#ace = ace.edit(holder, {
       value: source.value,

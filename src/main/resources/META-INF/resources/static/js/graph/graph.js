@@ -1,6 +1,6 @@
 // A pipeline or job as a picture. Cytoscape draws the hops and pans and zooms; nodes and the
 // symbols on hops are buttons laid over it, so that keyboards and screen readers reach them.
-import { element, icon } from "../dom.js";
+import { around, data, element, icon, present } from "../dom.js";
 import { TILE, detour, place } from "./layout.js";
 
 /**
@@ -26,7 +26,10 @@ import { TILE, detour, place } from "./layout.js";
  * @typedef {{nodes: DrawnNode[], hops: DrawnHop[]}} Drawing
  */
 
-/** Kettle's colours and symbols. */
+/**
+ * Kettle's colours and symbols.
+ * @type {Record<string, {colour: string, icon: string, dashed?: boolean, named?: boolean}>}
+ */
 const HOPS = {
   always: { colour: "busy", icon: "lock" },
   "on-success": { colour: "good", icon: "check" },
@@ -37,7 +40,11 @@ const HOPS = {
 };
 const OTHER_HOP = { colour: "warn", icon: "right", dashed: true, named: true };
 
-/** A round symbol for a kind of hop. @param {string} tag @param {string} kind */
+/**
+ * A round symbol for a kind of hop.
+ * @param {string} tag
+ * @param {string} kind
+ */
 export function hopSymbol(tag, kind) {
   const look = HOPS[kind] ?? OTHER_HOP;
   return element(tag, `hop hop-${look.colour}`, icon(look.icon));
@@ -64,7 +71,10 @@ export class Graph {
       this.layer.style.transform = `translate(${x}px, ${y}px) scale(${this.cy.zoom()})`;
     });
     this.cy.on("dragpan scrollzoom pinchzoom", () => (this.#movedByHand = true));
-    this.layer.addEventListener("focusin", ({ target }) => target.matches(".node:focus-visible") && this.reveal(target.dataset.key));
+    this.layer.addEventListener("focusin", ({ target }) => {
+      const card = around(target, ".node:focus-visible");
+      if (card) this.reveal(data(card, "key"));
+    });
     this.#paint();
     matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => this.#paint());
     new ResizeObserver(() => {
@@ -78,15 +88,15 @@ export class Graph {
     this.drawing = drawing;
     const places = place(drawing);
     this.cy.elements().remove();
-    this.cy.add(drawing.nodes.map(({ key }) => ({ data: { id: key }, position: { ...places.get(key) } })));
+    this.cy.add(drawing.nodes.map(({ key }) => ({ data: { id: key }, position: { ...present(places.get(key)) } })));
     this.cy.add(drawing.hops.map((hop, index) => {
       const look = HOPS[hop.kind] ?? OTHER_HOP;
       return { data: { id: `hop ${index}`, source: hop.from, target: hop.to }, classes: `${look.colour} ${look.dashed ? "dashed" : ""}` };
     }));
     this.#keep(this.cards, drawing.nodes.map((node) => node.key));
     this.#keep(this.#symbols, drawing.hops.map((_, index) => String(index)));
-    drawing.nodes.forEach((node) => fillCard(this.cards.get(node.key), node, node.key === selected));
-    drawing.hops.forEach((hop, index) => this.#fillSymbol(this.#symbols.get(String(index)), hop, index));
+    drawing.nodes.forEach((node) => fillCard(present(this.cards.get(node.key)), node, node.key === selected));
+    drawing.hops.forEach((hop, index) => this.#fillSymbol(present(this.#symbols.get(String(index))), hop, index));
     this.#arrange();
   }
 
@@ -100,7 +110,10 @@ export class Graph {
     this.cy.viewport({ zoom, pan: { x: width / 2 - (x1 + w / 2) * zoom, y: height / 2 - (y1 + h / 2 + 10) * zoom } });
   }
 
-  /** Fits the graph again if a node is out of sight. @param {string} key */
+  /**
+   * Fits the graph again if a node is out of sight.
+   * @param {string} key
+   */
   reveal(key) {
     const at = this.cy.$id(key).renderedPosition();
     if (at && (at.x < TILE || at.y < TILE || at.x > this.cy.width() - TILE || at.y > this.cy.height() - TILE * 1.4)) this.fit();
@@ -118,13 +131,20 @@ export class Graph {
     this.#arrange();
   }
 
-  /** The point of the graph under a pointer. @param {{clientX: number, clientY: number}} event */
+  /**
+   * The point of the graph under a pointer.
+   * @param {{clientX: number, clientY: number}} event
+   */
   pointOf({ clientX, clientY }) {
     const origin = this.layer.getBoundingClientRect();
     return { x: (clientX - origin.x) / this.cy.zoom(), y: (clientY - origin.y) / this.cy.zoom() };
   }
 
-  /** Buttons outlive a new drawing, so that focus does. @param {Map<string, HTMLElement>} buttons @param {string[]} keys */
+  /**
+   * Buttons outlive a new drawing, so that focus does.
+   * @param {Map<string, HTMLElement>} buttons
+   * @param {string[]} keys
+   */
   #keep(buttons, keys) {
     for (const [key, button] of buttons) {
       if (!keys.includes(key)) {
@@ -139,7 +159,7 @@ export class Graph {
 
   /** @param {HTMLElement} button @param {DrawnHop} hop @param {number} index */
   #fillSymbol(button, hop, index) {
-    const idOf = (key) => this.drawing.nodes.find((node) => node.key === key).id;
+    const idOf = (/** @type {string} */ key) => this.drawing.nodes.find((node) => node.key === key)?.id;
     const note = hop.note ?? ((HOPS[hop.kind] ?? OTHER_HOP).named ? hop.title : "");
     const symbol = hopSymbol("span", hop.kind);
     button.className = symbol.className;
@@ -150,7 +170,8 @@ export class Graph {
 
   #arrange() {
     const points = this.cy.nodes().map((node) => node.position());
-    const put = (button, { x, y }) => (button.style.translate = `${x}px ${y}px`);
+    /** @param {HTMLElement} button @param {import("./layout.js").Point} point */
+    const put = (button, { x, y }) => button.style.setProperty("translate", `${x}px ${y}px`);
     this.cards.forEach((card, key) => put(card, this.placeOf(key)));
     this.#symbols.forEach((symbol, index) => {
       const edge = this.cy.$id(`hop ${index}`);
@@ -161,7 +182,7 @@ export class Graph {
     this.#symbols.forEach((symbol, index) => {
       const edge = this.cy.$id(`hop ${index}`);
       put(symbol, edge.midpoint());
-      symbol.classList.toggle("falling", edge.target().position("y") > edge.source().position("y") + 1);
+      symbol.classList.toggle("falling", edge.target().position().y > edge.source().position().y + 1);
     });
   }
 

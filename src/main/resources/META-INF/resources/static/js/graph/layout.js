@@ -19,14 +19,17 @@ export function place({ nodes, hops }) {
   hops.forEach((hop) => graph.setEdge(hop.from, hop.to, {}));
   if (nodes.length) dagre.layout(graph);
 
-  const places = new Map(nodes.filter((node) => node.at).map((node) => [node.key, node.at]));
+  /** @type {Map<string, Point>} */
+  const places = new Map();
+  nodes.forEach(({ key, at }) => at && places.set(key, at));
   const anyMoved = places.size > 0;
   for (const { key } of nodes.filter((node) => !node.at).sort((a, b) => graph.node(a.key).x - graph.node(b.key).x)) {
     let { x, y } = graph.node(key);
     const neighbour = [...graph.predecessors(key), ...graph.successors(key)].find((each) => places.has(each));
-    if (anyMoved && neighbour) {
-      x += places.get(neighbour).x - graph.node(neighbour).x;
-      y += places.get(neighbour).y - graph.node(neighbour).y;
+    const beside = neighbour && places.get(neighbour);
+    if (anyMoved && beside) {
+      x += beside.x - graph.node(neighbour).x;
+      y += beside.y - graph.node(neighbour).y;
     }
     while ([...places.values()].some((other) => Math.abs(other.x - x) < COLUMN * 0.7 && Math.abs(other.y - y) < ROW * 0.8)) {
       y += ROW;
