@@ -60,10 +60,10 @@ public record BigQuery(
 
   @Override
   public void check(Objections objections) {
-    if (!dataset.matches("([\\w.:-]+\\.)?\\w+")) {
+    if (!Server.isPending(dataset) && !dataset.matches("([\\w.:-]+\\.)?\\w+")) {
       objections.add("dataset", "write the dataset as sales or other-project.sales");
     }
-    if (!isSafe(url)) {
+    if (!Server.isPending(url) && !isSafe(url)) {
       objections.add(
           "url", "the url must start with https://, since an access token is sent there");
     }

@@ -36,7 +36,7 @@ public record Jdbc(
     implements ConnectionType, Checked {
   @Override
   public void check(Objections objections) {
-    if (!url.matches("jdbc:[\\w-]+:.+")) {
+    if (!Server.isPending(url) && !url.matches("jdbc:[\\w-]+:.+")) {
       objections.add(
           "url", "a JDBC URL starts with jdbc: and the driver's name, as in jdbc:sqlserver://host");
     }

@@ -81,7 +81,7 @@ final class PortableDialect extends Dialect {
         settings.lockTimeout().duration(),
         settings.zone().id());
     this.settings = settings;
-    product = settings.url().split(":")[1].toLowerCase(Locale.ROOT);
+    product = settings.url().split(":", -1)[1].toLowerCase(Locale.ROOT);
     sqlServer = product.equals("sqlserver") || product.equals("jtds");
     oracle = product.equals("oracle");
     Map<Trait, Boolean> traits =

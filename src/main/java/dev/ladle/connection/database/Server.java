@@ -57,7 +57,8 @@ interface Server extends ConnectionType, Checked {
 
   @Override
   default void check(Objections objections) {
-    if (!host().matches("[\\w.-]+|[0-9a-fA-F]*:[0-9a-fA-F]*:[0-9a-fA-F:.]*")) {
+    if (!isPending(host())
+        && !host().matches("[\\w.-]+|[0-9a-fA-F]*:[0-9a-fA-F]*:[0-9a-fA-F:.]*")) {
       objections.add(
           "host",
           "the host must be just a name or an address, such as db.example.com; the port has a key"
@@ -116,6 +117,10 @@ interface Server extends ConnectionType, Checked {
 
   /** Always with a password, or a driver would look for one in the home folder. */
   default Properties credentials(Site site) {
+    if (isPending(host())) {
+      throw new Failure("the host of '" + site.name() + "' is not a name or an address: " + host());
+    }
+
     if (site.files().confined()) {
       LinkLocal.refuse(host());
     }
@@ -123,5 +128,10 @@ interface Server extends ConnectionType, Checked {
     options.setProperty("user", user());
     options.setProperty("password", Objects.requireNonNullElse(password(), ""));
     return options;
+  }
+
+  /** Whether the text is still to come from the environment; it is checked again once it has. */
+  static boolean isPending(String text) {
+    return text.contains("${env:");
   }
 }
