@@ -150,7 +150,7 @@ final class ImportCommand implements Callable<Integer> {
       out.println("What blocks the most files:");
       summary
           .blockers()
-          .forEach(each -> out.printf(Locale.ROOT, "%5d  %s%n", each.getValue(), each.getKey()));
+          .forEach(each -> out.printf(Locale.ROOT, "%5d  %s%n", each.files(), each.type()));
     }
   }
 }

@@ -1,5 +1,6 @@
 package dev.ladle.kettle;
 
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -9,6 +10,9 @@ import java.util.TreeMap;
 /** What an import came to, for people. */
 public record ImportSummary(List<Importer.Imported> files, List<String> unreadable) {
   private static final int MOST_TYPES = 10;
+
+  /** A type of step or entry, and how many files it keeps from running. */
+  public record Blocker(String type, int files) {}
 
   public long ready() {
     return files.stream().filter(Importer.Imported::ready).count();
@@ -26,7 +30,7 @@ public record ImportSummary(List<Importer.Imported> files, List<String> unreadab
   }
 
   /** The types that block the most files, each with how many. */
-  public List<Map.Entry<String, Integer>> blockers() {
+  public List<Blocker> blockers() {
     Map<String, Set<String>> blocked = new TreeMap<>();
     findings(true)
         .forEach(
@@ -35,17 +39,14 @@ public record ImportSummary(List<Importer.Imported> files, List<String> unreadab
                     .computeIfAbsent(finding.type(), any -> new HashSet<>())
                     .add(finding.file()));
     return blocked.entrySet().stream()
-        .map(each -> Map.entry(each.getKey(), each.getValue().size()))
-        .sorted(Map.Entry.<String, Integer>comparingByValue().reversed())
+        .map(each -> new Blocker(each.getKey(), each.getValue().size()))
+        .sorted(Comparator.comparingInt(Blocker::files).reversed())
         .limit(MOST_TYPES)
         .toList();
   }
 
   /** The files that would run but for one that they call. */
   public List<String> waiting() {
-    return files.stream()
-        .filter(file -> !file.ready() && file.findings().stream().noneMatch(Finding::blocks))
-        .map(Importer.Imported::file)
-        .toList();
+    return files.stream().filter(Importer.Imported::waits).map(Importer.Imported::file).toList();
   }
 }

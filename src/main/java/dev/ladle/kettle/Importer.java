@@ -23,7 +23,12 @@ public final class Importer {
    * @param ready whether it and all that it calls can run as they are
    */
   public record Imported(
-      String name, String file, String yaml, List<Finding> findings, boolean ready) {}
+      String name, String file, String yaml, List<Finding> findings, boolean ready) {
+    /** Whether only a file that it calls keeps it from running. */
+    public boolean waits() {
+      return !ready && findings.stream().noneMatch(Finding::blocks);
+    }
+  }
 
   final Placement placement;
   final KettleHome home;

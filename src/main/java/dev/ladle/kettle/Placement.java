@@ -43,6 +43,12 @@ public record Placement(Home home, Path source, Path target) {
   /** In memory, names have no folder, so that paths start from the working folder as in Kettle. */
   String name(Path file) {
     String path = slashed(home == Home.MEMORY ? file.getFileName() : source.relativize(file));
+    if (home == Home.WORKSPACE) {
+      // The console allows fewer signs in a name.
+      path =
+          path.replaceAll("[^\\p{L}\\p{M}\\p{N}_ .()/-]|(?<![^/])[^\\p{L}\\p{N}_]", "_")
+              .replaceAll("(?i)[ .]+(?=/|\\.k(tr|jb)$)", "");
+    }
     return path.replaceFirst("^(\\.\\./)+", "")
         .replaceFirst("(?i)\\.(ktr|kjb|xml)$", "")
         .replace("${", "{");
