@@ -114,11 +114,12 @@ final class ActionEntries {
 
   private static void sql(Translation file, Xml xml, Keys task) {
     ConnectionImport.Link link = file.connection(xml);
-    boolean variables = xml.text("useVariableSubstitution").matches("(?i)T|Y|true");
-    boolean asOne = xml.text("sendOneStatement").matches("(?i)T|Y|true");
+    boolean variables = xml.flag("useVariableSubstitution");
+    // Ladle finds the ends of statements itself, and keeps blocks and routines whole.
+    xml.harmless("sendOneStatement");
     String sql = xml.text("sql");
     String path = xml.text("sqlfilename");
-    if (xml.text("sqlfromfile").matches("(?i)T|Y|true")) {
+    if (xml.flag("sqlfromfile")) {
       task.put("type", "kettle-sql")
           .put("connection", link.name())
           .put("file", file.path(path))
@@ -129,7 +130,7 @@ final class ActionEntries {
     } else if (sql.isBlank()) {
       task.put("type", "pass");
     } else {
-      TableWriteSteps.whole(file, link, sql, asOne);
+
       task.put("type", "sql").put("connection", link.name()).put("sql", file.sql(sql, variables));
     }
   }

@@ -82,13 +82,22 @@ final class CallEntries {
     if (target == null || file.importer.graph.picksRow(target)) {
       with.exactly(Translation.ROW, reference.perRow() ? "${loop.index}" : null);
     }
+    Keys loop = new Keys();
+    columns.forEach(
+        (name, column) -> {
+          // A loop may not set a variable that nothing uses.
+          loop.put(
+              name,
+              with.has(name) && (target == null || CallGraph.mayUse(target, name)) ? column : "");
+          with.without(name);
+        });
     task.put("type", reference.toJob ? "job" : "pipeline").put("use", use).put("with", with);
     if (reference.perRow()) {
-      Keys loop = new Keys();
-      columns.entrySet().stream()
-          .filter(each -> with.has(each.getKey()))
-          .forEach(each -> loop.put(each.getKey(), each.getValue()));
       task.put("loop", new Keys().put("type", "rows").put("variables", loop));
+    } else if (target == null && reference.toJob) {
+      file.note(
+          "which job it calls is not known beforehand, so the variables that that job sets stay"
+              + " inside it");
     }
     List<String> exports =
         target == null
@@ -109,7 +118,7 @@ final class CallEntries {
         "params_from_previous clear_files logfile logext add_date add_time loglevel"
             + " set_append_logfile wait_until_finished follow_abort_remote create_parent_folder"
             + " logging_remote_work pass_export expand_remote_job force_separate_logging"
-            + " suppress_result_data");
+            + " suppress_result_data cluster run_configuration");
     Set<KettleFile> below = target == null ? Set.of() : CallGraph.below(target);
     if (xml.flag("set_logfile")) {
       file.note("its lines go to the run's one log, not to a file of their own");

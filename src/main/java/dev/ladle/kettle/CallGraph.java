@@ -17,6 +17,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -39,7 +40,7 @@ final class CallGraph {
 
   CallGraph(Placement placement, Map<String, String> known) {
     this.placement = placement;
-    likely = new HashMap<>(known);
+    likely = new ConcurrentHashMap<>(known);
   }
 
   Collection<KettleFile> files() {
@@ -172,7 +173,8 @@ final class CallGraph {
 
   private @Nullable KettleFile find(KettleFile file, KettleFile.Reference reference) {
     boolean inMemory = placement.home() == Placement.Home.MEMORY;
-    if (reference.written.isEmpty() || (!inMemory && isNamedByVariable(reference))) {
+    if (reference.written.isEmpty()
+        || (isNamedByVariable(reference) && (!inMemory || isNamedAtRunTime(reference)))) {
       return null;
     }
     Path found = locate(file, reference.written);
@@ -204,9 +206,20 @@ final class CallGraph {
   }
 
   static boolean isNamedByVariable(KettleFile.Reference reference) {
-    return !KettleVariables.namesIn(
-            reference.written.substring(reference.written.lastIndexOf('/') + 1))
-        .isEmpty();
+    return !namingVariables(reference).isEmpty();
+  }
+
+  private static Set<String> namingVariables(KettleFile.Reference reference) {
+    return KettleVariables.namesIn(
+        reference.written.substring(reference.written.lastIndexOf('/') + 1));
+  }
+
+  private boolean isNamedAtRunTime(KettleFile.Reference reference) {
+    return namingVariables(reference).stream()
+        .anyMatch(
+            name ->
+                varies(name)
+                    || files.values().stream().anyMatch(file -> file.sets.containsKey(name)));
   }
 
   boolean isCalled(KettleFile file) {
@@ -324,5 +337,20 @@ final class CallGraph {
                       && below(reference.target).stream()
                           .anyMatch(each -> each.sets.containsKey(variable)));
             });
+  }
+
+  /** Whether a file or one below it uses a variable, or reads or calls a file that might. */
+  static boolean mayUse(KettleFile file, String variable) {
+    return below(file).stream()
+        .anyMatch(
+            each ->
+                each.mentions().contains(variable)
+                    || each.references.stream().anyMatch(reference -> reference.target == null)
+                    || each.ofType("SQL").stream()
+                        .anyMatch(
+                            entry ->
+                                entry.flag("sqlfromfile") && entry.flag("useVariableSubstitution"))
+                    || each.ofType("SET_VARIABLES").stream()
+                        .anyMatch(entry -> !entry.text("filename").isBlank()));
   }
 }

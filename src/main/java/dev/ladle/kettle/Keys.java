@@ -119,4 +119,9 @@ final class Keys {
             .map(each -> new Node.Entry(NOWHERE, each.getKey(), each.getValue().get()))
             .toList());
   }
+
+  Keys without(String key) {
+    entries.remove(key);
+    return this;
+  }
 }

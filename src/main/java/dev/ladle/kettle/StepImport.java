@@ -235,7 +235,7 @@ final class StepImport {
   /** The same for an output whose rows, good and bad, must get their old names back. */
   void rejectsRenamed(Map<String, String> names, Layout fields) {
     renamed = names;
-    FieldSteps.rename(this, names, false);
+    renameBack();
     layout = fields;
     rejected = fields;
   }
@@ -318,9 +318,7 @@ final class StepImport {
       file.block("an error hop whose limit is a percentage or a variable");
     }
     reading(rejected, own.id() + ".errors");
-    Layout bad = layout;
-    FieldSteps.rename(this, renamed, false);
-    layout = bad;
+    renameBack();
     String field = errors.text("fields_valuename");
     boolean duplicates = own.type().equals("kettle-unique");
     Keys columns = new Keys();
@@ -351,5 +349,13 @@ final class StepImport {
       helper("select", "bad rows").put("drop", "error");
     }
     routes.put(errors.text("target_step"), new PipelineImport.Feed(tip(), layout));
+  }
+
+  private void renameBack() {
+    Keys pairs = new Keys();
+    renamed.forEach((column, field) -> pairs.put(column, column.equals(field) ? "" : field));
+    if (!pairs.isEmpty()) {
+      helper("select", "rename").put("rename", pairs);
+    }
   }
 }

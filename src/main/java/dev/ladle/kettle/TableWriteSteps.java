@@ -240,7 +240,8 @@ final class TableWriteSteps {
     List<String> fields = xml.texts("arguments/argument/name");
     boolean binds = xml.flag("set_params");
     boolean quotes = xml.flag("quoteString");
-    whole(step.file, link, sql, xml.flag("single_statement"));
+    // Ladle finds the ends of statements itself, and keeps blocks and routines whole.
+    xml.harmless("single_statement");
     if (!xml.flag("execute_each_row")) {
       step.asSource().add("kettle-sql").put("connection", link.name()).put("sql", sql);
       step.file.noteOnce(
@@ -271,18 +272,6 @@ final class TableWriteSteps {
           .put(
               "formats",
               binds || fields.isEmpty() ? new Keys() : step.layout().formats(fields, false));
-    }
-  }
-
-  /** Ladle finds the ends of statements itself, which it cannot in a block of PL/SQL or T-SQL. */
-  static void whole(Translation file, ConnectionImport.Link link, String sql, boolean asOne) {
-    String code = SqlLexer.codeOnly(sql, SqlSyntax.DUCKDB);
-    if (asOne
-        && link.is("ORACLE|MSSQL.*")
-        && code.matches("(?is).*\\b(begin|declare)\\b.*;.*\\S.*")) {
-      file.note(
-          "the script is cut at its semicolons; to send a block whole, put a line 'delimiter //'"
-              + " above it");
     }
   }
 

@@ -262,6 +262,13 @@ final class Translation {
       if (own == null && out.toString().endsWith("$")) {
         throw new Unsupported("a $ just before the variable " + name);
       }
+      // Unless something sets it, %%x%% is more likely a pattern of SQL's than a variable.
+      if (own == null
+          && use.group(1) != null
+          && importer.likely(name) == null
+          && !importer.graph.available(file).contains(name)) {
+        own = use.group();
+      }
       out.append(
           own == null
               ? "${" + prefix + KettleVariables.safe(name) + "}"

@@ -18,7 +18,8 @@ import org.w3c.dom.Element;
  * no translation asked for cannot go unnoticed.
  */
 final class Xml {
-  private static final Pattern UNSET = Pattern.compile("(?i)|n|no|false|none|0|0\\.0|-1|-2|-");
+  private static final Pattern UNSET =
+      Pattern.compile("(?i)|n|no|false|none|encrypted|0|0\\.0|-1|-2|-");
 
   private final String tag;
   private final String text;
@@ -101,7 +102,7 @@ final class Xml {
   }
 
   boolean flag(String path, boolean absent) {
-    return text(path).isBlank() ? absent : text(path).strip().matches("(?i)y|yes|true");
+    return text(path).isBlank() ? absent : text(path).strip().matches("(?i)y|yes|t|true");
   }
 
   long number(String path, long absent) {

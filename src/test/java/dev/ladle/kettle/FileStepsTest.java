@@ -76,7 +76,7 @@ class FileStepsTest extends KettleCase {
                         + " fields(field(name=n type=Integer position=0 length=3) field(name=text"
                         + " type=String position=3 length=2))")))
         .containsExactly(
-            "uri|size|n|text", "file://" + folder.resolve("in/deep/a.dat") + "|6|12|ab");
+            "uri|size|n|text", "file://" + folder.resolve("in/deep/a.dat") + "|6| 012|ab");
   }
 
   @Test

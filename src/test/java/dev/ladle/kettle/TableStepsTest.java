@@ -75,6 +75,14 @@ class TableStepsTest extends KettleCase {
                 connection,
                 on("in", "TableInput", "limit=1 sql=`select '${IDS}' as a from people`")))
         .containsExactly("a", "${IDS}");
+    assertThat(
+            rows(
+                connection,
+                on(
+                    "in",
+                    "TableInput",
+                    "variables_active=Y sql=`select id from people where name like '%%nn%%'`")))
+        .containsExactly("id", "1");
   }
 
   @Test

@@ -12,6 +12,8 @@ import org.jspecify.annotations.Nullable;
 
 /** SQL cut at each ? that stands outside quotes and comments. */
 public final class Marks {
+  private static final char STAND_IN = '\u0001';
+
   private final Database database;
   private final List<String> pieces;
 
@@ -21,10 +23,11 @@ public final class Marks {
   }
 
   public static List<String> cut(String sql, char mark, SqlSyntax syntax) {
-    String code = SqlLexer.codeOnly(sql, syntax);
+    // The lexer blanks what is quoted with ? itself, so the mark goes by a sign that SQL never has.
+    String code = SqlLexer.codeOnly(sql.replace(mark, STAND_IN), syntax);
     List<String> pieces = new ArrayList<>();
     int start = 0;
-    for (int at = code.indexOf(mark); at >= 0; at = code.indexOf(mark, start)) {
+    for (int at = code.indexOf(STAND_IN); at >= 0; at = code.indexOf(STAND_IN, start)) {
       pieces.add(sql.substring(start, at));
       start = at + 1;
     }

@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Kettle's ways of writing a variable in text. */
 public final class KettleVariables {
-  public static final Pattern USE = Pattern.compile("%%([^%\\s'\"]+)%%|\\$\\{([^{}$]+)}");
+  public static final Pattern USE = Pattern.compile("%%([^%$\\s'\"]+)%%|\\$\\{([^{}$]+)}");
 
   private static final Pattern BYTES =
       Pattern.compile("\\$\\[(\\p{XDigit}{1,2}(?:,\\p{XDigit}{1,2})*+)]");
