@@ -91,7 +91,12 @@ final class CallEntries {
               with.has(name) && (target == null || CallGraph.mayUse(target, name)) ? column : "");
           with.without(name);
         });
-    task.put("type", reference.toJob ? "job" : "pipeline").put("use", use).put("with", with);
+    if (reference.perRow() && loop.isEmpty() && target != null) {
+ // A loop that names no variable takes a column such as "name" for a misspelling of NAME, unless that is given.
+ Stream.concat(file.importer.translation(target).wants.stream(), target.parameters.keySet().stream())
+   .filter(name -> !with.has(name)).forEach(name -> with.exactly(name, file.wants.contains(name) ? "${" + name + "}" : ""));
+}
+task.put("type", reference.toJob ? "job" : "pipeline").put("use", use).put("with", with);
     if (reference.perRow()) {
       task.put("loop", new Keys().put("type", "rows").put("variables", loop));
     } else if (target == null && reference.toJob) {
