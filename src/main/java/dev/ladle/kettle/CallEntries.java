@@ -4,6 +4,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Entries that start a job, or run another file. */
@@ -92,11 +93,14 @@ final class CallEntries {
           with.without(name);
         });
     if (reference.perRow() && loop.isEmpty() && target != null) {
- // A loop that names no variable takes a column such as "name" for a misspelling of NAME, unless that is given.
- Stream.concat(file.importer.translation(target).wants.stream(), target.parameters.keySet().stream())
-   .filter(name -> !with.has(name)).forEach(name -> with.exactly(name, file.wants.contains(name) ? "${" + name + "}" : ""));
-}
-task.put("type", reference.toJob ? "job" : "pipeline").put("use", use).put("with", with);
+      // A loop that names no variable takes a column such as "name" for a misspelling of NAME,
+      // unless that is given.
+      Stream.concat(
+              file.importer.translation(target).wants.stream(), target.parameters.keySet().stream())
+          .filter(name -> !with.has(name))
+          .forEach(name -> with.exactly(name, file.wants.contains(name) ? "${" + name + "}" : ""));
+    }
+    task.put("type", reference.toJob ? "job" : "pipeline").put("use", use).put("with", with);
     if (reference.perRow()) {
       task.put("loop", new Keys().put("type", "rows").put("variables", loop));
     } else if (target == null && reference.toJob) {
