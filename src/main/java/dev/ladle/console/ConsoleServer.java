@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 
 /** Starts Quarkus, once everything that a user can get wrong has been checked. */
@@ -56,6 +57,11 @@ public final class ConsoleServer {
                   "quarkus.oidc.authentication.force-redirect-https-scheme",
                   String.valueOf(settings.secure()));
             });
+    String format = settings.text("LADLE_LOG_FORMAT").orElse("text");
+    if (!List.of("text", "json").contains(format)) {
+      throw new Failure("LADLE_LOG_FORMAT is '" + format + "'; it must be text or json");
+    }
+    properties.put("quarkus.log.console.json.enabled", String.valueOf(format.equals("json")));
     // Read now, so that a wrong one is refused before anything starts.
     settings.requestRate();
     settings.logBytes();

@@ -51,6 +51,7 @@ final class ActiveRun {
       Engines engines,
       Workspaces workspaces,
       Installation installation,
+      RunMetrics metrics,
       Clock clock) {}
 
   private final RunEntity row;
@@ -96,6 +97,7 @@ final class ActiveRun {
         }
         LOG.errorf(fault, "run %s failed", row.id);
         console.queue().fail(row.id, Failure.explain(fault));
+        console.metrics().ended(Status.FAILED).increment();
       }
     } catch (RuntimeException fault) {
       LOG.warnf("run %s goes back to the queue: %s", row.id, fault.getMessage());
@@ -107,6 +109,9 @@ final class ActiveRun {
     Path folder = home.run(row.workspace, row.id);
     Files.createDirectories(folder);
     JournalSurvey past = JournalSurvey.of(home, row.workspace, row.id);
+    if (!past.hasEvents()) {
+      console.metrics().started(row, console.clock().instant());
+    }
     long recorded = row.recorded;
     if (past.hasEvents() && !past.hasStarted()) {
       Files.delete(home.journal(row.workspace, row.id));
@@ -116,7 +121,13 @@ final class ActiveRun {
     try (LogWriter log =
             new LogWriter(new LogFile(folder), console.settings().logBytes(), console.clock());
         FileJournal file = new FileJournal(home.journal(row.workspace, row.id), true)) {
-      Recorder journal = new Recorder(row.id, recorded, file, log);
+      Recorder journal =
+          new Recorder(
+              row.id,
+              recorded,
+              file,
+              log,
+              events -> console.metrics().countRows(events, row.created));
       Stream.of(cancelled, suspended).forEach(stop -> stop.onCancel(journal::release));
       recorder = journal;
       journal.catchUp();
@@ -124,6 +135,7 @@ final class ActiveRun {
       Ending ending = past.ending() != null ? past.ending() : work(past, journal, log);
       if (ending.status().isFinal()) {
         journal.finish(ending, console.clock().instant());
+        console.metrics().ended(ending.status()).increment();
       }
       if (ending.succeeded()) {
         Disk.deleteTree(home.data(row.workspace, row.firstRun));

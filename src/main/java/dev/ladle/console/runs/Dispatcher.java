@@ -95,7 +95,7 @@ public class Dispatcher {
   }
 
   private void begin(String id) {
-    if (!dispatching.isStopped()) {
+    if (!dispatching.isStopped() && !active.containsKey(id)) {
       queue.claim(id).ifPresent(this::execute);
     }
   }

@@ -46,6 +46,7 @@ public class Launcher {
   private final History history;
   private final RunQueue queue;
   private final Dispatcher dispatcher;
+  private final RunMetrics metrics;
   private final Audit audit;
   private final Clock clock;
 
@@ -59,6 +60,7 @@ public class Launcher {
       History history,
       RunQueue queue,
       Dispatcher dispatcher,
+      RunMetrics metrics,
       Audit audit,
       Clock clock) {
     this.home = home;
@@ -70,6 +72,7 @@ public class Launcher {
     this.history = history;
     this.queue = queue;
     this.dispatcher = dispatcher;
+    this.metrics = metrics;
     this.audit = audit;
     this.clock = clock;
   }
@@ -148,7 +151,9 @@ public class Launcher {
     run.status = Status.SKIPPED;
     run.error = reason;
     run.ended = run.created;
-    insert(run, null, "");
+    if (insert(run, null, "").isEmpty()) {
+      metrics.ended(Status.SKIPPED).increment();
+    }
   }
 
   private RunEntity due(Workspace workspace, String name, Instant due) {

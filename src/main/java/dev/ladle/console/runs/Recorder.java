@@ -29,6 +29,7 @@ final class Recorder implements Journal {
   private final String run;
   private final Journal file;
   private final LogWriter log;
+  private final Consumer<List<Event>> listener;
   private final Object flushing = new Object();
   private final Deque<Event> pending = new ArrayDeque<>();
   private final Map<Place, List<StepCount>> counts = new ConcurrentHashMap<>();
@@ -40,7 +41,8 @@ final class Recorder implements Journal {
   private boolean patient = true;
 
   /** {@code recorded} is how many of the file's events the tables show. */
-  Recorder(String run, long recorded, Journal file, LogWriter log) {
+  Recorder(String run, long recorded, Journal file, LogWriter log, Consumer<List<Event>> listener) {
+    this.listener = listener;
     this.position = recorded;
     this.run = run;
     this.file = file;
@@ -62,6 +64,7 @@ final class Recorder implements Journal {
   @Override
   public void append(List<Event> events) {
     file.append(events);
+    listener.accept(events);
     enqueue(events);
   }
 

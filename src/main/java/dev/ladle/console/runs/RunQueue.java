@@ -55,6 +55,10 @@ class RunQueue {
         .getResultList();
   }
 
+  long count(Status status) {
+    return RunEntity.count("status", status);
+  }
+
   List<Held> held() {
     String select = "select id, status, owner, cancelling from RunEntity where status = ?1";
     return Stream.concat(

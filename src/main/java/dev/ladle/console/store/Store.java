@@ -6,6 +6,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.SQLIntegrityConstraintViolationException;
 import java.sql.Statement;
+import java.util.stream.Stream;
 import javax.sql.DataSource;
 
 /** What the console needs of its database beyond entities. */
@@ -47,6 +48,10 @@ public class Store {
       if (cause instanceof SQLException sql) {
         // The classes of wrong data, a broken constraint and a wrong statement.
         return !String.valueOf(sql.getSQLState()).matches("(22|23|42).*");
+      } else if (cause instanceof jakarta.transaction.RollbackException
+          && Stream.of(cause.getSuppressed())
+              .anyMatch(each -> each instanceof javax.transaction.xa.XAException)) {
+        return true;
       }
     }
     return false;

@@ -20,7 +20,7 @@ public record StoreLocation(String url, String user, String password) {
       // Without WRITE_DELAY=0, H2 loses committed rows when it is killed.
       return new StoreLocation(
           H2
-              + home.database().resolve("ladle")
+              + CrashSafeFiles.name(home.database().resolve("ladle"))
               + ";MODE=MariaDB;DATABASE_TO_LOWER=TRUE;LOCK_TIMEOUT=30000;WRITE_DELAY=0"
               + ";DB_CLOSE_ON_EXIT=FALSE;TRACE_LEVEL_FILE=0;QUERY_CACHE_SIZE=64",
           "ladle",

@@ -119,6 +119,19 @@ class ApiTest {
   }
 
   @Test
+  void theExampleInstallsWithItsDataAndRuns() {
+    api.console()
+        .administrator()
+        .contentType("text/plain")
+        .post(api.page("/example"))
+        .then()
+        .statusCode(303);
+    assertThat(api.finish(api.launch("daily-sales", "")).get("status").asText())
+        .isEqualTo("succeeded");
+    assertThat(api.send("GET", "files/week.csv", "")).startsWith("shop,orders,revenue\n");
+  }
+
+  @Test
   void aWrongLaunchIsRefusedAndLeavesNoRun() {
     api.define("job", "variables: {top: {type: integer, default: 1}}\n" + job("'${top}'"));
     Map.of(

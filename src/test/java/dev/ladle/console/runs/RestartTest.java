@@ -7,8 +7,11 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.ladle.console.store.Home;
 import dev.ladle.console.store.Ids;
 import dev.ladle.console.store.StoreLocation;
+import dev.ladle.core.Json;
+import dev.ladle.core.Threads;
 import dev.ladle.testing.ConsoleProcess;
 import dev.ladle.testing.MariaDbServer;
+import dev.ladle.testing.TestDatabase;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -16,8 +19,13 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Instant;
+import java.time.LocalDate;
+import java.time.ZoneOffset;
+import java.time.ZonedDateTime;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -117,16 +125,22 @@ class RestartTest {
   }
 
   @Test
-  void aRunOutlivesItsDatabasesRestartAndMovesToAnotherConsole() throws IOException {
+  void aRunOutlivesItsDatabasesRestartAndTwoConsolesShareTheWork() throws IOException {
     try (MariaDbServer server = MariaDbServer.start()) {
-      Map<String, String> settings = ConsoleProcess.storedIn(server.newDatabase());
+      TestDatabase database = server.newDatabase();
+      Map<String, String> settings = new HashMap<>(ConsoleProcess.storedIn(database));
+      settings.put("LADLE_LOG_FORMAT", "json");
       try (ConsoleProcess first = new ConsoleProcess(folder, settings)) {
         String run = launchBackfill(first.workspace("default"));
         awaitRow(first, "01-02");
         server.kill();
         release(first, "2021-01-02");
         awaitRow(first, "01-04");
+        first.administrator().get("/api/v1/default/runs").then().statusCode(503);
         server.launch();
+        assertThat(first.output().lines().filter(line -> !line.startsWith("Ladle is ready")))
+            .isNotEmpty()
+            .allMatch(line -> Json.read(line, JsonNode.class).has("level"));
 
         try (ConsoleProcess second = new ConsoleProcess(folder, settings)) {
           ConsoleProcess.Api api = second.workspace("default");
@@ -134,12 +148,44 @@ class RestartTest {
               .atMost(ConsoleProcess.PATIENCE)
               .until(() -> api.get("runs/" + run).at("/tasks/0/counts/succeeded").asInt() == 3);
           assertThat(api.get("runs/" + run + "/log?text=resumed").get("lines")).isEmpty();
+          CompletableFuture<String> stream =
+              CompletableFuture.supplyAsync(
+                  () -> api.send("GET", "runs/" + run + "/events", ""), Threads.pool());
+          assertEachDueTimeRunsOnce(api, database);
           first.kill();
           release(first, "2021-01-04");
           assertComplete(api, run);
+          assertThat(stream.join())
+              .containsSubsequence(
+                  "2021-01-01", "2021-01-03", "resumed", "2021-01-05", "event:end");
         }
       }
     }
+  }
+
+  /** Both consoles find the same due times at once. */
+  private static void assertEachDueTimeRunsOnce(ConsoleProcess.Api api, TestDatabase database) {
+    api.define(
+        "monthly",
+        "schedule: {cron: '0 0 1 * *', catch-up: all, overlap: allow}\n"
+            + "tasks: [{id: a, type: log, message: due}]");
+    ZonedDateTime month =
+        LocalDate.now(ZoneOffset.UTC).withDayOfMonth(1).atStartOfDay(ZoneOffset.UTC);
+    database.sql(
+        "update definition set next_due = %d where cron is not null"
+            .formatted(month.minusMonths(23).toInstant().toEpochMilli()));
+    await()
+        .atMost(ConsoleProcess.PATIENCE)
+        .until(
+            () ->
+                api.get("runs?definition=monthly")
+                    .toString()
+                    .contains(month.toInstant().toString()));
+    assertThat(outcomes(api, "monthly"))
+        .allMatch(run -> api.output(run.get("id").asText()).equals(List.of("due")))
+        .extracting(run -> run.get("at"))
+        .hasSizeGreaterThanOrEqualTo(24)
+        .doesNotHaveDuplicates();
   }
 
   @Test
