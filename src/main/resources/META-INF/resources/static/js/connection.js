@@ -19,7 +19,7 @@ async function send(button) {
   if (button) body.set(button.name, button.value);
   let status = 0;
   try {
-    const answer = await fetch(form.getAttribute("action"), { method: "POST", body, signal });
+    const answer = await fetch(form.action, { method: "POST", body, signal });
     status = answer.status;
     if (answer.redirected) return location.assign(answer.url);
     const fresh = new DOMParser().parseFromString(await answer.text(), "text/html").getElementById(form.id);

@@ -1,12 +1,13 @@
 // Uploads the files that are chosen or dropped, one after another, each whole or not at all.
 
+import { all, byId, data, present } from "./dom.js";
 import { toast } from "./page.js";
 
-const input = /** @type {HTMLInputElement} */ (document.getElementById("upload"));
-const { route, folder, replace, done, broken } = input.dataset;
-const headers = JSON.parse(document.body.getAttribute("hx-headers"));
-const uploading = document.getElementById("uploading");
-const refusals = document.getElementById("not-uploaded");
+const input = /** @type {HTMLInputElement} */ (byId("upload"));
+const [route, folder, replace, done, broken] = ["route", "folder", "replace", "done", "broken"].map((name) => data(input, name));
+const headers = JSON.parse(present(document.body.getAttribute("hx-headers")));
+const uploading = byId("uploading");
+const refusals = byId("not-uploaded");
 const MOST_NAMED = 10;
 const ASKED_AT_ONCE = 500;
 let queue = Promise.resolve();
@@ -23,8 +24,12 @@ function reasonIn(body) {
   }
 }
 
-/** The files less those whose stored namesakes the user wants to keep. @param {File[]} files */
+/**
+ * The files less those whose stored namesakes the user wants to keep.
+ * @param {File[]} files
+ */
 async function confirmed(files) {
+  /** @type {string[]} */
   const existing = [];
   for (let start = 0; start < files.length; start += ASKED_AT_ONCE) {
     const body = new URLSearchParams(files.slice(start, start + ASKED_AT_ONCE).map((file) => ["path", pathOf(file)]));
@@ -57,7 +62,7 @@ function put(file, sent) {
 async function listAgain() {
   const answer = await fetch(`${route}?${new URLSearchParams({ folder })}`).catch(() => Promise.reject(new Error(broken)));
   const listing = new DOMParser().parseFromString(await answer.text(), "text/html").getElementById("listing");
-  if (listing) document.getElementById("listing").replaceWith(listing);
+  if (listing) byId("listing").replaceWith(listing);
 }
 
 /** @param {File[]} chosen */
@@ -65,13 +70,13 @@ async function upload(chosen) {
   const refused = [];
   try {
     const files = await confirmed(chosen);
-    const bar = uploading.querySelector("progress");
+    const bar = present(uploading.querySelector("progress"));
     bar.max = files.reduce((bytes, file) => bytes + file.size, 1);
     let before = 0;
     for (const [index, file] of files.entries()) {
       uploading.hidden = false;
-      uploading.querySelector("b").textContent = file.name;
-      uploading.querySelector("span").textContent = `${index + 1} / ${files.length}`;
+      all(uploading, "b")[0].textContent = file.name;
+      all(uploading, "span")[0].textContent = `${index + 1} / ${files.length}`;
       const reason = await put(file, (bytes) => (bar.value = before + bytes));
       if (reason) refused.push(`${file.name}: ${reason}`);
       bar.value = before += file.size;
@@ -79,11 +84,11 @@ async function upload(chosen) {
     await listAgain();
     if (files.length > refused.length) toast(`${done} ${files.length - refused.length}`);
   } catch (failure) {
-    refused.push(failure?.message ?? broken);
+    refused.push(failure instanceof Error ? failure.message : broken);
   }
   uploading.hidden = true;
   refusals.hidden = !refused.length;
-  refusals.querySelector(".lines").textContent = refused.join("\n");
+  all(refusals, ".lines")[0].textContent = refused.join("\n");
 }
 
 /** @param {FileList} list */
@@ -93,13 +98,13 @@ function enqueue(list) {
 }
 
 input.addEventListener("change", () => {
-  enqueue(input.files);
+  enqueue(present(input.files));
   input.value = "";
 });
 
 for (const type of /** @type {const} */ (["dragover", "dragleave", "drop"])) {
   document.addEventListener(type, (event) => {
-    if (!event.dataTransfer.types.includes("Files")) return;
+    if (!event.dataTransfer?.types.includes("Files")) return;
     event.preventDefault();
     document.body.classList.toggle("dropping", type === "dragover");
     if (type === "drop") enqueue(event.dataTransfer.files);

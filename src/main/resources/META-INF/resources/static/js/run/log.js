@@ -1,7 +1,7 @@
 // A window on a run's log. It always holds one unbroken stretch, as chunks that know their offsets
 // in the log's file, so it can page and stream from either end without a gap or a repeat.
 
-import { element } from "../dom.js";
+import { data, element, present } from "../dom.js";
 import { toastFailure } from "../page.js";
 
 /**
@@ -14,6 +14,7 @@ const PAGE = 300;
 const MOST_CHUNKS = 8;
 const DRAW_MILLIS = 80;
 const RETRY_MILLIS = 2000;
+/** @type {Record<string, string>} */
 const TONES = { warning: "warning", error: "failed" };
 const clock = new Intl.DateTimeFormat(document.documentElement.lang, { timeStyle: "medium", hourCycle: "h23" });
 
@@ -30,7 +31,7 @@ export class Log {
   /** @param {HTMLElement} frame */
   constructor(frame) {
     this.frame = frame;
-    this.scroller = frame.querySelector(".log-scroll");
+    this.scroller = present(frame.querySelector(".log-scroll"));
     const parts = [...frame.querySelectorAll("[data-log-part]")].map((part) => [part.getAttribute("data-log-part"), part]);
     /** @type {Record<"earlier"|"lines"|"none"|"later"|"lost", HTMLElement> & {follow: HTMLInputElement}} */
     this.parts = Object.fromEntries(parts);
@@ -47,7 +48,10 @@ export class Log {
     });
   }
 
-  /** @param {string|undefined} route the run's, in the API; none closes the log @param {string} filter a query */
+  /**
+   * @param {string|undefined} route the run's, in the API; none closes the log
+   * @param {string} filter a query
+   */
   open(route = "", filter = "") {
     if (route === this.#route && filter === this.#filter) return;
     [this.#route, this.#filter] = [route, filter];
@@ -56,7 +60,14 @@ export class Log {
     else this.#stop();
   }
 
-  /** @param {string} part @param {Record<string, number>} parameters */
+  get #last() {
+    return present(this.#chunks.at(-1));
+  }
+
+  /**
+   * @param {string} part
+   * @param {Record<string, number>} parameters
+   */
   #address(part, parameters) {
     const query = new URLSearchParams(this.#filter);
     Object.entries(parameters).forEach(([name, value]) => query.set(name, String(value)));
@@ -107,7 +118,7 @@ export class Log {
       this.#chunks.unshift(this.#chunk({ ...stretch, to: first.from }));
       this.parts.lines.prepend(this.#chunks[0].box);
       if (this.#chunks.length > MOST_CHUNKS) {
-        this.#chunks.pop().box.remove();
+        this.#chunks.pop()?.box.remove();
         this.#pause();
       }
       this.#settle();
@@ -115,16 +126,16 @@ export class Log {
   }
 
   async #later() {
-    const stretch = await this.#read({ after: this.#chunks.at(-1).to });
+    const stretch = await this.#read({ after: this.#last.to });
     if (!stretch) return;
     this.parts.later.hidden = stretch.lines.length < PAGE;
-    this.#holding(this.#chunks.at(-1), () => this.#append(stretch));
+    this.#holding(this.#last, () => this.#append(stretch));
     if (this.parts.later.hidden) this.#listen();
   }
 
   /** Streams the lines after the last chunk. After a break, the browser asks from its last event. */
   #listen() {
-    const stream = (this.#stream = new EventSource(this.#address("events", { after: this.#chunks.at(-1).to })));
+    const stream = (this.#stream = new EventSource(this.#address("events", { after: this.#last.to })));
     const { lost, follow } = this.parts;
     /** @type {MessageEvent[]} */
     let arrived = [];
@@ -135,7 +146,7 @@ export class Log {
       // Nobody reads this fast. The end is quicker to fetch, and what lies before it can be paged to.
       if (events.length > PAGE) return follow.checked ? this.#tail() : this.#pause();
       if (!follow.checked && this.#chunks.length >= MOST_CHUNKS) return this.#pause();
-      this.#append({ lines: events.map((event) => JSON.parse(event.data)), from: this.#chunks.at(-1).to, to: Number(events.at(-1).lastEventId) });
+      this.#append({ lines: events.map((event) => JSON.parse(event.data)), from: this.#last.to, to: Number(present(events.at(-1)).lastEventId) });
     };
     stream.addEventListener("log", (event) => {
       if (arrived.push(event) === 1) this.#timer = setTimeout(draw, DRAW_MILLIS);
@@ -178,7 +189,7 @@ export class Log {
       this.#chunks.push(chunk);
       this.parts.lines.append(chunk.box);
     }
-    if (this.#chunks.length > MOST_CHUNKS) this.#chunks.shift().box.remove();
+    if (this.#chunks.length > MOST_CHUNKS) this.#chunks.shift()?.box.remove();
     this.#settle();
   }
 
@@ -189,14 +200,21 @@ export class Log {
     if (follow.checked) this.scroller.scrollTop = this.scroller.scrollHeight;
   }
 
-  /** Keeps a chunk where the reader sees it through a change above it. @param {Chunk} chunk @param {() => void} change */
+  /**
+   * Keeps a chunk where the reader sees it through a change above it.
+   * @param {Chunk} chunk
+   * @param {() => void} change
+   */
   #holding({ box }, change) {
     const before = box.getBoundingClientRect().top;
     change();
     this.scroller.scrollTop += box.getBoundingClientRect().top - before;
   }
 
-  /** @param {Stretch} stretch @returns {Chunk} */
+  /**
+   * @param {Stretch} stretch
+   * @returns {Chunk}
+   */
   #chunk({ lines, from, to }) {
     return { box: element("div", "", ...lines.map((line) => this.#line(line))), from, to };
   }
@@ -208,7 +226,7 @@ export class Log {
     moment.setAttribute("datetime", time);
     const text = element("span", "");
     if (task) text.append(element("span", "from", iteration ? `${task} #${iteration}` : task), " ");
-    if (level in TONES) text.append(element("b", "", this.frame.dataset[level]), " ");
+    if (level in TONES) text.append(element("b", "", data(this.frame, level)), " ");
     text.append(element("span", output || level in TONES ? "message" : "message remark", message));
     return element("div", `log-line ${TONES[level] ?? ""}`, moment, text);
   }

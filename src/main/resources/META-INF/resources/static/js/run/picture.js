@@ -1,5 +1,6 @@
 // One of a run's graphs: the editor's drawing, with the state that the server puts beside it.
 
+import { all, around, data, present } from "../dom.js";
 import { Graph } from "../graph/graph.js";
 
 /**
@@ -17,29 +18,34 @@ export class Picture {
   #json = "";
   #shape = "";
 
-  /** @param {HTMLElement} frame @param {(address: string) => void} go */
+  /**
+   * @param {HTMLElement} frame
+   * @param {(address: string) => void} go
+   */
   constructor(frame, go) {
     this.frame = frame;
-    this.graph = new Graph(frame.querySelector(".graph"));
+    this.graph = new Graph(all(frame, ".graph")[0]);
     // The wheel scrolls the page here, and zooms only with Ctrl, as a pinch does.
     frame.addEventListener("wheel", (event) => event.ctrlKey || event.stopPropagation(), { capture: true, passive: true });
-    frame.querySelector(".fit").addEventListener("click", () => this.graph.fit());
+    present(frame.querySelector(".fit")).addEventListener("click", () => this.graph.fit());
     this.graph.layer.addEventListener("click", ({ target }) => {
-      const link = this.#states[/** @type {Element} */ (target).closest(".node")?.getAttribute("data-key")]?.link;
+      const node = around(target, ".node");
+      const link = node && this.#states[data(node, "key")]?.link;
       if (link) go(link);
     });
   }
 
   draw() {
-    const json = this.frame.querySelector("header").dataset.picture;
+    const json = data(all(this.frame, "header")[0], "picture");
     if (!json || json === this.#json) return;
     this.#json = json;
+    /** @type {{drawing: import("../graph/graph.js").Drawing, states: Record<string, State>, selected?: string}} */
     const { drawing, states, selected } = JSON.parse(json);
     const shape = JSON.stringify(drawing);
     this.#states = states;
     for (const node of drawing.nodes) {
-      const { tone, note, marks = [] } = states[node.key] ?? {};
-      Object.assign(node, { tone, note, marks: [...node.marks, ...marks] });
+      const state = states[node.key];
+      if (state) Object.assign(node, { tone: state.tone, note: state.note, marks: [...node.marks, ...state.marks] });
     }
     drawing.hops.forEach((hop) => (hop.note = hop.kind === "rows" ? states[hop.from]?.buffer : undefined));
     this.graph.show(drawing, selected);
@@ -48,13 +54,13 @@ export class Picture {
       this.#shape = shape;
       this.#makeRoom();
       // On a phone a wide graph scrolls sideways.
-      if (selected) this.frame.scrollLeft = this.graph.cy.$id(selected).renderedPosition().x - this.frame.clientWidth / 2;
+      if (selected) this.frame.scrollLeft = present(this.graph.cy.$id(selected).renderedPosition()).x - this.frame.clientWidth / 2;
     }
   }
 
   /** Asks the style sheet for room in proportion to the drawing. */
   #makeRoom() {
-    const { w, h } = this.graph.cy.nodes().boundingBox();
+    const { w, h } = this.graph.cy.elements().boundingBox();
     this.frame.style.setProperty("--width", String(w));
     this.frame.style.setProperty("--height", `${h}px`);
     this.graph.cy.resize();

@@ -1,21 +1,21 @@
 // Keeps a run's page up to date, and moves between its states without losing the reader's place.
 // The server renders every state; this only fetches the page again and takes over its live parts.
 
-import { morph } from "../dom.js";
+import { all, around, byId, morph, present } from "../dom.js";
 import { showTimes, toastFailure } from "../page.js";
 import { Log } from "./log.js";
 import { Picture } from "./picture.js";
 
 const PAUSE_MILLIS = 700;
-const pictures = [...document.querySelectorAll(".picture")].map((/** @type {HTMLElement} */ frame) => new Picture(frame, go));
-const log = new Log(document.getElementById("log"));
+const pictures = all(document, ".picture").map((frame) => new Picture(frame, go));
+const log = new Log(byId("log"));
 let request = new AbortController();
 let poll = 0;
 let typing = 0;
 
 function draw() {
-  const unfinished = "unfinished" in document.getElementById("summary").dataset;
-  const side = document.getElementById("side").dataset;
+  const unfinished = "unfinished" in byId("summary").dataset;
+  const side = byId("side").dataset;
   pictures.forEach((picture) => picture.draw());
   log.open(side.log, side.filter);
   if (unfinished) poll = setTimeout(tick, PAUSE_MILLIS);
@@ -31,23 +31,25 @@ async function load({ keepTyped = false, quietly = false }) {
   clearTimeout(poll);
   request.abort();
   const { signal } = (request = new AbortController());
-  let answer;
+  let status = 0;
+  /** @type {Document|undefined} */
   let page;
   try {
-    answer = await fetch(location.href, { signal, headers: { Accept: "text/html" } });
+    const answer = await fetch(location.href, { signal, headers: { Accept: "text/html" } });
+    status = answer.status;
     page = new DOMParser().parseFromString(await answer.text(), "text/html");
   } catch {
     if (signal.aborted) return;
   }
-  if (!page || answer.status >= 500 || answer.status === 429) {
-    if (!quietly) toastFailure(answer?.status ?? 0);
+  if (!page || status >= 500 || status === 429) {
+    if (!quietly) toastFailure(status);
     poll = setTimeout(load, 3 * PAUSE_MILLIS, { keepTyped, quietly: true });
   } else if (!page.getElementById("summary")) {
     // Signed out, or the run is gone: that page says so.
     location.reload();
   } else {
     document.title = page.title;
-    document.querySelectorAll("[data-live]").forEach((part) => morph(part, page.getElementById(part.id), keepTyped));
+    for (const part of all(document, "[data-live]")) morph(part, present(page.getElementById(part.id)), keepTyped);
     showTimes();
     draw();
     if (!quietly) revealRow();
@@ -69,7 +71,10 @@ function go(address) {
   load({});
 }
 
-/** A form's action, with its fields in the place of their namesakes. @param {HTMLFormElement} form */
+/**
+ * A form's action, with its fields in the place of their namesakes.
+ * @param {HTMLFormElement} form
+ */
 function addressOf(form) {
   const address = new URL(form.action);
   for (const [name, value] of new FormData(form)) {
@@ -80,9 +85,8 @@ function addressOf(form) {
 }
 
 document.addEventListener("click", (event) => {
-  /** @type {HTMLAnchorElement} */
-  const link = /** @type {Element} */ (event.target).closest("[data-live] a");
-  if (link?.pathname === location.pathname && !(event.ctrlKey || event.metaKey || event.shiftKey)) {
+  const link = around(event.target, "[data-live] a");
+  if (link instanceof HTMLAnchorElement && link.pathname === location.pathname && !(event.ctrlKey || event.metaKey || event.shiftKey)) {
     event.preventDefault();
     go(link.href);
   }
@@ -97,10 +101,11 @@ document.addEventListener("submit", (event) => {
 
 document.addEventListener("input", (event) => {
   const target = /** @type {HTMLInputElement} */ (event.target);
-  if (!target.form?.matches(".log-filter") || !target.form.checkValidity()) return;
+  const { form } = target;
+  if (!form?.matches(".log-filter") || !form.checkValidity()) return;
   clearTimeout(typing);
   typing = setTimeout(() => {
-    history.replaceState(null, "", addressOf(target.form));
+    history.replaceState(null, "", addressOf(form));
     load({ keepTyped: true, quietly: true });
   }, target.matches("select") ? 0 : 250);
 });
