@@ -143,14 +143,25 @@ class WorkersTest {
     while (true) {
       signal("STOP", worker);
       try (Stream<Path> files = Files.walk(home.resolve("workspaces"))) {
-        if (files.noneMatch(file -> file.toString().endsWith(".lock"))) {
+        List<Path> all = files.toList();
+        if (all.stream().noneMatch(file -> file.toString().endsWith(".lock")) && holdsUnfinishedWork(all)) {
           return;
         }
-      } catch (UncheckedIOException changing) {
+      } catch (UncheckedIOException | NoSuchFileException changing) {
         // The console was clearing up after an attempt.
       }
       signal("CONT", worker);
+      new Cancellation().sleep(Duration.ofMillis(150));
     }
+  }
+
+  private static boolean holdsUnfinishedWork(List<Path> files) throws IOException {
+    for (Path claim : files.stream().filter(file -> file.endsWith("claim")).toList()) {
+      if (!Files.readString(claim.resolveSibling(Files.readString(claim) + ".jsonl")).contains("Ended")) {
+        return true;
+      }
+    }
+    return false;
   }
 
   /**
