@@ -37,6 +37,9 @@ public interface StepContext {
   /** Whether any step downstream depends on the order of this one's rows. */
   boolean orderMatters();
 
+  /** Whether a limit downstream may leave some of this step's rows unread by every reader. */
+  boolean isCutShort();
+
   /** Whether nothing may be changed anywhere. Steps that write are then not planned at all. */
   boolean isPreview();
 

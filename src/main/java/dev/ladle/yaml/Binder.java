@@ -255,6 +255,13 @@ public final class Binder {
     }
     String text = takesVariables ? expansion.expand(typed) : typed;
     if (shape instanceof Shape.Text) {
+      // A connection's rules look into these, so they wait for the environment's values.
+      standIns +=
+          text == null
+                  && (field.option().role() == Option.Role.ADDRESS
+                      || field.option().role() == Option.Role.SECRET)
+              ? 1
+              : 0;
       return text == null ? typed : text;
     } else if (text == null) {
       standIns++;

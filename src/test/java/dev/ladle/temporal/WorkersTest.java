@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.ladle.core.Cancellation;
 import dev.ladle.core.Json;
 import dev.ladle.core.Threads;
 import dev.ladle.testing.ConsoleProcess;
@@ -14,8 +15,10 @@ import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.security.KeyStore;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.HashMap;
@@ -144,7 +147,8 @@ class WorkersTest {
       signal("STOP", worker);
       try (Stream<Path> files = Files.walk(home.resolve("workspaces"))) {
         List<Path> all = files.toList();
-        if (all.stream().noneMatch(file -> file.toString().endsWith(".lock")) && holdsUnfinishedWork(all)) {
+        if (all.stream().noneMatch(file -> file.toString().endsWith(".lock"))
+            && holdsUnfinishedWork(all)) {
           return;
         }
       } catch (UncheckedIOException | NoSuchFileException changing) {
@@ -157,7 +161,8 @@ class WorkersTest {
 
   private static boolean holdsUnfinishedWork(List<Path> files) throws IOException {
     for (Path claim : files.stream().filter(file -> file.endsWith("claim")).toList()) {
-      if (!Files.readString(claim.resolveSibling(Files.readString(claim) + ".jsonl")).contains("Ended")) {
+      if (!Files.readString(claim.resolveSibling(Files.readString(claim) + ".jsonl"))
+          .contains("Ended")) {
         return true;
       }
     }

@@ -33,6 +33,9 @@ final class PlainCsv {
   private static final int BUFFER = 1 << 21;
   private static final int LONGEST_LINE = 1 << 19;
   private static final int NO = -1;
+  private static final java.lang.invoke.VarHandle WORDS =
+      java.lang.invoke.MethodHandles.byteArrayViewVarHandle(
+          long[].class, java.nio.ByteOrder.LITTLE_ENDIAN);
 
   private final Check[] checks;
   private final byte delimiter;
@@ -252,11 +255,14 @@ final class PlainCsv {
   }
 
   private int digits(int start) {
-    int at = start;
-    while (bytes[at] >= '0' && bytes[at] <= '9') {
-      at++;
+    // Eight bytes at a time, since a branch for each digit is mispredicted once a number.
+    for (int at = start; ; at += Long.BYTES) {
+      long word = (long) WORDS.get(bytes, at) ^ 0x3030303030303030L;
+      long others = ((word + 0x7676767676767676L) | word) & 0x8080808080808080L;
+      if (others != 0) {
+        return at + (Long.numberOfTrailingZeros(others) >> 3);
+      }
     }
-    return at;
   }
 
   /** The number in two digits, or one too large for any field. */

@@ -130,6 +130,20 @@ public final class Stage {
     return orderMatters;
   }
 
+  /**
+   * Whether every way that its rows take leads through a step that stops early, before any that
+   * writes.
+   */
+  public boolean isCutShort() {
+    return !readers.isEmpty()
+        && readers.stream()
+            .map(Edge::to)
+            .allMatch(
+                reader ->
+                    reader.step.stopsEarly()
+                        || (reader.step.effect() != Step.Effect.WRITES && reader.isCutShort()));
+  }
+
   /** A stage that is not shown, in this one's pipeline. */
   Stage beside(Step other) {
     return new Stage(id, other, entry, home, false);

@@ -190,7 +190,7 @@ final class Chain {
       int rejected = station.stage.step().outlets().indexOf("rejected") + 1;
       if (station.stage.step().outlets().size() > Math.min(rejected, 1)) {
         elsewhere =
-            "CASE WHEN %s NOT IN (-1, %d) THEN NOT %s ELSE false END"
+            "CASE WHEN %s NOT IN (-1, %s) THEN NOT %s ELSE false END"
                 .formatted(Mark.ROUTE.column(), rejected, token);
       }
       token =

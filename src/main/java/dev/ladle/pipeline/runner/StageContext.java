@@ -54,6 +54,11 @@ record StageContext(Execution execution, Execution.Setting setting, Station stat
   }
 
   @Override
+  public boolean isCutShort() {
+    return station.stage.isCutShort();
+  }
+
+  @Override
   public boolean isPreview() {
     return setting.preview();
   }

@@ -2,6 +2,7 @@ package dev.ladle.pipeline.step.table;
 
 import dev.ladle.connection.database.Database;
 import dev.ladle.connection.database.UnreadableRow;
+import dev.ladle.core.Failure;
 import dev.ladle.data.Row;
 import dev.ladle.data.RowCursor;
 import dev.ladle.pipeline.Flow;
@@ -46,6 +47,11 @@ public record TableInput(
 
   @Override
   public Plan plan(StepContext context) throws IOException {
+    if (incremental != null && !context.isPreview() && context.isCutShort()) {
+      throw new Failure(
+          "an incremental read would never give the rows that a limit step drops; narrow its query"
+              + " instead");
+    }
     Source source = new Source(context, connection);
     String query =
         sql != null

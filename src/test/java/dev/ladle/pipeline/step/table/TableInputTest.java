@@ -58,6 +58,14 @@ class TableInputTest extends TableCase {
   }
 
   @Test
+  void anIncrementalReadIsNotLetLoseRowsToALimit() throws IOException {
+    open("sqlite");
+    db.sql("create table t (id int, changed int)");
+    assertThat(pipelines.run(INCREMENTAL + "- {id: few, type: limit, count: 1}").error())
+        .contains("rows that a limit step drops");
+  }
+
+  @Test
   void aValueThatNoTypeHoldsIsABadRow() throws IOException {
     open("mariadb");
     db.sql(
