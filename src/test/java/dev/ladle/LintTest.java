@@ -50,4 +50,24 @@ class LintTest {
         List.of(),
         under("bench", "run|.*\\.py"));
   }
+
+  @Test
+  void javaScriptAgreesWithItsTypes() throws Exception {
+    passes(
+        Prerequisite.program("tsc", "Debian's node-typescript"),
+        List.of(
+            "--allowJs",
+            "--checkJs",
+            "--noEmit",
+            "--strict",
+            "--noUnusedLocals",
+            "--target",
+            "es2022",
+            "--module",
+            "es2022",
+            "--moduleResolution",
+            "node"),
+        Stream.concat(
+            under("src/main/resources", ".*\\.js"), under("src/test/resources", ".*\\.d\\.ts")));
+  }
 }
