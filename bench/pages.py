@@ -21,30 +21,26 @@ FIRST_DAY = datetime.date(2000, 1, 1)
 
 @contextlib.contextmanager
 def serving(home):
-    console = api.Console(rig.free_port())
-    settings = {"LADLE_ADMIN_TOKEN": api.TOKEN, "LADLE_ADMIN_PASSWORD": api.TOKEN, "LADLE_REQUEST_RATE": "100000"}
-    server = subprocess.Popen([rig.LADLE, "serve", "--home", home, "--port", str(console.port)], stdout=subprocess.DEVNULL, env=os.environ | settings)
+    console = api.Console(home, {"LADLE_REQUEST_RATE": "100000"})
     try:
-        rig.wait_until(console.is_ready, 600)
         yield console
     finally:
-        server.terminate()
-        server.wait()
+        console.stop()
 
 
 def fill(console, iterations, lines):
-    """Runs a small job, a date loop whose last day fails, and a pipeline that logs. Gives their runs' ids."""
+    """Runs a small job, a date loop in which every day fails, and a pipeline that logs. Gives their runs' ids."""
     last = str(FIRST_DAY + datetime.timedelta(iterations - 1))
     console.define("small", {"tasks": [{"id": name, "type": "log", "message": name} for name in ("first", "second")]})
-    console.define("loop", {"tasks": [{"id": "load", "type": "condition", "where": f"${{day}} <> '{last}'", "loop": {
-        "type": "dates", "from": str(FIRST_DAY), "to": last, "variables": {"day": {}}}}]})
+    console.define("loop", {"concurrency": 64, "tasks": [{"id": "load", "type": "fail", "message": "no file for ${day}", "loop": {
+        "type": "dates", "from": str(FIRST_DAY), "to": last, "variables": {"day": {}}, "parallel": True, "on-error": "skip"}}]})
     console.define("chatty", {"steps": [{"id": "numbers", "type": "generate", "count": lines}, {"id": "show", "type": "log"}]})
     runs = {name: console.launch(name) for name in ("small", "loop", "chatty")}
     for status in ("queued", "running"):
         while console.call("GET", f"runs?status={status}")["runs"]:
             time.sleep(0.5)
     counts = console.call("GET", f"runs/{runs['loop']}")["tasks"][0]["counts"]
-    if counts["succeeded"] != iterations - 1:
+    if counts["failed"] != iterations:
         sys.exit(f"the loop ended with {counts}")
     return runs
 

@@ -2,6 +2,7 @@ package dev.ladle.cli;
 
 import dev.ladle.core.Failure;
 import dev.ladle.core.Json;
+import dev.ladle.core.Sizes;
 import dev.ladle.data.Column;
 import dev.ladle.job.Definition;
 import dev.ladle.job.Launch;
@@ -96,6 +97,13 @@ final class PreviewCommand implements Callable<Integer> {
       if (step != null) {
         showStep(previews, step, out);
       } else if (task != null && loop != null) {
+        previews
+            .bytesOfLoop(task)
+            .ifPresent(
+                bytes ->
+                    spec.commandLine()
+                        .getErr()
+                        .println("The query scans " + Sizes.of(bytes) + "."));
         try (LoopTable table = previews.table(task)) {
           showIterations(
               table.names(),

@@ -6,13 +6,17 @@ import dev.ladle.core.Cancellation;
 import dev.ladle.core.Failure;
 import dev.ladle.core.Spelling;
 import dev.ladle.data.RowCursor;
+import dev.ladle.loop.Loop;
 import dev.ladle.loop.LoopSources;
 import dev.ladle.loop.LoopTable;
+import dev.ladle.loop.ProductLoop;
+import dev.ladle.loop.QueryLoop;
 import dev.ladle.pipeline.Attempt;
 import dev.ladle.pipeline.Host;
 import dev.ladle.pipeline.PipelineExecutor;
 import dev.ladle.pipeline.Preview;
 import dev.ladle.pipeline.graph.StepGraph;
+import dev.ladle.pipeline.step.table.TableInput;
 import dev.ladle.run.CommitKey;
 import dev.ladle.variable.Options;
 import dev.ladle.variable.Scope;
@@ -30,8 +34,11 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Shows what a run would see, by the run's own code, and changes nothing. */
@@ -63,6 +70,53 @@ public record Previews(
             return new LoopPage(table.size(), table.names(), page);
           }
         });
+  }
+
+  /**
+   * What a preview of a task's loop would be charged for, on a database that charges by the byte.
+   * Asking is free.
+   */
+  public OptionalLong bytesOfLoop(String id) {
+    TaskEntry task = definition.task(id);
+    return masked(
+        () ->
+            queries(task.loopIn(scope(task)))
+                .flatMapToLong(query -> bytes(query.connection(), query.sql()))
+                .reduce(Long::sum));
+  }
+
+  /** The same for the queries of the first task's own steps, or of its loop if that has any. */
+  public OptionalLong bytesOfSteps() {
+    TaskEntry task = definition.tasks().get(0);
+    if (task.loop() != null && queries(task.loop()).findAny().isPresent()) {
+      return bytesOfLoop(task.id());
+    }
+    return masked(
+        () -> {
+          Scope scope = scope(task, 1);
+          Piping.Bound bound =
+              ((Piping) task.expand(scope)).bind(definition, task.id(), definitions, scope);
+          return StepGraph.expand(bound.pipeline().steps(), definitions.stepTypes(), bound.scope())
+              .stream()
+              .flatMapToLong(
+                  entry ->
+                      entry.step() instanceof TableInput read && read.sql() != null
+                          ? bytes(read.connection(), read.sql())
+                          : LongStream.empty())
+              .reduce(Long::sum);
+        });
+  }
+
+  private static Stream<QueryLoop> queries(Loop loop) {
+    if (loop instanceof ProductLoop product) {
+      return product.of().stream().flatMap(Previews::queries);
+    }
+    return loop instanceof QueryLoop query ? Stream.of(query) : Stream.empty();
+  }
+
+  private LongStream bytes(String connection, Template sql) {
+    Database database = host.connections().open(connection, Database.class);
+    return database.bytesScanned(sql.sql(database.syntax()), cancellation).stream();
   }
 
   /** A task's whole table, to be read with {@link #shown} and then closed. */

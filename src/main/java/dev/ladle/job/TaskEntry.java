@@ -62,13 +62,17 @@ public record TaskEntry(TaskHeader header, Node.Mapping node, Task draft, @Nulla
 
   /** The loop's table. Its problems point at the loop's line. */
   public LoopTable table(Scope job, LoopSources sources) {
-    Scope scope = loopScope(job);
-    Loop expanded = Options.expand(loopNode(), Loop.class, LoopPolicy.KEYS, scope);
+    Loop expanded = loopIn(job);
     try {
-      return expanded.table(scope, sources);
+      return expanded.table(loopScope(job), sources);
     } catch (Failure wrong) {
       throw new InvalidDefinition(node.positionOf("loop"), wrong.getMessage());
     }
+  }
+
+  /** Its loop, with the job's values. */
+  Loop loopIn(Scope job) {
+    return Options.expand(loopNode(), Loop.class, LoopPolicy.KEYS, loopScope(job));
   }
 
   /** A loop's own options see those values of {@code with} that do not wait for the loop. */

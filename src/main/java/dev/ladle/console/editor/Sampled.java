@@ -12,10 +12,15 @@ import org.jspecify.annotations.Nullable;
  * of those the Preview button.
  *
  * @param looped whether the rows are those of a loop's first iteration
+ * @param scans beside the Preview button, the bytes that it would be charged for
  */
 public record Sampled(
-    String error, @Nullable IterationTable iterations, @Nullable Preview rows, boolean looped) {
-  static final Sampled NOT_ASKED = new Sampled("", null, null, false);
+    String error,
+    @Nullable IterationTable iterations,
+    @Nullable Preview rows,
+    boolean looped,
+    @Nullable String scans) {
+  static final Sampled NOT_ASKED = new Sampled("", null, null, false, null);
 
   /** The names to suggest wherever the form asks for a column. */
   public List<String> columns() {

@@ -10,6 +10,7 @@ import dev.ladle.console.text.Nodes;
 import dev.ladle.core.Cancellation;
 import dev.ladle.core.Cancelled;
 import dev.ladle.core.Failure;
+import dev.ladle.core.Sizes;
 import dev.ladle.core.Threads;
 import dev.ladle.job.Definition;
 import dev.ladle.job.Launch;
@@ -24,6 +25,7 @@ import java.time.ZonedDateTime;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
@@ -85,7 +87,7 @@ class Sampler {
     Sample sample =
         selected.isStep() ? Sample.ofStep(draft, request.language()) : Sample.ofLoop(draft);
     if (!confirmed && Sample.reachesOut(sample.root())) {
-      return Sampled.NOT_ASKED;
+      return unasked(request, sample, selected.isStep());
     }
     List<String> viewer =
         List.of(request.workspace().name(), request.actor().name(), request.name());
@@ -96,9 +98,28 @@ class Sampler {
           ? rows(request, draft, sample)
           : iterations(request, draft, sample, first, open);
     } catch (Failure failure) {
-      return new Sampled(withoutLines(failure), null, null, false);
+      return new Sampled(withoutLines(failure), null, null, false, null);
     } finally {
       showing.remove(viewer, request.cancellation());
+    }
+  }
+
+  private Sampled unasked(Request request, Sample sample, boolean step) {
+    try {
+      OptionalLong bytes =
+          run(
+              request,
+              sample,
+              (previews, engine) ->
+                  step
+                      ? previews.bytesOfSteps()
+                      : previews.bytesOfLoop(String.valueOf(sample.task())));
+      return bytes.isEmpty()
+          ? Sampled.NOT_ASKED
+          : new Sampled("", null, null, false, Sizes.of(bytes.getAsLong()));
+    } catch (Failure unfinished) {
+      // Preview says what is wrong.
+      return Sampled.NOT_ASKED;
     }
   }
 
@@ -135,7 +156,8 @@ class Sampler {
                 "",
                 null,
                 previews.step(engine.executor(), sample.task(), step, 1, ROWS),
-                previews.definition().tasks().get(0).loop() != null));
+                previews.definition().tasks().get(0).loop() != null,
+                null));
   }
 
   private Sampled iterations(Request request, Draft draft, Sample sample, int first, int open) {
@@ -148,7 +170,7 @@ class Sampler {
             sample,
             (previews, engine) ->
                 new Paging(task, first, open).table(previews, fields, request.language()));
-    return new Sampled("", table, null, false);
+    return new Sampled("", table, null, false, null);
   }
 
   private <T> T run(Request request, Sample sample, BiFunction<Previews, Engine, T> preview) {

@@ -10,6 +10,7 @@ import dev.ladle.console.store.Store;
 import dev.ladle.core.Cancellation;
 import dev.ladle.core.Disk;
 import dev.ladle.core.Failure;
+import dev.ladle.core.Threads;
 import dev.ladle.job.Definition;
 import dev.ladle.job.Launch;
 import dev.ladle.job.Run;
@@ -139,6 +140,13 @@ final class ActiveRun {
       }
       if (ending.succeeded()) {
         Disk.deleteTree(home.data(row.workspace, row.firstRun));
+      } else if (ending.status().isFinal()) {
+        // Worked out now, so that the page that asks finds it ready. Should this fail, that tries
+        // again.
+        Threads.pool()
+            .execute(
+                new java.util.concurrent.FutureTask<>(
+                    () -> RetryOutlook.of(home, row.workspace, row.id)));
       }
     }
   }

@@ -19,7 +19,6 @@ import dev.ladle.core.Json;
 import dev.ladle.core.Secrets;
 import dev.ladle.job.Definition;
 import dev.ladle.job.Launch;
-import dev.ladle.run.FileJournal;
 import dev.ladle.run.RetryPlan;
 import dev.ladle.run.Status;
 import io.quarkus.narayana.jta.QuarkusTransaction;
@@ -188,12 +187,13 @@ public class Launcher {
   /** What a retry would run again, besides the tasks that were never reached. */
   public List<RetryPlan.Again> retryPlan(Workspace workspace, String id) {
     retriable(workspace, id);
-    Optional<String> source = JournalSurvey.source(home, workspace.name(), id, queue::get);
-    return source
-        .map(
-            run ->
-                new RetryPlan(new FileJournal(home.journal(workspace.name(), run), false)).again())
-        .orElse(List.of());
+    for (String run = id; run != null; run = queue.get(run).retryOf) {
+      Optional<RetryOutlook> outlook = RetryOutlook.of(home, workspace.name(), run);
+      if (outlook.isPresent()) {
+        return outlook.get().again();
+      }
+    }
+    return List.of();
   }
 
   private RunEntity retriable(Workspace workspace, String id) {

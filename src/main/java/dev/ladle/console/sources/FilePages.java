@@ -12,6 +12,7 @@ import dev.ladle.console.page.Page;
 import dev.ladle.console.page.Trail;
 import dev.ladle.console.store.Slice;
 import dev.ladle.core.Failure;
+import dev.ladle.core.Sizes;
 import dev.ladle.data.Encoding;
 import dev.ladle.pipeline.format.SourceFile;
 import io.quarkus.qute.CheckedTemplate;
@@ -31,7 +32,6 @@ import java.util.ArrayDeque;
 import java.util.Comparator;
 import java.util.Deque;
 import java.util.List;
-import java.util.Locale;
 import java.util.stream.Stream;
 import org.jboss.resteasy.reactive.RestForm;
 import org.jboss.resteasy.reactive.RestQuery;
@@ -44,7 +44,6 @@ import org.jspecify.annotations.Nullable;
 @Produces(MediaType.TEXT_HTML)
 @Needs(Role.EDITOR)
 public class FilePages {
-  private static final List<String> UNITS = List.of("KB", "MB", "GB", "TB");
 
   /** A file or folder, and the addresses that open and download it. */
   public record Entry(WorkspaceFiles.Item item, String size, String link, String download) {}
@@ -224,7 +223,7 @@ public class FilePages {
             : Link.to(visit.base() + "/files/view").with("path", item.path());
     return new Entry(
         item,
-        size(item.size()),
+        Sizes.of(item.size()),
         link.toString(),
         "/api/v1/" + visit.workspace().name() + "/files/" + Formats.inUrl(item.path()));
   }
@@ -269,13 +268,5 @@ public class FilePages {
 
   private Response open(String folder) {
     return Response.status(303).header("Location", linkTo(folder).toString()).build();
-  }
-
-  static String size(long bytes) {
-    int power = Math.min(UNITS.size(), (String.valueOf(bytes).length() - 1) / 3);
-    return power == 0
-        ? bytes + " B"
-        : String.format(
-            Locale.ROOT, "%.1f %s", bytes / Math.pow(1000, power), UNITS.get(power - 1));
   }
 }

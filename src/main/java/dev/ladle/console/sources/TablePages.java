@@ -8,6 +8,7 @@ import dev.ladle.console.access.Visit;
 import dev.ladle.console.connections.WorkspaceConnections;
 import dev.ladle.core.Failure;
 import dev.ladle.core.Secrets;
+import dev.ladle.core.Sizes;
 import dev.ladle.data.RowCursor;
 import io.quarkus.qute.CheckedTemplate;
 import io.quarkus.qute.TemplateInstance;
@@ -106,7 +107,7 @@ public class TablePages {
             String sql = database.selectAll(table, cancellation);
             long bytes = pays ? 0 : database.bytesScanned(sql, cancellation).orElse(0);
             if (bytes > 0) {
-              return new Contents(null, FilePages.size(bytes), null);
+              return new Contents(null, Sizes.of(bytes), null);
             }
             try (RowCursor rows = database.queryReadOnly(sql, cancellation)) {
               return new Contents(FirstRows.of(rows, secrets), null, null);
