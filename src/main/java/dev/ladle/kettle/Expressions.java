@@ -11,13 +11,13 @@ final class Expressions {
   private static final Set<String> RESERVED =
       Set.of(
           ("all and any array as asc at between both by case cast check collate column constraint"
-               + " create cross current_date current_time current_timestamp current_user default"
-               + " desc describe distinct do else end except exists false fetch for foreign from"
-               + " full grant group having if in index initially inner intersect interval into is"
-               + " join key lambda lateral leading left like limit natural not null offset on only"
-               + " or order outer over pivot position primary qualify range rank references"
-               + " returning right row rows select show similar some summarize symmetric table then"
-               + " to trailing true union unique unpivot user using values when where window with")
+                  + " create cross current_date current_time current_timestamp current_user default"
+                  + " desc describe distinct do else end except exists false fetch for foreign from"
+                  + " full grant group having if in index initially inner intersect interval into is"
+                  + " join key lambda lateral leading left like limit natural not null offset on only"
+                  + " or order outer over pivot position primary qualify range rank references"
+                  + " returning right row rows select show similar some summarize symmetric table then"
+                  + " to trailing true union unique unpivot user using values when where window with")
               .split(" "));
 
   private Expressions() {}
