@@ -6,6 +6,7 @@ import dev.ladle.kettle.step.KettleConcat;
 import dev.ladle.kettle.step.KettleConvert;
 import dev.ladle.kettle.step.KettleCounter;
 import dev.ladle.kettle.step.KettleDeal;
+import dev.ladle.kettle.step.KettleEval;
 import dev.ladle.kettle.step.KettleExcelInput;
 import dev.ladle.kettle.step.KettleFiles;
 import dev.ladle.kettle.step.KettleGroup;
@@ -55,6 +56,7 @@ final class KettleSteps {
           KettleConcat.class,
           KettleCounter.class,
           KettleScript.class,
+          KettleEval.class,
           KettleSort.class,
           KettleUnique.class,
           KettleGroup.class,

@@ -7,9 +7,13 @@ import dev.ladle.pipeline.Outcome;
 import dev.ladle.pipeline.Pipeline;
 import dev.ladle.run.CommitKey;
 import dev.ladle.variable.Scope;
+import dev.ladle.yaml.Node;
+import dev.ladle.yaml.Position;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 
 /** What one attempt at a task can reach. */
 public interface TaskContext {
@@ -53,4 +57,18 @@ public interface TaskContext {
 
   /** Runs a pipeline with this attempt's key, result rows and caches. */
   Outcome execute(Pipeline pipeline, Scope scope);
+
+  /**
+   * A pipeline of one step with one option. A user's SQL or script runs as that, and so never in
+   * the console's own process.
+   */
+  default Pipeline asPipeline(String step, String type, String option, String expanded) {
+    Position at = definition().node().position();
+    List<Node.Entry> keys = new ArrayList<>();
+    Map.of("id", step, "type", type, option, expanded.replace("${", "$${"))
+        .forEach(
+            (key, text) -> keys.add(new Node.Entry(at, key, new Node.Scalar(at, text, false))));
+    return new Pipeline(
+        definition().name(), id(), definition().folder(), new Node.Mapping(at, keys));
+  }
 }

@@ -74,7 +74,8 @@ public class Engines {
   }
 
   Engine forRun(Workspace workspace, RunSummary run) {
-    Courier local = children.courier();
+    // With workers, many more runs are under way than there is memory for children here.
+    Courier local = cluster.isEmpty() ? children.courier() : new InTurn(children, previews);
     Courier attempts =
         cluster.isEmpty()
             ? local

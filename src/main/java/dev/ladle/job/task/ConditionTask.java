@@ -1,6 +1,5 @@
 package dev.ladle.job.task;
 
-import dev.ladle.job.Definition;
 import dev.ladle.job.Result;
 import dev.ladle.job.Task;
 import dev.ladle.job.TaskContext;
@@ -11,10 +10,7 @@ import dev.ladle.pipeline.sql.Sql;
 import dev.ladle.variable.SqlSyntax;
 import dev.ladle.variable.Template;
 import dev.ladle.yaml.Kind;
-import dev.ladle.yaml.Node;
 import dev.ladle.yaml.Option;
-import dev.ladle.yaml.Position;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 
@@ -31,16 +27,9 @@ public record ConditionTask(
 
   @Override
   public Result run(TaskContext context) {
-    // As a pipeline's step, so that it never runs in the console's own process.
+
     String query = "SELECT 1 AS holds WHERE " + Sql.enclosed(where) + "::BOOLEAN";
-    Position at = context.definition().node().position();
-    List<Node.Entry> keys = new ArrayList<>();
-    Map.of("id", STEP, "type", "sql", "sql", query.replace("${", "$${"))
-        .forEach(
-            (key, text) -> keys.add(new Node.Entry(at, key, new Node.Scalar(at, text, false))));
-    Definition job = context.definition();
-    Pipeline pipeline =
-        new Pipeline(job.name(), context.id(), job.folder(), new Node.Mapping(at, keys));
+    Pipeline pipeline = context.asPipeline(STEP, "sql", "sql", query);
     Attempt attempt = new Attempt(context.key(), pipeline, context.scope(), Map.of(), List.of());
     Preview found = context.setup().executor().preview(attempt, STEP, 1, context.cancellation());
     return new Result.Answer(!found.rows().isEmpty(), where.sql(SqlSyntax.DUCKDB) + " is not true");

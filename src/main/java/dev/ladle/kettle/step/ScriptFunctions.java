@@ -4,7 +4,6 @@ import dev.ladle.core.Spelling;
 import dev.ladle.data.BadValue;
 import dev.ladle.data.Columns;
 import dev.ladle.data.Row;
-import dev.ladle.job.TaskContext;
 import dev.ladle.kettle.value.Calculations;
 import dev.ladle.kettle.value.Conversion;
 import dev.ladle.kettle.value.FieldFormat;
@@ -105,11 +104,15 @@ public final class ScriptFunctions {
   }
 
   /** For a job's script, which has no rows. */
-  ScriptFunctions(ScriptValues values, TaskContext context, BiConsumer<String, Value> setter) {
+  ScriptFunctions(ScriptValues values, StepContext context) {
     this.values = values;
     Scriptable job = values.newObject();
     values.globals().put("parent_job", values.globals(), job);
-    defineVariables(context.scope(), job, setter, context::output);
+    defineVariables(
+        context.scope(),
+        job,
+        (name, value) -> context.commit().setVariables(Map.of(name, value)),
+        context::output);
   }
 
   void start(Row current, long number) {

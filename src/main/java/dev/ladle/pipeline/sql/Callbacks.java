@@ -80,13 +80,11 @@ public final class Callbacks {
 
     private String call(
         List<ColumnType> types, List<String> arguments, Consumer<DuckDBDataChunkReader> chunks) {
-      // The result is never set, which would cost a call for each row; only its not being NULL is
-      // used.
-      return "(%s(%s%s) IS NOT NULL)"
-          .formatted(
-              sinkFunction(types),
-              add(new Sink(this, chunks)),
-              arguments.stream().map(each -> ", " + each).collect(Collectors.joining()));
+      return sinkFunction(types)
+          + "("
+          + add(new Sink(this, chunks))
+          + arguments.stream().map(each -> ", " + each).collect(Collectors.joining())
+          + ")";
     }
 
     /** An expression that is true, and tells how many rows reached it. */
@@ -227,6 +225,9 @@ public final class Callbacks {
                         sink.chunks().accept(chunk);
                         return count;
                       });
+            }
+            for (long row = 0; row < count; row++) {
+              out.setBoolean(row, true);
             }
           });
       function.register(connection);
