@@ -56,13 +56,6 @@ public class HomePages {
   }
 
   @GET
-  @Path("w/{workspace}")
-  @Needs(Role.VIEWER)
-  public Response enter() {
-    return Sessions.redirect(firstPage(visit.workspace())).build();
-  }
-
-  @GET
   @Path("workspaces")
   public TemplateInstance list() {
     return list("", null);
