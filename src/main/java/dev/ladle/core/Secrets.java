@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
 /** The secret values of one run, to be masked in all that it shows or stores. */
 public final class Secrets {
   public static final String MASK = "********";
+  private static final int SHORTEST_PART = 4;
 
   // Longest first, so that a secret which holds another is masked whole.
   private final Set<String> spellings =
@@ -47,7 +48,22 @@ public final class Secrets {
   public String mask(String text) {
     String masked = text;
     for (String spelling : spellings) {
-      masked = masked.replace(spelling, MASK);
+      masked = maskCut(masked.replace(spelling, MASK), spelling);
+    }
+    return masked;
+  }
+
+  /** Messages cut long values short with "…", which can leave the start of a secret. */
+  private static String maskCut(String text, String secret) {
+    String masked = text;
+    for (int cut = masked.lastIndexOf('…'); cut > 0; cut = masked.lastIndexOf('…', cut - 1)) {
+      for (int length = Math.min(cut, secret.length()); length >= SHORTEST_PART; length--) {
+        if (masked.regionMatches(cut - length, secret, 0, length)) {
+          masked = masked.substring(0, cut - length) + MASK + masked.substring(cut);
+          cut -= length;
+          break;
+        }
+      }
     }
     return masked;
   }

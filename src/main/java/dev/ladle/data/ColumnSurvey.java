@@ -51,6 +51,7 @@ public final class ColumnSurvey {
   private final Set<Family> families = EnumSet.noneOf(Family.class);
   private final Set<DayOrder> orders = EnumSet.noneOf(DayOrder.class);
   private boolean onlyStrings = true;
+  private boolean onlyNulls = true;
   private boolean commas;
   private boolean text;
 
@@ -84,6 +85,7 @@ public final class ColumnSurvey {
       add(cell);
     }
     onlyStrings &= cell == null || stated == Family.TEXT;
+    onlyNulls &= cell == null;
   }
 
   /** Whether no cell has shown the type yet. */
@@ -197,6 +199,9 @@ public final class ColumnSurvey {
   }
 
   private ColumnType inferred(@Nullable DecimalMark mark, boolean given) {
+    if (onlyNulls) {
+      return ColumnType.BLANK;
+    }
     if (onlyStrings
         && !EnumSet.of(Family.DATE, Family.TIMESTAMP, Family.TIMESTAMPTZ).containsAll(families)) {
       return ColumnType.TEXT;

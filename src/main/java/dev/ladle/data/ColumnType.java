@@ -47,6 +47,13 @@ public record ColumnType(Family family, int precision, int scale) {
 
   public static final int MOST_DIGITS = 38;
   public static final ColumnType TEXT = of(Family.TEXT);
+
+  /**
+   * The type of a column that was not declared and holds only NULL. It equals {@link #TEXT} and is
+   * written as that, but gives way to any other type that it meets.
+   */
+  public static final ColumnType BLANK = of(Family.TEXT);
+
   public static final ColumnType INTEGER = of(Family.INTEGER);
   public static final ColumnType DOUBLE = of(Family.DOUBLE);
   public static final ColumnType BOOLEAN = of(Family.BOOLEAN);
@@ -113,20 +120,27 @@ public record ColumnType(Family family, int precision, int scale) {
     return family.sql + size();
   }
 
+  @SuppressWarnings("ReferenceEquality")
+  @com.fasterxml.jackson.annotation.JsonIgnore
+  public boolean isBlank() {
+    return this == BLANK;
+  }
+
   public boolean isNumber() {
     return family == Family.INTEGER || family == Family.DECIMAL || family == Family.DOUBLE;
   }
 
   /** The narrowest type that holds every value of both unchanged; text if there is no other. */
   public ColumnType union(ColumnType other) {
-    if (equals(other)) {
-      return this;
+    if (isBlank() || other.isBlank() || equals(other)) {
+      return isBlank() ? other : this;
     }
     Set<Family> both = EnumSet.of(family, other.family);
     if (EnumSet.of(Family.INTEGER, Family.DECIMAL).containsAll(both)) {
       int fraction = Math.max(scale, other.scale);
       int digits = Math.max(wholeDigits(), other.wholeDigits()) + fraction;
-      return digits <= MOST_DIGITS ? decimal(digits, fraction) : TEXT;
+      // Past 38 digits, a value that really needs them all is refused when it is converted.
+      return decimal(Math.min(digits, MOST_DIGITS), fraction);
     }
     if (isNumber() && other.isNumber()) {
       return DOUBLE;

@@ -30,7 +30,13 @@ public record JsonTemplate(Node node, Scope scope) implements Deferred.Tree {
     JsonNodeFactory nodes = JsonNodeFactory.instance;
     if (part instanceof Node.Mapping mapping) {
       ObjectNode object = nodes.objectNode();
-      mapping.entries().forEach(entry -> object.set(entry.key(), json(entry.value(), strings)));
+      mapping
+          .entries()
+          .forEach(
+              entry ->
+                  object.set(
+                      strings.apply(Template.of(entry.key(), scope)).asText(),
+                      json(entry.value(), strings)));
       return object;
     }
     if (!(part instanceof Node.Scalar scalar)) {

@@ -42,10 +42,25 @@ public final class Options {
   }
 
   /**
-   * Every variable used in the node's values. Malformed text is left for {@link #draft} to report.
+   * Every variable used in the node's keys and values. Malformed text is left for {@link #draft} to
+   * report.
    */
   public static List<Use> uses(Node node) {
-    return node.scalars().flatMap(Options::usesIn).toList();
+    return Stream.concat(node.scalars(), keys(node)).flatMap(Options::usesIn).toList();
+  }
+
+  private static Stream<Node.Scalar> keys(Node node) {
+    if (node instanceof Node.Mapping mapping) {
+      return mapping.entries().stream()
+          .flatMap(
+              entry ->
+                  Stream.concat(
+                      Stream.of(new Node.Scalar(entry.position(), entry.key(), false)),
+                      keys(entry.value())));
+    }
+    return node instanceof Node.Sequence list
+        ? list.items().stream().flatMap(Options::keys)
+        : Stream.empty();
   }
 
   private static Stream<Use> usesIn(Node.Scalar scalar) {

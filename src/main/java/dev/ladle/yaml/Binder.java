@@ -215,8 +215,11 @@ public final class Binder {
       }
       Map<String, @Nullable Object> values = new LinkedHashMap<>();
       for (Node.Entry entry : mapping.entries()) {
+        String key =
+            (String)
+                attempt(entry.value(), field.key() + ": ", () -> expansion.expand(entry.key()));
         values.put(
-            entry.key(),
+            key == null ? entry.key() : key,
             map.nullValues() && isNull(entry.value())
                 ? null
                 : value(entry.value(), map.value(), field));

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.ladle.core.Digest;
 import dev.ladle.core.Disk;
 import dev.ladle.core.Failure;
+import dev.ladle.pipeline.Cache;
 import dev.ladle.pipeline.CacheChange;
 import dev.ladle.pipeline.Handover;
 import dev.ladle.pipeline.Host;
@@ -150,8 +151,15 @@ public final class Commit implements AutoCloseable {
   }
 
   public synchronized void change(CacheChange change) {
-    // Clearing comes first, so that a pipeline can read a cache and fill it anew.
-    caches.add(change.file() == null ? 0 : caches.size(), change);
+    // Clearing comes first, so that a pipeline can read a cache and fill it anew, from several
+    // outputs.
+    if (change.reset()) {
+      caches.add(0, new CacheChange(change.cache(), null, List.of(), Cache.Keep.ALL, true));
+    }
+    if (change.file() != null) {
+      caches.add(
+          new CacheChange(change.cache(), change.file(), change.keys(), change.keep(), false));
+    }
   }
 
   public synchronized void passOn(Path rows) {

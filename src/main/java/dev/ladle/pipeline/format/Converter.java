@@ -52,7 +52,10 @@ record Converter(Columns columns, List<CellParser> parsers) {
   private static @Nullable Object parse(Cells cells, int index, CellParser parser) {
     String text = cells.values()[index];
     ColumnType.Family stated = cells.stated() == null ? null : cells.stated()[index];
-    if (text == null || stated == null) {
+    // A bare number in a date column, such as 20240131, is still spelt by the column's format.
+    if (text == null
+        || cells.stated() == null
+        || (parser.format() != null && text.matches("\\d+"))) {
       return parser.parse(text);
     }
     if (stated == ColumnType.Family.TEXT) {

@@ -125,7 +125,11 @@ public record CsvFormat(
       CsvGrid.Dialect dialect =
           new CsvGrid.Dialect(new Delimiter(candidate), quote.character, false);
       List<Cells> records = records(sample, dialect);
-      int place = header && skip == null ? Header.find(records, declared) : 0;
+      // A file of one column quotes its commas, but may well hold the other delimiters bare.
+      int place =
+          header && skip == null
+              ? Header.find(records, declared, given != null || candidate.equals(","))
+              : 0;
       int width = records.isEmpty() ? 0 : records.get(place).values().length;
       long agreeing = records.stream().filter(cells -> cells.values().length == width).count();
       // The one that gives most lines the header's width wins, and then the one that gives more

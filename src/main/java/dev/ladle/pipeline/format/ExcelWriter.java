@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.ladle.core.Failure;
 import dev.ladle.data.BadValue;
-import dev.ladle.data.CellParser;
 import dev.ladle.data.ColumnType;
 import dev.ladle.data.Columns;
 import dev.ladle.data.Row;
@@ -176,21 +175,33 @@ public final class ExcelWriter implements Closeable {
     }
   }
 
-  /** An old cell that does not fit its column's present type stays as its text. */
+  /** Each cell as the kind of value that it was, whatever its column's type is now. */
   private static Row typed(Cells cells, Columns columns) {
     @Nullable Object[] values = new Object[columns.size()];
     for (int index = 0; index < Math.min(values.length, cells.values().length); index++) {
-      boolean text = Objects.requireNonNull(cells.stated())[index] == ColumnType.Family.TEXT;
-      try {
-        values[index] =
-            text
-                ? cells.values()[index]
-                : CellParser.of(columns.get(index).type()).parse(cells.values()[index]);
-      } catch (BadValue other) {
-        values[index] = cells.values()[index];
-      }
+      String text = cells.values()[index];
+      values[index] =
+          text == null || Objects.requireNonNull(cells.stated())[index] == ColumnType.Family.TEXT
+              ? text
+              : value(text);
     }
     return Row.of(values);
+  }
+
+  private static Object value(String text) {
+    if (text.equals("true") || text.equals("false")) {
+      return Boolean.valueOf(text);
+    } else if (text.contains(":")) {
+      return text.contains("T") ? LocalDateTime.parse(text) : LocalTime.parse(text);
+    } else if (text.matches("\\d{4}-\\d\\d-\\d\\d")) {
+      return LocalDate.parse(text);
+    }
+    BigDecimal number = new BigDecimal(text);
+    return text.contains("E")
+            || number.stripTrailingZeros().precision() > EXACT_DIGITS
+            || number.precision() - number.scale() > EXACT_DIGITS
+        ? (Object) Double.valueOf(text)
+        : number;
   }
 
   @Override

@@ -138,7 +138,7 @@ public record Guess(String type, Map<String, String> options, Map<String, Column
         (name, spec) -> {
           String typed = scalar(spec.type().toString());
           yaml.append("    ")
-              .append(quoted(name))
+              .append(scalar(name))
               .append(": ")
               .append(
                   spec.decimalMark() == null ? typed : "{type: " + typed + ", decimal-mark: comma}")

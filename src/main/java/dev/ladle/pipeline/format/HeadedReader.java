@@ -81,7 +81,7 @@ final class HeadedReader implements CellReader {
   }
 
   private List<String> readHeader(List<Cells> records) {
-    int place = rules.findsTitles() ? Header.find(records, rules.declared()) : 0;
+    int place = rules.findsTitles() ? Header.find(records, rules.declared(), true) : 0;
     Cells header = records.get(place);
     List<Cells> rows = records.subList(place + 1, records.size());
     headerLine = header.line();

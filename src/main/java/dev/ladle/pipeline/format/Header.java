@@ -59,9 +59,10 @@ final class Header {
 
   /**
    * The header's place among records that are not empty. What stands above it is taken for a title
-   * only on evidence, since a wrong guess would lose a row.
+   * only on evidence, since a wrong guess would lose a row. {@code wordsSuffice} takes a lone
+   * phrase for evidence.
    */
-  static int find(List<Cells> records, Collection<String> declared) {
+  static int find(List<Cells> records, Collection<String> declared, boolean wordsSuffice) {
     int limit = Math.min(records.size(), MOST_TITLE_LINES);
     for (int place = 0; place < limit && !declared.isEmpty(); place++) {
       Set<String> names =
@@ -97,7 +98,9 @@ final class Header {
                 title ->
                     count(title) == 1
                         && (width > 2 || !cell(title, title.filled() - 1).matches("\\w+")));
-    return sentences || isSetApart(records, place) || headsValues(records, place) ? place : 0;
+    return (sentences && wordsSuffice) || isSetApart(records, place) || headsValues(records, place)
+        ? place
+        : 0;
   }
 
   private static long count(Cells record) {

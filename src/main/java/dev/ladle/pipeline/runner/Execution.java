@@ -146,6 +146,7 @@ final class Execution implements AutoCloseable {
       boolean starved =
           !stage.inputs().isEmpty()
               && inputOf(stage).size() == 0
+              && stage.step().inputs() == Step.Inputs.APPENDED
               && stage.step().effect() != Step.Effect.WRITES;
       if (!starved || !(failed instanceof Failure unplanned)) {
         throw StepFailure.of(List.of(stage), failed);

@@ -21,6 +21,9 @@ import org.mozilla.javascript.ScriptableObject;
 public final class Sandbox implements AutoCloseable {
   private static final char HOLE = '\uFFFC';
 
+  private static final String REGEX_LITERAL =
+      "(?<=[(,=:!&|?{;]\\s{0,20})/(?:\\\\.|\\[(?:\\\\.|[^\\]\\\\\\n])*+]|[^/\\\\\\n])++/";
+
   private final Context context;
   private final ScriptableObject globals;
 
@@ -76,7 +79,10 @@ public final class Sandbox implements AutoCloseable {
             });
     Matcher token =
         Pattern.compile(
-                "//[^\\n]*+|/\\*(?s:.*?)\\*/|(['\"`])(?:\\\\(?s:.)|(?!\\1)[^\\\\])*+\\1|" + HOLE)
+                "//[^\\n]*+|/\\*(?s:.*?)\\*/|"
+                    + REGEX_LITERAL
+                    + "|(['\"`])(?:\\\\(?s:.)|(?!\\1)[^\\\\])*+\\1|"
+                    + HOLE)
             .matcher(marked);
     return token.replaceAll(
         found -> {

@@ -31,7 +31,7 @@ public final class Aggregation {
     this.engine = engine;
     this.input = input;
     by.forEach(name -> columns.add(input.get(name)));
-    columns.forEach(column -> list.add(Sql.name(column.name())));
+    columns.forEach(column -> list.add(Sql.retyped(column)));
     keys =
         IntStream.rangeClosed(1, by.size())
             .mapToObj(String::valueOf)
@@ -49,7 +49,8 @@ public final class Aggregation {
               list.stream().limit(keys.isEmpty() ? 0 : keys.split(",").length),
               "count(*), " + aggregate);
       List<Described> all =
-          engine.describe("SELECT " + beside + " FROM " + Sql.nulls(input) + grouping());
+          engine.describe(
+              "SELECT " + beside + " FROM " + Sql.untyped(Sql.nulls(input), input) + grouping());
       Described described = all.get(all.size() - 1);
       columns.add(new Column(name, described.type()));
       list.add(described.cast(aggregate) + " AS " + Sql.name(name));
@@ -71,7 +72,7 @@ public final class Aggregation {
     return Relation.fallible(
         new Columns(columns),
         sources -> {
-          String from = prepare.apply(sources.stream(0));
+          String from = Sql.untyped(prepare.apply(sources.stream(0)), input);
           return select + (ordered ? sources.serial(from) : from) + grouping();
         });
   }

@@ -85,7 +85,7 @@ public final class Calculation {
             label,
             unless == null ? sql : "(CASE WHEN " + unless + " THEN NULL ELSE " + sql + " END)",
             null);
-    if (!result.type().equals(ColumnType.BOOLEAN)) {
+    if (!result.type().equals(ColumnType.BOOLEAN) && !result.type().isBlank()) {
       throw new Failure(
           "%s must be a condition, such as amount > 0, but '%s' gives %s"
               .formatted(label, expression.source(), result.type()));
@@ -97,7 +97,7 @@ public final class Calculation {
     Described described = new Described(label, "VARCHAR");
     boolean guarded = false;
     if (Sql.constantText(sql).isEmpty()) {
-      String from = " FROM " + Sql.nulls(withHidden());
+      String from = " FROM " + Sql.untyped(Sql.nulls(withHidden()), columns);
       try {
         described = engine.describe("SELECT try({r: " + sql + "}).r" + from).get(0);
         guarded = true;
@@ -112,7 +112,7 @@ public final class Calculation {
         new Term(
             label,
             Sql.HIDDEN + terms.size(),
-            described.cast(sql),
+            described.type().isBlank() ? "NULL" : described.cast(sql),
             guarded,
             shownAs,
             shownAs != null && columns.has(shownAs));
@@ -148,7 +148,8 @@ public final class Calculation {
    */
   public Relation relation(@Nullable String route, @Nullable Breach breach) {
     Set<Relation.Mark> marks = EnumSet.noneOf(Relation.Mark.class);
-    StringBuilder select = new StringBuilder(Sql.names(columns, Sql.ORIGIN));
+    StringBuilder select =
+        new StringBuilder(Sql.list(columns.list().stream().map(Sql::retyped), Sql.ORIGIN));
     if (route != null) {
       marks.add(Relation.Mark.ROUTE);
       select.append(", ").append(route).append(" AS ").append(Relation.Mark.ROUTE.column());
@@ -201,7 +202,7 @@ public final class Calculation {
   }
 
   private String layers(String from, int count, boolean guarding) {
-    String sql = from;
+    String sql = Sql.untyped(from, input);
     for (Term term : terms.subList(0, count)) {
       String value = term.expression();
       if (guarding && term.guarded()) {

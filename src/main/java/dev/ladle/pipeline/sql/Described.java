@@ -21,6 +21,7 @@ public record Described(String name, String sqlType) {
     }
     return switch (sqlType) {
       case "UBIGINT" -> ColumnType.decimal(20, 0);
+      case "\"NULL\"", "NULL" -> ColumnType.BLANK;
       case "FLOAT" -> ColumnType.DOUBLE;
       case "TIMESTAMP_S", "TIMESTAMP_MS", "TIMESTAMP_NS" -> ColumnType.TIMESTAMP;
       default -> ColumnType.TEXT;

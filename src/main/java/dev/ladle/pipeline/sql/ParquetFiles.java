@@ -69,7 +69,9 @@ public record ParquetFiles(Columns columns, String list, String from) {
   private static String written(Columns columns) {
     return columns.size() == 0
         ? "true AS " + NOTHING
-        : columns.names().stream().map(Sql::name).collect(Collectors.joining(", "));
+        : columns.list().stream()
+            .map(column -> (column.type().isBlank() ? "NULL AS " : "") + Sql.name(column.name()))
+            .collect(Collectors.joining(", "));
   }
 
   public void copyTo(Path file, SqlEngine engine, Cancellation cancellation) {

@@ -1,6 +1,7 @@
 package dev.ladle.pipeline.sql;
 
 import dev.ladle.core.Failure;
+import dev.ladle.data.Column;
 import dev.ladle.data.ColumnType;
 import dev.ladle.data.Columns;
 import dev.ladle.data.Values;
@@ -71,6 +72,24 @@ public final class Sql {
                 .map(column -> "NULL::" + column.type().sql() + " AS " + name(column.name())),
             NO_ORIGIN)
         + ")";
+  }
+
+  /**
+   * A relation for users' expressions, in which each blank column is a bare NULL that fits any
+   * function.
+   */
+  public static String untyped(String from, Columns columns) {
+    String blanks =
+        columns.list().stream()
+            .filter(column -> column.type().isBlank())
+            .map(column -> "NULL AS " + name(column.name()))
+            .collect(Collectors.joining(", "));
+    return blanks.isEmpty() ? from : "(SELECT * REPLACE (" + blanks + ") FROM " + from + ")";
+  }
+
+  /** A column of such a relation, as its own type again. */
+  public static String retyped(Column column) {
+    return (column.type().isBlank() ? "NULL::VARCHAR AS " : "") + name(column.name());
   }
 
   /** A value as a typed literal. */
@@ -144,6 +163,17 @@ public final class Sql {
             && expression.endsWith("')")
             && expression.indexOf('\'', 2) == expression.length() - 2;
     return plain ? Optional.of(expression.substring(2, expression.length() - 2)) : Optional.empty();
+  }
+
+  /** Whether an {@link #enclosed} expression is one call of a function. */
+  public static boolean isOneCall(String expression) {
+    String code = SqlLexer.codeOnly(expression, SqlSyntax.DUCKDB);
+    String inner = code.substring(1, code.length() - 1).strip();
+    for (String last = ""; !last.equals(inner); ) {
+      last = inner;
+      inner = inner.replaceAll("\\([^()]*\\)", "#");
+    }
+    return inner.matches("\\w+\\s*#");
   }
 
   /**

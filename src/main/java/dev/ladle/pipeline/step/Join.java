@@ -2,6 +2,7 @@ package dev.ladle.pipeline.step;
 
 import dev.ladle.core.Failure;
 import dev.ladle.data.Column;
+import dev.ladle.data.ColumnType;
 import dev.ladle.data.Columns;
 import dev.ladle.pipeline.Plan;
 import dev.ladle.pipeline.Step;
@@ -11,6 +12,7 @@ import dev.ladle.pipeline.sql.Sql;
 import dev.ladle.yaml.Kind;
 import dev.ladle.yaml.Option;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -49,10 +51,25 @@ public record Join(
     return false;
   }
 
+  /** An empty cache has no columns, so it is given just the keys. */
+  private static StepContext.Input keyed(StepContext.Input input, Collection<String> keys) {
+    Columns blank =
+        new Columns(
+            keys.stream().distinct().map(key -> new Column(key, ColumnType.BLANK)).toList());
+    return input.columns().size() > 0 ? input : new StepContext.Input(input.name(), blank, false);
+  }
+
+  private static String rows(
+      StepContext context, Relation.Sources sources, int index, StepContext.Input keyed) {
+    return context.inputs().get(index).columns().size() > 0
+        ? sources.stream(index)
+        : "(FROM " + Sql.nulls(keyed.columns()) + " LIMIT 0)";
+  }
+
   @Override
   public Plan plan(StepContext context) {
-    StepContext.Input left = context.inputs().get(0);
-    StepContext.Input right = context.inputs().get(1);
+    StepContext.Input left = keyed(context.inputs().get(0), keys.keySet());
+    StepContext.Input right = keyed(context.inputs().get(1), keys.values());
     KeyPairs pairs = KeyPairs.of(keys, left, right);
     Map<String, KeyPairs.Pair> shared = new HashMap<>();
     pairs.pairs().stream()
@@ -92,11 +109,11 @@ public record Join(
             sources ->
                 select
                     + " FROM "
-                    + sources.stream(0)
+                    + rows(context, sources, 0, left)
                     + " l "
                     + kind
                     + " JOIN "
-                    + sources.stream(1)
+                    + rows(context, sources, 1, right)
                     + " r ON "
                     + pairs.condition()));
   }

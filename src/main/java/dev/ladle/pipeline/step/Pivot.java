@@ -1,5 +1,6 @@
 package dev.ladle.pipeline.step;
 
+import dev.ladle.core.Failure;
 import dev.ladle.data.Columns;
 import dev.ladle.pipeline.Plan;
 import dev.ladle.pipeline.Step;
@@ -43,6 +44,12 @@ public record Pivot(
     Columns input = context.input();
     String key = Sql.text(Sql.name(input.get(column).name()), input.get(column).type());
     String call = Sql.enclosed(aggregate);
+    // Only the last of several calls would be narrowed to the column's own rows.
+    if (!Sql.isOneCall(call)) {
+      throw new Failure(
+          "aggregate must be one call, such as sum(amount); combine the new columns in a compute"
+              + " step");
+    }
     Aggregation aggregation = new Aggregation(context.sql(), input, by);
     values.forEach(
         value ->

@@ -71,7 +71,7 @@ public record SqlStep(@Option(value = "The SELECT.", role = Option.Role.SQL) Tem
               + " AS NOT MATERIALIZED (SELECT "
               + list
               + " FROM "
-              + table.apply(index)
+              + Sql.untyped(table.apply(index), columns)
               + ")");
     }
     return with + select;
