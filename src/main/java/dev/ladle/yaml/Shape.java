@@ -42,6 +42,7 @@ public sealed interface Shape {
 
   /**
    * A sealed interface of records with a {@link Kind}, chosen by the key "type". They may nest it.
+   * Forms and the reference follow the order of its permits clause, so write one.
    */
   record Variants(List<Class<?>> types) implements Shape {}
 

@@ -21,6 +21,9 @@ public final class SqlFailure extends Failure {
       return "there is not enough memory for this, even spilling to disk; raise LADLE_MEMORY or run"
           + " less at once";
     }
+    if (message.contains("No space left on device")) {
+      return "the disk is full";
+    }
     String reason =
         message
             .replaceFirst("(?s)^.*?Attempting to execute an unsuccessful.*?Error: ", "")

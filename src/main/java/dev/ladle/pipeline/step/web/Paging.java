@@ -6,7 +6,7 @@ import dev.ladle.yaml.Option;
 import org.jspecify.annotations.Nullable;
 
 /** How an API hands out its next page. */
-public sealed interface Paging {
+public sealed interface Paging permits Paging.Link, Paging.Cursor, Paging.Offset, Paging.Numbered {
   /** Where a request carries its paging parameters. */
   enum Carrier {
     QUERY,
