@@ -1,0 +1,1 @@
+src/main/bin/pan.sh
