@@ -17,12 +17,13 @@ public record StoreLocation(String url, String user, String password) {
       if (home.folder().toString().contains(";")) {
         throw new Failure("the embedded database cannot live in a folder whose path holds ';'");
       }
-      // Without WRITE_DELAY=0, H2 loses committed rows when it is killed.
+      // Without WRITE_DELAY=0, H2 loses committed rows when it is killed. Compacting its file as it
+      // closes can lose them too, on a full disk.
       return new StoreLocation(
           H2
               + CrashSafeFiles.name(home.database().resolve("ladle"))
               + ";MODE=MariaDB;DATABASE_TO_LOWER=TRUE;LOCK_TIMEOUT=30000;WRITE_DELAY=0"
-              + ";DB_CLOSE_ON_EXIT=FALSE;TRACE_LEVEL_FILE=0;QUERY_CACHE_SIZE=64",
+              + ";MAX_COMPACT_TIME=0;DB_CLOSE_ON_EXIT=FALSE;TRACE_LEVEL_FILE=0;QUERY_CACHE_SIZE=64",
           "ladle",
           "");
     }

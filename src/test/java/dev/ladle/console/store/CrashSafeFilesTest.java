@@ -125,7 +125,15 @@ class CrashSafeFilesTest {
             ResultSet rows = connection.createStatement().executeQuery("select count(*) from t")) {
           rows.next();
           if (rows.getInt(1) < committed) {
-            losses.add("round " + round + ": " + rows.getInt(1) + " of " + committed);
+            losses.add(
+                "round "
+                    + round
+                    + ", opening "
+                    + opening
+                    + ": "
+                    + rows.getInt(1)
+                    + " of "
+                    + committed);
           }
         } catch (SQLException stillFull) {
           assertThat(room).as("%s", stillFull).isLessThan(Long.MAX_VALUE);
