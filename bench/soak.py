@@ -81,9 +81,10 @@ def soak(options):
             if dice.random() < 0.8:
                 rig.wait_until(lambda: backfills.advance(True) not in (0, before), 300)
             time.sleep(dice.random())
-            victims = dice.choice(["console", "children", "both"])
+            victims = dice.choice(["console", "both", "children", "children"])
             kills[victims] += 1
             kill(served, victims)
+            print(".", end="", file=sys.stderr, flush=True)
         rig.wait_until(lambda: backfills.advance(False) is None, 600)
         stuck = sum(len(served.call("GET", f"runs?status={status}")["runs"]) for status in ("queued", "running"))
         files = pathlib.Path(served.home, "workspaces", "default", "files")

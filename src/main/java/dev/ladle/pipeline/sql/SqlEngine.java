@@ -41,7 +41,9 @@ public final class SqlEngine implements AutoCloseable {
   private static final String DISABLED_OPTIMIZERS =
       "common_subexpressions,join_order,build_side_probe_side,join_filter_pushdown,late_materialization,common_subplan";
 
-  private static final long MEMORY_PER_THREAD = 96L << 20;
+  /** Threads that write in order each hold rows back, which cannot spill. */
+  private static final long MEMORY_PER_THREAD = 256L << 20;
+
   private static final int MOST_DESCRIBED = 512;
 
   private final Limits limits;
