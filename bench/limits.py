@@ -46,16 +46,24 @@ def memory(options):
             subprocess.run([*client, workloads.TABLE], check=True)
             capped("load", workloads.load(1_000_000))
             capped("extract", workloads.extract(), 1_000_000)
-    if options.only not in "3 GB":
-        return
     count = 14_000_000
-    wide = rig.made("wide", count, {"id": "n", "key": "sha256(n::text)", "amount": "n % 1000", "text": "repeat(md5(n::text), 4) || ' and so on'"})
-    print(f"{wide.stat().st_size / 1e9:.1f} GB of CSV", flush=True)
-    source = {"type": "csv-input", "path": str(wide)}
-    capped("sort", rig.pipeline("big", source, {"type": "sort", "by": "key"}, WRITE), count)
-    capped("group", rig.pipeline("big", source, {"type": "group", "by": ["key", "text"], "columns": {"total": "sum(amount)"}}, WRITE), count)
+    if options.only != "workloads":
+        wide = rig.made("wide", count, {"id": "n", "key": "sha256(n::text)", "amount": "n % 1000", "text": "repeat(md5(n::text), 4) || ' and so on'"})
+        print(f"{wide.stat().st_size / 1e9:.1f} GB of CSV", flush=True)
+        large({"type": "csv-input", "path": str(wide)}, count, options.only)
+
+
+def large(source, count, only):
     renamed = {"id": "other", "type": "select", "rename": {"id": "id2", "amount": "amount2", "text": "text2"}}
-    capped("join", rig.pipeline("big", source, renamed, {**source, "id": "own"}, {"type": "join", "from": ["own", "other"], "keys": "key"}, WRITE), count)
+    for name, steps in {
+        "sort": [{"type": "sort", "by": "key"}],
+        "group": [{"type": "group", "by": ["key", "text"], "columns": {"total": "sum(amount)"}}],
+        "join": [renamed, {**source, "id": "own"}, {"type": "join", "from": ["own", "other"], "keys": "key"}],
+    }.items():
+        if only in name:
+            capped(name, rig.pipeline("big", source, *steps, WRITE), count)
+    if only not in "db copy":
+        return
     with rig.mariadb() as client:
         shape = "(id bigint, `key` char(64), amount int, text varchar(200))"
         subprocess.run([*client, f"create table a {shape}; create table b {shape}"], check=True)

@@ -11,7 +11,7 @@ public final class Memory {
   /**
    * The JVM's code and stacks, DuckDB's library, and what DuckDB holds outside its own accounts.
    */
-  private static final long OVERHEAD = 170L << 20;
+  private static final long OVERHEAD = 100L << 20;
 
   private static final long LEAST_GRANT = 384L << 20;
 
@@ -52,6 +52,6 @@ public final class Memory {
 
   /** What DuckDB may use in a process with this cap, whose heap is a quarter of it. */
   public static long forSql(long cap) {
-    return Math.max(64L << 20, (cap - cap / 4 - OVERHEAD) * 9 / 10);
+    return Math.max(64L << 20, (cap - cap / 4 - OVERHEAD) * 92 / 100);
   }
 }
