@@ -55,7 +55,7 @@ def multiply(home, run):
         csv.writer(copies).writerows([("copy", "made"), *((digits(made) + digits(0), made) for made in times)])
     kept = "workspace, definition, edition, status, cause, launched_by, zone, base_time, variables, task_ids, secrets, waits, cancelling, recorded, bad_rows"
     counts = "visit, task, type, status, started, ended, attempts, detail, running, succeeded, failed, cancelled"
-    source = f"csvread('{home}/copies.csv')"
+    source = f"csvread('{home}/copies.csv', null, 'caseSensitiveColumnNames=true')"
     h2 = next((rig.HERE.parent / "target/quarkus-app/lib/main").glob("com.h2database.*.jar"))
     database = next(pathlib.Path(home, "database").glob("*.mv.db"))
     printed = subprocess.run(
