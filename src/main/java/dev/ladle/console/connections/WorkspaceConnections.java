@@ -9,6 +9,7 @@ import dev.ladle.console.Refusal;
 import dev.ladle.console.access.Actor;
 import dev.ladle.console.access.Audit;
 import dev.ladle.console.access.Installation;
+import dev.ladle.console.access.Role;
 import dev.ladle.console.access.Workspace;
 import dev.ladle.console.store.Home;
 import dev.ladle.console.store.Ids;
@@ -67,6 +68,9 @@ public class WorkspaceConnections {
    */
   @Transactional
   public boolean save(Actor actor, String name, ObjectNode given) {
+    if (!actor.role().includes(Role.ADMIN)) {
+      throw Refusal.forbidden("only an admin of the workspace can add or change a connection");
+    }
     ConnectionEntity row = ConnectionEntity.named(actor.workspace().name(), name).orElse(null);
     ConnectionSettings settings = complete(actor, name, given, row);
     boolean created = row == null;

@@ -1,5 +1,6 @@
 package dev.ladle.console.access;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.hamcrest.Matchers.containsString;
 
@@ -131,6 +132,23 @@ class AccessTest {
     admin.post(settings, "zone", "Asia/Tokyo", "days", "30").then().statusCode(303);
     assertThat(api.get("settings").get("zone").asText()).isEqualTo("Asia/Tokyo");
     assertThat(api.get("settings/audit").at("/entries/0/account").asText()).isEqualTo(name);
+  }
+
+  @Test
+  void anEditorCannotAddAConnectionByImportingIt() {
+    String file =
+        """
+        <transformation>
+          <connection><name>Shop</name><type>SQLITE</type><database>shop.db</database></connection>
+          <step><name>read</name><type>TableInput</type><connection>Shop</connection><sql>select 1</sql></step>
+        </transformation>
+        """;
+    assertThat(
+            member("editor")
+                .upload(base + "/import/kettle", "a.ktr", file.getBytes(UTF_8))
+                .asString())
+        .contains("only an admin");
+    assertThat(api.request().get("connections/Shop").statusCode()).isEqualTo(404);
   }
 
   @Test

@@ -34,6 +34,14 @@ final class Visitor {
     return keep(form.post(path));
   }
 
+  Response upload(String path, String name, byte[] content) {
+    return keep(
+        request()
+            .multiPart("csrf-token", cookies.get("csrf-token"))
+            .multiPart("upload", name, content)
+            .post(path));
+  }
+
   Response signIn(String name, String password) {
     return post("/sign-in", "name", name, "password", password);
   }
