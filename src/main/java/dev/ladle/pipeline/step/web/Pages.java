@@ -40,6 +40,7 @@ final class Pages {
   private long rows;
   private long rowsOnPage;
   private long hash;
+  private long lastTotal;
 
   Pages(HttpInput step, StepContext context) {
     this.step = step;
@@ -149,7 +150,10 @@ final class Pages {
     if (total == null) {
       return rowsOnPage == 0;
     }
-    long all = rowsOnPage == 0 ? page.at(total).asLong() : required(page, total).asLong(-1);
+    // Past the last page that it allows, an API may give no total, or 0.
+    long stated = rowsOnPage == 0 ? page.at(total).asLong() : required(page, total).asLong(-1);
+    long all = rowsOnPage == 0 && stated == 0 ? lastTotal : stated;
+    lastTotal = all;
     if (all < 0) {
       throw failure("has no number at " + total);
     } else if (rowsOnPage == 0 && done < all && step.paging() instanceof Paging.Offset) {

@@ -163,9 +163,12 @@ class HttpInputTest {
     server.answer(Reply.json("[1]", "Link", "</2>; rel=next"));
     assertThat(error("")).contains("add paging");
 
-    server.answer(Reply.json("{'data': [1], 'total': 5}"), Reply.json("{'data': [], 'total': 5}"));
-    assertThat(error("rows: /data, paging: {type: offset, total: /total}"))
-        .contains("after 1 of 5 rows");
+    for (String total : List.of(", 'total': 5", ", 'total': 0", "")) {
+      server.answer(
+          Reply.json("{'data': [1], 'total': 5}"), Reply.json("{'data': []" + total + "}"));
+      assertThat(error("rows: /data, paging: {type: offset, total: /total}"))
+          .contains("after 1 of 5 rows");
+    }
 
     server.answer(Reply.json("{'error': 'api-Secret is out of quota'}"));
     assertThat(error("rows: /data"))
