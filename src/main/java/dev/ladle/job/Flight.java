@@ -40,6 +40,7 @@ final class Flight implements TaskContext {
   private final Cancellation cancellation = new Cancellation();
   private final boolean repeat;
   private final Instant started;
+  private volatile @Nullable Task running;
   private @Nullable Scope scope;
   private @Nullable Path scratch;
 
@@ -69,11 +70,23 @@ final class Flight implements TaskContext {
       work.visit.task.limits(scope());
       work.visit.task.allowsFailure(work.visit.scope);
       Task task = work.visit.task.expand(scope());
+      running = task;
       return land(interrupted && hasLanded(task) ? Result.DONE : task.run(this));
     } catch (IOException | RuntimeException | Error thrown) {
       return new Landing(failed(thrown, cancellation, setup), null);
     } finally {
       deleteScratch();
+    }
+  }
+
+  /** Whether it could be stopped now and made again. */
+  boolean isRepeatable() {
+    Task task = running;
+    try {
+      return work.visit.task.draft().isRepeatable() && (task == null || !task.callsOut(this));
+    } catch (Failure unbound) {
+      // Then it is about to fail by itself, before any call.
+      return true;
     }
   }
 

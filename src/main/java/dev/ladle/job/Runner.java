@@ -25,6 +25,7 @@ import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ScheduledFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.BooleanSupplier;
 import java.util.function.IntFunction;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
@@ -42,7 +43,7 @@ final class Runner {
   /** How long a stop waits for work that could not be repeated. */
   private static final Duration GRACE = Duration.ofSeconds(10);
 
-  private record Busy(Visit visit, Cancellation cancellation, boolean repeatable) {}
+  private record Busy(Visit visit, Cancellation cancellation, BooleanSupplier repeatable) {}
 
   private final RunSetup setup;
   private final RunState state;
@@ -216,7 +217,7 @@ final class Runner {
     }
     elsewhere(
         work.place,
-        new Busy(work.visit, flight.cancellation(), draft.isRepeatable()),
+        new Busy(work.visit, flight.cancellation(), flight::isRepeatable),
         () -> {
           Flight.Landing landing = flight.make(delay, interrupted);
           return () -> land(work, landing);
@@ -283,7 +284,7 @@ final class Runner {
   private void beginSuspending() {
     if (!suspending && !state.root.isCancelled()) {
       suspending = true;
-      cancelWhere(Busy::repeatable);
+      cancelWhere(each -> each.repeatable().getAsBoolean());
       timers.put(Place.RUN, later(GRACE, () -> cancelWhere(each -> true)));
     }
   }
@@ -295,7 +296,9 @@ final class Runner {
     } else {
       Cancellation cancellation = new Cancellation();
       elsewhere(
-          visit.place(), new Busy(visit, cancellation, true), () -> read(visit, cancellation));
+          visit.place(),
+          new Busy(visit, cancellation, () -> true),
+          () -> read(visit, cancellation));
     }
   }
 

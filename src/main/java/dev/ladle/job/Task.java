@@ -41,11 +41,16 @@ public interface Task {
     return isCheck() || isInstant();
   }
 
+  /** Whether, although its kind is repeatable, this one calls another system. */
+  default boolean callsOut(TaskContext context) {
+    return false;
+  }
+
   /**
    * Whether an attempt that a crash cut short did its work. Empty if nobody can know, which fails
    * that attempt.
    */
   default Optional<Boolean> landed(TaskContext context) {
-    return isRepeatable() ? Optional.of(false) : Optional.empty();
+    return isRepeatable() && !callsOut(context) ? Optional.of(false) : Optional.empty();
   }
 }

@@ -24,6 +24,7 @@ import dev.ladle.run.RetryPlan;
 import dev.ladle.run.RunLog;
 import dev.ladle.run.Status;
 import dev.ladle.testing.MemoryJournal;
+import dev.ladle.testing.WebServer;
 import dev.ladle.yaml.Expansion;
 import dev.ladle.yaml.Node;
 import dev.ladle.yaml.YamlReader;
@@ -36,11 +37,13 @@ import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.regex.Pattern;
@@ -51,15 +54,15 @@ class ResumeTest {
   @TempDir Path folder;
   private final List<String> printed = new CopyOnWriteArrayList<>();
   private final MemoryJournal journal = new MemoryJournal();
+  private final Map<String, Node.Mapping> written =
+      new HashMap<>(Map.of("local", YamlReader.read("local", "{type: sqlite, path: local.db}")));
 
   /** Gives one life of the process to the test. */
   private Ending live(String yaml, Journal kept, Function<RunSetup, Ending> life) {
     Secrets secrets = new Secrets();
     LocalFiles files = new LocalFiles(folder, false);
-    Node.Mapping local = YamlReader.read("local", "{type: sqlite, path: local.db}");
     try (Connections connections =
-            new Connections(
-                Map.of("local", local), ConnectionTypes.ALL, Expansion.NONE, files, secrets);
+            new Connections(written, ConnectionTypes.ALL, Expansion.NONE, files, secrets);
         SqlEngine sql =
             new SqlEngine(new SqlEngine.Limits(1 << 27, folder.resolve("scratch"), List.of()))) {
       Library library = new Library(Map.of("main", yaml)::get, connections);
@@ -177,6 +180,36 @@ class ResumeTest {
         .isEqualTo(Status.CANCELLED);
     assertThat(resume(job, journal).status()).isEqualTo(Status.CANCELLED);
     assertThat(printed).containsExactly("once");
+  }
+
+  @Test
+  void suspendingLetsAPipelineFinishItsCalls() {
+    String job =
+        """
+        tasks:
+          - id: post
+            type: pipeline
+            steps: [{id: one, type: generate, count: 1}, {id: call, type: http, connection: api, method: POST, path: /x}]
+          - {id: after, type: log, message: done}
+        """;
+    try (WebServer server = new WebServer()) {
+      written.put("api", YamlReader.read("api", "{type: http, url: '" + server.url() + "'}"));
+      live(
+          job,
+          journal,
+          setup -> {
+            Run run = launch(setup);
+            server.answer(
+                call -> {
+                  run.suspend();
+                  LockSupport.parkNanos(Duration.ofMillis(300).toNanos());
+                  return WebServer.Reply.json("{}");
+                });
+            return run.execute();
+          });
+      assertThat(resume(job, journal).status()).isEqualTo(Status.SUCCEEDED);
+      assertThat(server.calls()).hasSize(1);
+    }
   }
 
   private Ending stop(Run run, Consumer<Run> how, String after) {

@@ -1,7 +1,6 @@
 package dev.ladle.job.task;
 
 import dev.ladle.job.BoundStep;
-import dev.ladle.job.Definitions;
 import dev.ladle.job.Piping;
 import dev.ladle.job.Result;
 import dev.ladle.job.TaskContext;
@@ -10,7 +9,6 @@ import dev.ladle.yaml.Checked;
 import dev.ladle.yaml.Kind;
 import dev.ladle.yaml.Node;
 import dev.ladle.yaml.Option;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Runs a pipeline. */
@@ -50,11 +48,8 @@ public record PipelineTask(
 
   /** Its commit key makes its writes safe to repeat, but not its calls to another system. */
   @Override
-  public Optional<Boolean> landed(TaskContext context) {
-    Definitions definitions = context.setup().definitions();
-    boolean calls =
-        BoundStep.all(bind(context), definitions).stream()
-            .anyMatch(step -> step.entry().callsOut());
-    return calls ? Optional.empty() : Optional.of(false);
+  public boolean callsOut(TaskContext context) {
+    return BoundStep.all(bind(context), context.setup().definitions()).stream()
+        .anyMatch(step -> step.entry().callsOut());
   }
 }
