@@ -16,7 +16,8 @@ final class HomeOption {
   private @Nullable Path folder;
 
   Backup backup() {
-    return new Backup(get(), StoreLocation.of(get(), System.getenv()));
+    return new Backup(
+        get(), StoreLocation.of(get(), System.getenv()), get().keyFile(System.getenv()));
   }
 
   Home get() {

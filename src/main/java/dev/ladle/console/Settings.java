@@ -32,7 +32,7 @@ public record Settings(Home home, String host, int port, Map<String, String> env
   }
 
   public Path keyFile() {
-    return text("LADLE_KEY_FILE").map(Path::of).orElse(home.keys());
+    return home.keyFile(environment);
   }
 
   /** The address at which users reach the console, with no "/" at its end. */

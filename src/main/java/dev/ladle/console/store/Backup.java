@@ -28,7 +28,7 @@ import java.util.zip.ZipOutputStream;
  * A console in one zip file: "format", each table under "tables/", and the home folder under
  * "home/". It restores onto either kind of database.
  */
-public record Backup(Home home, StoreLocation location) {
+public record Backup(Home home, StoreLocation location, Path keyFile) {
   private static final String FORMAT = "format";
   private static final String TABLES = "tables/";
   private static final String FILES = "home/";
@@ -85,7 +85,7 @@ public record Backup(Home home, StoreLocation location) {
       }
       Set<Path> leftOut = new HashSet<>(Set.of(home.database(), home.temporary(), home.format()));
       if (!withKeys) {
-        leftOut.add(home.keys());
+        leftOut.addAll(List.of(home.keys(), keyFile.toAbsolutePath().normalize()));
       }
       Files.walkFileTree(home.folder(), new Packer(zip, leftOut));
     }

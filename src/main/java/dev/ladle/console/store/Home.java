@@ -4,6 +4,7 @@ import dev.ladle.connection.file.LocalFiles;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Map;
 
 /** The folder that holds all of a console's files. Consoles on one MariaDB share it. */
 public record Home(Path folder) {
@@ -28,6 +29,12 @@ public record Home(Path folder) {
 
   public Path database() {
     return folder.resolve("database");
+  }
+
+  /** Where the keys are: at LADLE_KEY_FILE, or else in this folder. */
+  public Path keyFile(Map<String, String> environment) {
+    String named = environment.getOrDefault("LADLE_KEY_FILE", "").strip();
+    return named.isEmpty() ? keys() : Path.of(named);
   }
 
   public Path keys() {

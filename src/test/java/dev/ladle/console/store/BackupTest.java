@@ -26,7 +26,7 @@ class BackupTest {
 
   private Backup embedded(String name) {
     Home home = new Home(folder.resolve(name));
-    return new Backup(home, StoreLocation.of(home, Map.of()));
+    return new Backup(home, StoreLocation.of(home, Map.of()), home.keyFile(Map.of()));
   }
 
   private Backup filled() throws IOException, SQLException {
@@ -60,16 +60,18 @@ class BackupTest {
     filled().save(folder.resolve("one.zip"), true);
     TestDatabase database = MariaDbServer.shared().newDatabase();
     StoreLocation server = new StoreLocation(database.url(), database.user(), database.password());
-    Backup second = new Backup(new Home(folder.resolve("second")), server);
+    Backup second =
+        new Backup(new Home(folder.resolve("second")), server, folder.resolve("second/own-keys"));
     second.restore(folder.resolve("one.zip"));
     assertThat(second.home().keys()).hasContent("key");
     assertThatThrownBy(
             () ->
-                new Backup(new Home(folder.resolve("x")), server)
+                new Backup(new Home(folder.resolve("x")), server, second.keyFile())
                     .restore(folder.resolve("one.zip")))
         .hasMessageContaining("is not empty");
     assertThat(folder.resolve("x")).isEmptyDirectory();
 
+    Files.writeString(second.keyFile(), "key");
     second.save(folder.resolve("two.zip"), false);
     Backup third = embedded("third");
     third.restore(folder.resolve("two.zip"));
@@ -77,6 +79,7 @@ class BackupTest {
     assertThat(sql(third, "select name from account where administrator")).containsExactly("Ann");
     assertThat(third.home().files("default").resolve("a.csv")).hasContent("n\n1\n");
     assertThat(third.home().keys()).doesNotExist();
+    assertThat(third.home().folder().resolve("own-keys")).doesNotExist();
   }
 
   @Test
