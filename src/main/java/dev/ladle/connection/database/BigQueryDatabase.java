@@ -186,7 +186,7 @@ final class BigQueryDatabase implements Database {
 
   @Override
   public Optional<Boolean> committed(String commitKey) {
-    return Optional.of(jobs.succeeded(commitKey, new Cancellation()));
+    return jobs.succeeded(commitKey, new Cancellation());
   }
 
   @Override

@@ -14,6 +14,7 @@ import java.net.HttpURLConnection;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
@@ -36,6 +37,10 @@ record BigQueryJobs(BigQueryApi api) {
           "jobInternalError",
           "rateLimitExceeded",
           "jobRateLimitExceeded");
+
+  /** Labels a job that may have changed something even if it failed. */
+  private static final Map<String, String> PIECEMEAL = Map.of("ladle_atomic", "false");
+
   private static final long LONGEST_POLL_MILLIS = 2000;
 
   /** A key for work that no other attempt needs to find. */
@@ -74,6 +79,7 @@ record BigQueryJobs(BigQueryApi api) {
       @Nullable Path upload,
       boolean atomic,
       Cancellation cancellation) {
+    JobConfiguration labelled = atomic ? work : work.clone().setLabels(PIECEMEAL);
     for (int number = 1, tries = 0; ; number++) {
       JobReference reference = reference(key, number, cancellation);
       boolean ours;
@@ -81,7 +87,9 @@ record BigQueryJobs(BigQueryApi api) {
       try {
         ours =
             start(
-                new Job().setJobReference(reference).setConfiguration(work), upload, cancellation);
+                new Job().setJobReference(reference).setConfiguration(labelled),
+                upload,
+                cancellation);
         done =
             await(reference, cancellation)
                 .orElseThrow(
@@ -127,13 +135,21 @@ record BigQueryJobs(BigQueryApi api) {
         || sent.get() > 1;
   }
 
-  /** Whether a job under this key has succeeded. It waits for one that is running. */
-  boolean succeeded(String key, Cancellation cancellation) {
+  /**
+   * Whether a job under this key has succeeded; empty if the last one failed part of the way. It
+   * waits for one that is running.
+   */
+  Optional<Boolean> succeeded(String key, Cancellation cancellation) {
+    boolean partly = false;
     for (int number = 1; ; number++) {
       Optional<Job> job = await(reference(key, number, cancellation), cancellation);
-      if (job.isEmpty() || job.get().getStatus().getErrorResult() == null) {
-        return job.isPresent();
+      if (job.isEmpty()) {
+        return partly ? Optional.empty() : Optional.of(false);
+      } else if (job.get().getStatus().getErrorResult() == null) {
+        return Optional.of(true);
       }
+      Map<String, String> labels = job.get().getConfiguration().getLabels();
+      partly = labels != null && labels.entrySet().containsAll(PIECEMEAL.entrySet());
     }
   }
 

@@ -66,7 +66,7 @@ final class BigQueryTransaction implements Transaction {
     this.key = key;
     this.turn = turn;
     this.cancellation = cancellation;
-    redundant = jobs.succeeded(key, cancellation);
+    redundant = jobs.succeeded(key, cancellation).orElse(false);
   }
 
   @Override

@@ -191,6 +191,16 @@ class BigQueryTest extends TableCase {
   }
 
   @Test
+  void aScriptThatFailedPartOfTheWayHasAnUnknownOutcome() {
+    assertThatThrownBy(
+            () ->
+                database()
+                    .execute("create table t (n int); insert into t values ('x')", "key", NEVER))
+        .hasMessageContaining("BigQuery says");
+    assertThat(database().committed("key")).isEmpty();
+  }
+
+  @Test
   void passingErrorsAreTriedAgainAndOthersShowTheirReason() throws IOException {
     service.refuseNext(403, "rateLimitExceeded", "Exceeded rate limits");
     assertThat(database().tableExists("t")).isFalse();
