@@ -16,6 +16,17 @@ tasks:
       - {id: order, type: sort, by: total desc}
       - {id: pick, type: select, columns: [name, total]}
       - {id: write, type: csv-output, path: "${day}.csv"}
+  - id: enlarge
+    type: pipeline
+    steps:
+      - {id: many, type: generate, count: 40000}
+      - {id: fill, type: compute, columns: {day: "date '2024-01-01'", price: n * 0.01, name: "'a, long name'"}}
+      - {id: write, type: csv-output, path: large.csv}
+  - id: copy
+    type: pipeline
+    steps:
+      - {id: read, type: csv-input, path: large.csv}
+      - {id: write, type: csv-output, path: copy.csv}
   - id: store
     type: pipeline
     steps:

@@ -30,5 +30,10 @@ public sealed interface Plan {
    * @param select the list of expressions to write
    * @param options those of COPY
    */
-  record Copy(String select, Path file, String options) implements Plan {}
+  record Copy(String select, Path file, String options, Finish finish) implements Plan {}
+
+  /** What is left to do to a file once DuckDB has written it. */
+  interface Finish {
+    void run() throws IOException;
+  }
 }

@@ -37,6 +37,15 @@ class FormatsTest extends PipelineCase {
   }
 
   @Test
+  void xmlWithAPackedNameIsPackedAndReadsBack() {
+    pipelines
+        .run("- {id: two, type: generate, count: 2}\n- {id: out, type: xml-output, path: a.xml.gz}")
+        .succeeded();
+    assertThat(shown("- {id: read, type: xml-input, path: a.xml.gz, rows: row}"))
+        .containsExactly("n", "1", "2");
+  }
+
+  @Test
   void xmlFlattensChildrenAndResolvesNoEntity() throws IOException {
     pipelines.write(
         "a.xml",

@@ -37,6 +37,9 @@ final class Chunks {
   /** What becomes of the rows that were applied, and of those that were left out. */
   record Fates(Consumer<Row> applied, Consumer<Row> leftOut) {}
 
+  /** Chunks start small, so that the database is soon at work, and grow to need few round trips. */
+  private static final long FIRST_WEIGHT = 1 << 20;
+
   private static final long MOST_WEIGHT = 8 << 20;
   private static final int MOST_NAMED = 4;
 
@@ -51,6 +54,7 @@ final class Chunks {
   private final Action action;
   private final Fates fates;
   private long applied;
+  private long mostWeight = FIRST_WEIGHT;
   private boolean ended;
 
   /**
@@ -99,7 +103,7 @@ final class Chunks {
 
   private List<Entry> read(UnaryOperator<Row> fit) {
     List<Entry> chunk = new ArrayList<>();
-    for (long weight = 0; weight < MOST_WEIGHT && !ended; ) {
+    for (long weight = 0; weight < mostWeight && !ended; ) {
       Row row = feed.next();
       if (row == null) {
         ended = true;
@@ -112,6 +116,7 @@ final class Chunks {
         }
       }
     }
+    mostWeight = Math.min(MOST_WEIGHT, mostWeight + FIRST_WEIGHT);
     return chunk;
   }
 

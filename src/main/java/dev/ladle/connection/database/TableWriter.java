@@ -208,6 +208,16 @@ final class TableWriter {
     } catch (BadValue unfit) {
       throw unfit.in(table.columns().get(index).name());
     }
-    return row.with(cells);
+    // A chunk is held while the database works, and most rows fit as they are.
+    return isSame(cells, row.cells()) ? row : row.with(cells);
+  }
+
+  @SuppressWarnings("ReferenceEquality")
+  private static boolean isSame(@Nullable Object[] some, @Nullable Object[] others) {
+    boolean same = some.length == others.length;
+    for (int index = 0; same && index < some.length; index++) {
+      same = some[index] == others[index];
+    }
+    return same;
   }
 }

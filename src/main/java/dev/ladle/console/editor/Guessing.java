@@ -42,7 +42,7 @@ final class Guessing {
     return TYPES.contains(Nodes.textOf(step, "type"));
   }
 
-  /** The step with what was guessed. A column that it already declares stays as it is. */
+  /** The step with what was guessed. A column that is found keeps what is declared for it. */
   static Node.Mapping complete(Node.Mapping step, @Nullable String task, Previews previews) {
     FileStore store =
         previews

@@ -61,7 +61,8 @@ public record KettleSelect(
             IntStream.range(0, names.size())
                 .mapToObj(at -> cell(sources.get(at)) + " AS " + Sql.name(output.get(at).name())),
             Sql.ORIGIN);
-    return new Plan.Sql(Relation.of(output, from -> "SELECT " + list + " FROM " + from.stream(0)));
+    return new Plan.Sql(
+        Relation.oneForOne(output, from -> "SELECT " + list + " FROM " + from.stream(0)));
   }
 
   private String cell(Column column) {

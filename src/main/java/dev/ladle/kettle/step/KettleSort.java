@@ -39,7 +39,7 @@ public record KettleSort(
                   + " FROM "
                   + rows.table()
                   + " ORDER BY "
-                  + Sql.list(keys.stream(), rows.row());
+                  + Sql.list(keys.stream(), rows.tieBreaker());
             }));
   }
 

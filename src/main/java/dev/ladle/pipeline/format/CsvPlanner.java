@@ -5,8 +5,8 @@ import dev.ladle.data.ColumnType;
 import dev.ladle.data.DecimalMark;
 import dev.ladle.pipeline.Plan;
 import dev.ladle.pipeline.StepContext;
-import dev.ladle.pipeline.format.PlainCsv.Check;
-import dev.ladle.pipeline.format.PlainCsv.Rule;
+import dev.ladle.pipeline.format.PlainGrammar.Check;
+import dev.ladle.pipeline.format.PlainGrammar.Rule;
 import dev.ladle.pipeline.sql.Relation;
 import dev.ladle.pipeline.sql.Sql;
 import java.io.IOException;
@@ -56,13 +56,14 @@ public final class CsvPlanner {
   }
 
   public Plan plan() throws IOException {
-    if (!suitsDuckDb() || !context.askToSkipLines()) {
+    Optional<List<String>> header = headerForDuckDb();
+    if (header.isEmpty() || !context.askToSkipLines()) {
       table.survey(Long.MAX_VALUE);
       return table.plan(context);
     }
     // If the first records' types hold every cell, they are the whole file's types too.
     context.sql().warm();
-    table.survey(SAMPLE_RECORDS);
+    table.survey(header.get().size() > options.declared().size() ? SAMPLE_RECORDS : 1);
     Optional<List<Check>> sampled = checks();
     if (sampled.isPresent() && arePlain(sampled.get())) {
       return fused();
@@ -74,7 +75,8 @@ public final class CsvPlanner {
         : table.plan(context);
   }
 
-  private boolean suitsDuckDb() throws IOException {
+  /** The header that the files share, if they are large and of a kind that DuckDB can read. */
+  private Optional<List<String>> headerForDuckDb() throws IOException {
     long bytes = 0;
     for (SourceFile file : files) {
       bytes += Files.size(file.local());
@@ -84,8 +86,8 @@ public final class CsvPlanner {
             && format.header()
             && format.quote() == CsvFormat.Quote.DOUBLE
             && delimiter.text().matches("[,;|\t]");
-    if (!usual || bytes < LEAST_NATIVE_BYTES) {
-      return false;
+    if (!usual || bytes < LEAST_NATIVE_BYTES || format.keepEmptyRows()) {
+      return Optional.empty();
     }
     Set<List<String>> headers = new HashSet<>();
     for (SourceFile file : files) {
@@ -95,11 +97,11 @@ public final class CsvPlanner {
         if (SourceFile.isGzip(file.path())
             || reader.headerLine() != 1
             || !opened.dialect().equals(new CsvGrid.Dialect(delimiter, '"', false))) {
-          return false;
+          return Optional.empty();
         }
       }
     }
-    return headers.size() == 1 && !format.keepEmptyRows();
+    return headers.size() == 1 ? headers.stream().findAny() : Optional.empty();
   }
 
   /** Empty if some column's cells need Ladle's own parser. */
@@ -158,6 +160,6 @@ public final class CsvPlanner {
                 Sql.files(files.stream().map(file -> file.local().toString()).toList()),
                 types,
                 Sql.string(delimiter.text()));
-    return new Plan.Sql(Relation.of(table.columns(), sources -> select));
+    return new Plan.Sql(Relation.streaming(table.columns(), sources -> select));
   }
 }

@@ -5,6 +5,7 @@ import dev.ladle.data.BadValue;
 import dev.ladle.data.Columns;
 import dev.ladle.data.Encoding;
 import dev.ladle.data.Row;
+import dev.ladle.data.TextBytes;
 import dev.ladle.pipeline.Flow;
 import dev.ladle.pipeline.Plan;
 import dev.ladle.pipeline.commit.FileWriting;
@@ -18,13 +19,14 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.zip.GZIPOutputStream;
 
 /** Writes a file of a line for each row, compressed if its name ends in .gz. */
 public record LineOutput(String path, Encoding encoding, String header, String newline) {
-  /** Makes a row's line, with its end, or throws a {@link BadValue}. */
+  private static final int BUFFER = 1 << 16;
+
+  /** Adds a row's line, with its end. */
   public interface Lines {
-    String of(Row row) throws IOException;
+    void write(Row row, TextBytes out) throws IOException;
   }
 
   /** How lines are added to a file that is already there. */
@@ -52,14 +54,10 @@ public record LineOutput(String path, Encoding encoding, String header, String n
       throw new Failure("the header has a character that " + encoding + " lacks");
     }
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-    try (OutputStream out = compressed(bytes)) {
+    try (OutputStream out = SourceFile.packing(path, bytes)) {
       out.write(text.getBytes(charset()));
     }
     return bytes.toByteArray();
-  }
-
-  private OutputStream compressed(OutputStream out) throws IOException {
-    return SourceFile.isGzip(path) ? new GZIPOutputStream(out, 1 << 16) : out;
   }
 
   public Plan plan(Columns columns, Path staged, Lines lines) {
@@ -67,20 +65,13 @@ public record LineOutput(String path, Encoding encoding, String header, String n
   }
 
   private void write(Columns columns, Path staged, Lines lines, Flow flow) {
-    Charset charset = charset();
     try (OutputStream file = Files.newOutputStream(staged)) {
       file.write(headerBytes());
-      try (OutputStream out = new BufferedOutputStream(compressed(file), 1 << 16)) {
-        for (Row row = flow.next(); row != null; row = flow.next()) {
-          String line = lines.of(row);
-          byte[] bytes = line.getBytes(charset);
-          // Some encoders swap in a look-alike without complaint, so the bytes are read back.
-          if (encoding.isUtf8() || new String(bytes, charset).equals(line)) {
-            out.write(bytes);
-            flow.emit(row);
-          } else {
-            flow.reject(row, lacking(columns, row, charset));
-          }
+      try (OutputStream out = new BufferedOutputStream(SourceFile.packing(path, file), BUFFER)) {
+        if (encoding.isUtf8()) {
+          writeUtf8(lines, flow, out);
+        } else {
+          writeEncoded(columns, lines, flow, out);
         }
       }
     } catch (IOException failed) {
@@ -88,7 +79,43 @@ public record LineOutput(String path, Encoding encoding, String header, String n
     }
   }
 
-  private String lacking(Columns columns, Row row, Charset charset) {
+  private static void writeUtf8(Lines lines, Flow flow, OutputStream out) throws IOException {
+    TextBytes pending = new TextBytes(1024);
+    for (Row row = flow.next(); row != null; row = flow.next()) {
+      lines.write(row, pending);
+      flow.emit(row);
+      if (pending.size() >= BUFFER) {
+        pending.writeTo(out);
+        pending.clear();
+      }
+    }
+    pending.writeTo(out);
+  }
+
+  private void writeEncoded(Columns columns, Lines lines, Flow flow, OutputStream out)
+      throws IOException {
+    Charset charset = charset();
+    TextBytes pending = new TextBytes(1024);
+    for (Row row = flow.next(); row != null; row = flow.next()) {
+      pending.clear();
+      lines.write(row, pending);
+      String line = pending.toString();
+      byte[] bytes = line.getBytes(charset);
+      // Some encoders swap in a look-alike without complaint, so the bytes are read back.
+      boolean same = new String(bytes, charset).equals(line);
+      // Half of a surrogate pair has become a "?" by now.
+      Optional<String> lack =
+          same && !line.contains("?") ? Optional.empty() : lacking(columns, row, charset);
+      if (same && lack.isEmpty()) {
+        out.write(bytes);
+        flow.emit(row);
+      } else {
+        flow.reject(row, lack.orElse("the delimiter has a character that " + encoding + " lacks"));
+      }
+    }
+  }
+
+  private Optional<String> lacking(Columns columns, Row row, Charset charset) {
     for (int index = 0; index < row.size(); index++) {
       String text = Objects.requireNonNullElse(row.text(index), "");
       Optional<String> lacked =
@@ -97,10 +124,12 @@ public record LineOutput(String path, Encoding encoding, String header, String n
               .filter(each -> !new String(each.getBytes(charset), charset).equals(each))
               .findFirst();
       if (lacked.isPresent()) {
-        return "column '%s': %s has '%s', which %s lacks"
-            .formatted(columns.get(index).name(), BadValue.shown(text), lacked.get(), encoding);
+        return Optional.of(
+            "column '%s': %s has '%s', which %s lacks"
+                .formatted(
+                    columns.get(index).name(), BadValue.shown(text), lacked.get(), encoding));
       }
     }
-    return "the delimiter has a character that " + encoding + " lacks";
+    return Optional.empty();
   }
 }

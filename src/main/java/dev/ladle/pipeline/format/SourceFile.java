@@ -11,6 +11,7 @@ import dev.ladle.pipeline.StepContext;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -19,6 +20,7 @@ import java.util.Locale;
 import java.util.Objects;
 import java.util.function.Supplier;
 import java.util.zip.GZIPInputStream;
+import java.util.zip.GZIPOutputStream;
 import org.jspecify.annotations.Nullable;
 
 /** A file to read: its path as the definition reaches it, and where its bytes are. */
@@ -54,6 +56,10 @@ public record SourceFile(String path, Path local) {
         .map(
             entry -> new SourceFile(entry.path(), store.fetch(entry.path(), scratch, cancellation)))
         .toList();
+  }
+
+  public static OutputStream packing(String path, OutputStream out) throws IOException {
+    return isGzip(path) ? new GZIPOutputStream(out, 1 << 16) : out;
   }
 
   public static boolean isGzip(String path) {

@@ -19,7 +19,8 @@ record Append() implements Step.RowByRow {
   @Override
   public Plan plan(StepContext context) {
     if (context.inputs().size() == 1) {
-      return new Plan.Sql(Relation.of(context.input(), sources -> "FROM " + sources.stream(0)));
+      return new Plan.Sql(
+          Relation.oneForOne(context.input(), sources -> "FROM " + sources.stream(0)));
     }
     Columns all = Columns.NONE;
     for (StepContext.Input input : context.inputs()) {

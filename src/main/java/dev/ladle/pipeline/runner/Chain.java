@@ -14,10 +14,11 @@ import dev.ladle.pipeline.sql.Callbacks;
 import dev.ladle.pipeline.sql.Relation;
 import dev.ladle.pipeline.sql.Relation.Mark;
 import dev.ladle.pipeline.sql.Sql;
-import dev.ladle.pipeline.sql.SqlEngine;
 import dev.ladle.pipeline.sql.SqlFailure;
+import dev.ladle.pipeline.sql.SqlInstance;
 import dev.ladle.pipeline.sql.SqlSession;
 import dev.ladle.pipeline.sql.Wire;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.EnumSet;
@@ -25,6 +26,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One DuckDB statement: a stage that SQL expresses, with all those fused into it. */
@@ -46,20 +48,23 @@ final class Chain {
 
   private final Execution execution;
   private final Station tail;
-  private final SqlEngine engine;
+  private final SqlInstance engine;
   private final Callbacks.Hooks hooks;
   private final List<String> tables = new ArrayList<>();
 
-  Chain(Execution execution, Station tail, SqlEngine engine) {
+  Chain(Execution execution, Station tail, SqlInstance engine) {
     this.execution = execution;
     this.tail = tail;
     this.engine = engine;
     this.hooks = engine.callbacks().new Hooks();
   }
 
-  void run() {
+  void run() throws IOException {
     try (hooks) {
       execute(statement());
+      if (tail.plan() instanceof Plan.Copy copy) {
+        copy.finish().run();
+      }
     } catch (BadRowMet met) {
       met.report.run();
     } finally {
@@ -100,7 +105,7 @@ final class Chain {
             .with(new Column(Mark.MISS.column(), ColumnType.BOOLEAN));
     if (relation.marks().isEmpty()) {
       return hooks.drain(
-          body(tail),
+          body(tail, List.of()),
           relation.columns(),
           rows -> {
             rows.forEach(tail::emit);
@@ -122,7 +127,7 @@ final class Chain {
             + ", "
             + marks
             + " FROM "
-            + body(tail)
+            + body(tail, List.of())
             + ")";
     return hooks.drain(from, sent, rows -> route(rows, relation.columns().size()));
   }
@@ -169,7 +174,7 @@ final class Chain {
   private Relation relation(Station station) {
     return station.plan() instanceof Plan.Sql sql
         ? sql.relation()
-        : Relation.of(
+        : Relation.oneForOne(
             execution.inputOf(station.stage), sources -> "SELECT * FROM " + sources.stream(0));
   }
 
@@ -178,56 +183,92 @@ final class Chain {
    * volatile function gives, so DuckDB can move it nowhere, and each count is as if unfused.
    */
   private String counted(Station station) {
+    return counted(station, List.of());
+  }
+
+  /**
+   * {@code followers} are the stages after it that put out just as many rows, and share its count.
+   */
+  private String counted(Station station, List<Station> followers) {
     Relation relation = relation(station);
-    String token =
-        hooks.tally(
-            count -> {
-              tail.cancellation.check();
-              station.rows.add(count);
-            });
-    if (relation.marks().contains(Mark.ROUTE)) {
-      String elsewhere = "false";
-      int rejected = station.stage.step().outlets().indexOf("rejected") + 1;
-      if (station.stage.step().outlets().size() > Math.min(rejected, 1)) {
-        elsewhere =
-            "CASE WHEN %s NOT IN (-1, %s) THEN NOT %s ELSE false END"
-                .formatted(Mark.ROUTE.column(), rejected, token);
-      }
-      token =
-          "CASE WHEN " + Mark.ROUTE.column() + " = 0 THEN " + token + " ELSE " + elsewhere + " END";
-    }
+    List<Station> alike = Stream.concat(Stream.of(station), followers.stream()).toList();
+    boolean shares = isAlikeItsInput(station);
+    String token = shares ? "true" : routed(station, tally(alike));
     if (relation.marks().contains(Mark.BAD)) {
-      String report =
-          hooks.report(
-              (bad, origin) -> {
-                throw new BadRowMet(() -> reject(station, bad, origin));
-              });
       token =
-          "CASE WHEN " + Mark.BAD.column() + " IS NULL THEN " + token + " ELSE " + report + " END";
+          "CASE WHEN %s THEN %s ELSE %s END".formatted(Relation.GOOD, token, reporting(station));
     }
     if (relation.marks().contains(Mark.MISS)) {
       token =
-          "CASE WHEN (CASE WHEN "
-              + Mark.MISS.column()
-              + " THEN "
-              + hooks.tally(station.misses::add)
-              + " ELSE true END) THEN "
-              + token
-              + " END";
+          "CASE WHEN (CASE WHEN %s THEN %s ELSE true END) THEN %s END"
+              .formatted(Mark.MISS.column(), hooks.tally(station.misses::add), token);
     }
-    return "(SELECT %s FROM (SELECT *, %s AS %s FROM %s) WHERE %s)"
-        .formatted(Sql.names(relation.columns(), Sql.ORIGIN), token, TOKEN, body(station), TOKEN);
+    String rows = body(station, shares ? alike : List.of());
+    return shares && relation.marks().isEmpty()
+        ? rows
+        : "(SELECT %s FROM (SELECT *, %s AS %s FROM %s) WHERE %s)"
+            .formatted(Sql.names(relation.columns(), Sql.ORIGIN), token, TOKEN, rows, TOKEN);
   }
 
-  private String body(Station station) {
-    return "(" + relation(station).query().select(new Inputs(station)) + ")";
+  /** A bad row would make its count differ, unless that pass is thrown away. */
+  private boolean isAlikeItsInput(Station station) {
+    Relation relation = relation(station);
+    return (relation.pace() == Relation.Pace.ONE_FOR_ONE
+            || relation.pace() == Relation.Pace.MATCHING)
+        && station.intake(0) == null
+        && !relation.marks().contains(Mark.ROUTE)
+        && (!relation.marks().contains(Mark.BAD) || execution.skippedLines());
+  }
+
+  private String tally(List<Station> stations) {
+    return hooks.tally(
+        count -> {
+          tail.cancellation.check();
+          stations.forEach(each -> each.rows.add(count));
+        });
+  }
+
+  /** True for the rows of the main way. Those of other outlets, but for rejected, count too. */
+  private String routed(Station station, String tally) {
+    if (!relation(station).marks().contains(Mark.ROUTE)) {
+      return tally;
+    }
+    List<String> outlets = station.stage.step().outlets();
+    int rejected = outlets.indexOf("rejected") + 1;
+    String elsewhere =
+        outlets.size() > Math.min(rejected, 1)
+            ? "CASE WHEN %s NOT IN (-1, %s) THEN NOT %s ELSE false END"
+                .formatted(Mark.ROUTE.column(), rejected, tally(List.of(station)))
+            : "false";
+    return "CASE WHEN %s = 0 THEN %s ELSE %s END".formatted(Mark.ROUTE.column(), tally, elsewhere);
+  }
+
+  /** The call that ends the statement at a bad row. */
+  private String reporting(Station station) {
+    if (execution.skippedLines()) {
+      // The pass that follows will name the row, so this one need not read its other cells.
+      return hooks.tally(
+          count -> {
+            throw new StepFailure("step '" + station.stage.id() + "' met a bad row", true);
+          });
+    }
+    return hooks.report(
+        (bad, origin) -> {
+          throw new BadRowMet(() -> reject(station, bad, origin));
+        });
+  }
+
+  private String body(Station station, List<Station> followers) {
+    return "(" + relation(station).query().select(new Inputs(station, followers)) + ")";
   }
 
   private final class Inputs implements Relation.Sources {
     private final Station station;
+    private final List<Station> followers;
 
-    Inputs(Station station) {
+    Inputs(Station station, List<Station> followers) {
       this.station = station;
+      this.followers = followers;
     }
 
     @Override
@@ -235,7 +276,7 @@ final class Chain {
       Stage.Edge edge = station.stage.inputs().get(input);
       Fanout.Buffer buffer = station.intake(input);
       return buffer == null
-          ? counted(execution.station(edge.from()))
+          ? counted(execution.station(edge.from()), input == 0 ? followers : List.of())
           : hooks.feed(execution.columnsOf(edge), buffer::take);
     }
 
@@ -271,7 +312,8 @@ final class Chain {
           : fixed + number("SELECT " + lengths + "0 FROM " + table.table());
     }
 
-    private long number(String select) {
+    @Override
+    public long number(String select) {
       return Long.parseLong(Objects.requireNonNull(execute(select).get(0)[0]));
     }
 

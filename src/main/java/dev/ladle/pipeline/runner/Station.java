@@ -115,6 +115,11 @@ final class Station implements Flow {
     return intake == null ? null : intake.buffer;
   }
 
+  /** Whether some of its rows come through a buffer. */
+  boolean isFed() {
+    return !intakes.isEmpty();
+  }
+
   void leaveInputs() {
     intakes.values().forEach(intake -> intake.buffer.leave());
   }

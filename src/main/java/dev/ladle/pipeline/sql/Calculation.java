@@ -181,6 +181,10 @@ public final class Calculation {
         sources -> select(select.toString(), sources.stream(0)),
         marks,
         fallible,
+        // An expression that cannot be guarded may be an unnest().
+        reorders
+            ? Relation.Pace.GATHERING
+            : fallible ? Relation.Pace.STREAMING : Relation.Pace.ONE_FOR_ONE,
         (reason, row, session) ->
             breach != null && reason.startsWith("!")
                 ? breach.words().apply(reason.substring(1), row)

@@ -14,13 +14,13 @@ import org.jspecify.annotations.Nullable;
 final class ParquetCursor implements RowCursor {
   private static final int PAGE = 20_000;
 
-  private final SqlEngine engine;
+  private final SqlInstance engine;
   private final ParquetFiles files;
   private Iterator<@Nullable String[]> page = Collections.emptyIterator();
   private long read;
   private boolean more;
 
-  ParquetCursor(SqlEngine engine, ParquetFiles files) {
+  ParquetCursor(SqlInstance engine, ParquetFiles files) {
     this.engine = engine;
     this.files = files;
     this.more = files.columns().size() > 0;

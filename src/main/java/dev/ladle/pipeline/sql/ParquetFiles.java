@@ -58,12 +58,12 @@ public record ParquetFiles(Columns columns, String list, String from) {
   }
 
   public Plan plan() {
-    return new Plan.Sql(Relation.of(columns, sources -> select()));
+    return new Plan.Sql(Relation.streaming(columns, sources -> select()));
   }
 
   /** The plan that writes rows of these columns to a Parquet file. */
   public static Plan writer(Columns columns, Path file) {
-    return new Plan.Copy(written(columns), file, OPTIONS);
+    return new Plan.Copy(written(columns), file, OPTIONS, () -> {});
   }
 
   private static String written(Columns columns) {
@@ -75,7 +75,7 @@ public record ParquetFiles(Columns columns, String list, String from) {
   }
 
   public void copyTo(Path file, SqlEngine engine, Cancellation cancellation) {
-    try (SqlSession session = engine.session(ZoneId.systemDefault(), cancellation)) {
+    try (SqlSession session = engine.parallel().session(ZoneId.systemDefault(), cancellation)) {
       session.execute(
           "COPY (SELECT "
               + written(columns)

@@ -17,7 +17,31 @@ import java.util.function.Function;
  * @param fallible whether its SQL can fail as a whole, and not only by marking rows as bad
  */
 public record Relation(
-    Columns columns, Query query, Set<Mark> marks, boolean fallible, Explainer explainer) {
+    Columns columns,
+    Query query,
+    Set<Mark> marks,
+    boolean fallible,
+    Pace pace,
+    Explainer explainer) {
+  /** How rows come out, for those that go in. */
+  public enum Pace {
+    /** One for each, at once, unless it has a route. */
+    ONE_FOR_ONE,
+    /** One for each row of its first input, unless it has a route; it may hold them all. */
+    MATCHING,
+    /** Any number, with only a few held at a time. */
+    STREAMING,
+    /** It may hold them all. */
+    GATHERING;
+
+    public boolean mayHoldAll() {
+      return this == MATCHING || this == GATHERING;
+    }
+  }
+
+  /** The column, beside {@link Mark#BAD}, that says only whether a row is good. */
+  public static final String GOOD = Sql.HIDDEN + "good";
+
   /** A hidden column by which a step tells the planner about each row. */
   public enum Mark {
     /** 0 for the main way, n for the step's nth outlet, and -1 to drop the row. */
@@ -54,12 +78,20 @@ public record Relation(
      */
     String serial(String from);
 
+    /** Runs a query of one number now. */
+    long number(String select);
+
     /** Roughly the bytes that some columns of a table would take in memory. */
     long weigh(Stored table, Columns columns);
   }
 
   /** A table whose {@code row} numbers its rows in their order. */
-  public record Stored(String table, String row, long rows) {}
+  public record Stored(String table, String row, long rows) {
+    /** The last key of a stable sort. A shorter key sorts faster. */
+    public String tieBreaker() {
+      return rows < Integer.MAX_VALUE ? row + "::UINTEGER" : row;
+    }
+  }
 
   /** Words the reason that {@link #bad} was given. */
   public interface Explainer {
@@ -68,16 +100,24 @@ public record Relation(
 
   /** A relation that marks no rows and cannot fail. */
   public static Relation of(Columns columns, Query query) {
-    return marking(columns, query);
+    return new Relation(
+        columns, query, Set.of(), false, Pace.GATHERING, (reason, input, session) -> reason);
   }
 
-  public static Relation marking(Columns columns, Query query, Mark... marks) {
-    return new Relation(columns, query, Set.of(marks), false, (reason, input, session) -> reason);
+  public static Relation oneForOne(Columns columns, Query query) {
+    return new Relation(
+        columns, query, Set.of(), false, Pace.ONE_FOR_ONE, (reason, input, session) -> reason);
+  }
+
+  public static Relation streaming(Columns columns, Query query, Mark... marks) {
+    return new Relation(
+        columns, query, Set.of(marks), false, Pace.STREAMING, (reason, input, session) -> reason);
   }
 
   /** A relation that holds a user's SQL which cannot be guarded row by row. */
   public static Relation fallible(Columns columns, Query query) {
-    return new Relation(columns, query, Set.of(), true, (reason, input, session) -> reason);
+    return new Relation(
+        columns, query, Set.of(), true, Pace.GATHERING, (reason, input, session) -> reason);
   }
 
   /**
@@ -91,11 +131,7 @@ public record Relation(
         Sql.list(
             input.list().stream().map(column -> Sql.text(cell.apply(column), column.type())),
             reason);
-    return "CASE WHEN "
-        + reason
-        + " IS NOT NULL THEN to_json(["
-        + texts
-        + "])::VARCHAR END AS "
-        + Mark.BAD.column();
+    return "CASE WHEN %1$s IS NOT NULL THEN to_json([%2$s])::VARCHAR END AS %3$s, %1$s IS NULL AS %4$s"
+        .formatted(reason, texts, Mark.BAD.column(), GOOD);
   }
 }

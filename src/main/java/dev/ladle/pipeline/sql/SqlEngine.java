@@ -6,26 +6,17 @@ import dev.ladle.core.Failure;
 import dev.ladle.core.Threads;
 import dev.ladle.data.RowCursor;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.time.ZoneId;
-import java.time.ZoneOffset;
-import java.util.ArrayDeque;
-import java.util.Deque;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
-import java.util.Properties;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
-import org.duckdb.DuckDBConnection;
-import org.duckdb.DuckDBDriver;
-import org.jspecify.annotations.Nullable;
 
-/** One run's DuckDB instance, opened on first use. */
+/**
+ * One run's DuckDB. While one of its workers has a statement's only task, the calling thread spins
+ * on a core of its own; so statements that can use only one thread get an instance with no workers.
+ */
 public final class SqlEngine implements AutoCloseable {
   /**
    * @param memory the bytes that it may hold before it spills
@@ -34,123 +25,48 @@ public final class SqlEngine implements AutoCloseable {
    */
   public record Limits(long memory, Path scratch, List<Path> confinedTo) {}
 
-  /**
-   * With common subexpressions, try() lets errors through. The next two could make a lookup's rows
-   * the side that is hashed, which loses their order. The rest move work below a step's count.
-   */
-  private static final String DISABLED_OPTIMIZERS =
-      "common_subexpressions,join_order,build_side_probe_side,join_filter_pushdown,late_materialization,common_subplan";
-
   /** Threads that write in order each hold rows back, which cannot spill. */
   private static final long MEMORY_PER_THREAD = 256L << 20;
 
   private static final int MOST_DESCRIBED = 512;
 
   private final Limits limits;
-  private final Callbacks callbacks = new Callbacks();
+  private final SqlInstance serial;
+  private final SqlInstance parallel;
   private final Map<String, List<Described>> described = new ConcurrentHashMap<>();
-  private final Map<ZoneId, Deque<DuckDBConnection>> idle = new HashMap<>();
-  private @Nullable DuckDBConnection root;
 
   public SqlEngine(Limits limits) {
     this.limits = limits;
+    long threads =
+        Math.min(Runtime.getRuntime().availableProcessors(), limits.memory() / MEMORY_PER_THREAD);
+    serial = new SqlInstance(limits, 1);
+    parallel = threads > 1 ? new SqlInstance(limits, threads) : serial;
   }
 
   public Limits limits() {
     return limits;
   }
 
-  /** Starts opening the instance, which takes a while the first time in a process. */
+  /** For statements that hold few rows at a time, since its memory is not counted with the rest. */
+  public SqlInstance serial() {
+    return serial;
+  }
+
+  public SqlInstance parallel() {
+    return parallel;
+  }
+
+  /** Starts loading DuckDB, which takes a while the first time in a process. */
   public void warm() {
     Threads.pool()
         .execute(
             () -> {
               try {
-                root();
+                serial.root();
               } catch (Failure later) {
                 // The first use meets it again, and reports it.
               }
             });
-  }
-
-  private synchronized DuckDBConnection root() {
-    if (root == null) {
-      try {
-        root = open();
-      } catch (SQLException failed) {
-        throw new SqlFailure(failed);
-      } catch (IOException failed) {
-        throw Failure.of("cannot make the folder " + limits.scratch(), failed);
-      }
-    }
-    return root;
-  }
-
-  private DuckDBConnection open() throws SQLException, IOException {
-    Files.createDirectories(limits.scratch());
-    Properties settings = new Properties();
-    settings.setProperty("autoinstall_known_extensions", "false");
-    settings.setProperty("autoload_known_extensions", "false");
-    settings.setProperty("enable_external_file_cache", "false");
-    settings.setProperty("memory_limit", limits.memory() + "B");
-    settings.setProperty("temp_directory", limits.scratch().resolve("spill").toString());
-    long threads =
-        Math.min(
-            Runtime.getRuntime().availableProcessors(),
-            Math.max(1, limits.memory() / MEMORY_PER_THREAD));
-    settings.setProperty("threads", String.valueOf(threads));
-    DuckDBConnection connection =
-        (DuckDBConnection) new DuckDBDriver().connect("jdbc:duckdb:", settings);
-    try (var statement = connection.createStatement()) {
-      statement.execute(
-          "SET disabled_optimizers = '"
-              + DISABLED_OPTIMIZERS
-              + "'; SET GLOBAL ieee_floating_point_ops = false");
-      if (!limits.confinedTo().isEmpty()) {
-        String folders =
-            Stream.concat(limits.confinedTo().stream(), Stream.of(limits.scratch()))
-                .map(folder -> Sql.string(folder.toAbsolutePath().normalize() + "/"))
-                .collect(Collectors.joining(", "));
-        // DuckDB lets neither be undone while the instance lives.
-        statement.execute(
-            "SET allowed_directories = [" + folders + "]; SET enable_external_access = false");
-      }
-    }
-    return connection;
-  }
-
-  /** A session in which times without an offset are in this zone. */
-  public synchronized SqlSession session(ZoneId zone, Cancellation cancellation) {
-    DuckDBConnection spare = idle.computeIfAbsent(zone, unused -> new ArrayDeque<>()).poll();
-    DuckDBConnection connection = spare == null ? connect(zone) : spare;
-    return new SqlSession(connection, cancellation, () -> giveBack(zone, connection));
-  }
-
-  private DuckDBConnection connect(ZoneId zone) {
-    try {
-      DuckDBConnection connection = (DuckDBConnection) root().duplicate();
-      try (var statement = connection.createStatement()) {
-        // Otherwise a slow source's rows wait in the statement until more have gathered.
-        statement.execute("SET enable_caching_operators = false");
-        if (!zone.equals(ZoneId.systemDefault())) {
-          statement.execute("SET TimeZone = " + Sql.string(zoneName(zone)));
-        }
-      }
-      return connection;
-    } catch (SQLException failed) {
-      throw new SqlFailure(failed);
-    }
-  }
-
-  private static String zoneName(ZoneId zone) {
-    if (zone.normalized() instanceof ZoneOffset offset && offset.getTotalSeconds() % 3600 == 0) {
-      return String.format(Locale.ROOT, "Etc/GMT%+d", -offset.getTotalSeconds() / 3600);
-    }
-    return zone.getId();
-  }
-
-  private synchronized void giveBack(ZoneId zone, DuckDBConnection connection) {
-    idle.computeIfAbsent(zone, unused -> new ArrayDeque<>()).push(connection);
   }
 
   /**
@@ -170,35 +86,21 @@ public final class SqlEngine implements AutoCloseable {
   }
 
   public List<Described> describeAfresh(String select) {
-    try (SqlSession session = session(ZoneId.systemDefault(), new Cancellation())) {
+    try (SqlSession session = serial.session(ZoneId.systemDefault(), new Cancellation())) {
       return session.describe(select);
     }
   }
 
-  /** The functions by which statements call Java. */
-  public synchronized Callbacks callbacks() {
-    callbacks.attach(root());
-    return callbacks;
-  }
-
   /** The rows of result files, in order. With no files there are no columns. */
   public RowCursor read(List<String> files) {
-    return new ParquetCursor(this, ParquetFiles.of(this, files));
+    return new ParquetCursor(serial, ParquetFiles.of(this, files));
   }
 
   @Override
-  public synchronized void close() {
+  public void close() {
     try {
-      for (Deque<DuckDBConnection> connections : idle.values()) {
-        for (DuckDBConnection connection : connections) {
-          connection.close();
-        }
-      }
-      idle.clear();
-      if (root != null) {
-        root.close();
-        root = null;
-      }
+      serial.close();
+      parallel.close();
       Disk.deleteTree(limits.scratch());
     } catch (SQLException failed) {
       throw new SqlFailure(failed);

@@ -39,7 +39,7 @@ public record CacheInput(
     ParquetFiles files = ParquetFiles.of(context.sql(), context.commit().rowsFiles(held.files()));
     if (held.cleared()) {
       return new Plan.Sql(
-          Relation.of(
+          Relation.streaming(
               files.columns(),
               sources -> "SELECT * FROM " + Sql.nulls(files.columns()) + " LIMIT 0"));
     } else if (held.keep() == Cache.Keep.ALL || files.columns().size() == 0) {

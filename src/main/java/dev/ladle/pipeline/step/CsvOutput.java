@@ -83,7 +83,9 @@ public record CsvOutput(
             && style.suitsDuckDb()
             && encoding.isUtf8()
             && !SourceFile.isGzip(path);
-    return fused ? style.copy(columns, staged) : output.plan(columns, staged, style::line);
+    return fused
+        ? style.copy(columns, staged, context.cancellation())
+        : output.plan(columns, staged, style::write);
   }
 
   private void requireSameHeader(Path existing, String wanted) throws IOException {

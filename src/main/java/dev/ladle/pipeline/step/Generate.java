@@ -33,6 +33,6 @@ public record Generate(@Option("How many rows.") long count) implements Step {
           flow -> LongStream.rangeClosed(1, count).forEach(n -> flow.emit(Row.of(n))));
     }
     String select = "SELECT range + 1 AS n, " + Sql.NO_ORIGIN + " FROM range(" + count + ")";
-    return new Plan.Sql(Relation.of(columns, sources -> select));
+    return new Plan.Sql(Relation.streaming(columns, sources -> select));
   }
 }

@@ -43,7 +43,7 @@ public record JsonOutput(
     return output.plan(
         columns,
         stage(context, output.appending(this::requireLines)),
-        row -> line(factory, columns, row));
+        (row, out) -> out.addValue(line(factory, columns, row)));
   }
 
   private void requireLines(Path existing) throws IOException {

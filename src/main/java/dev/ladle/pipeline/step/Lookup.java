@@ -92,6 +92,7 @@ public record Lookup(
             sources -> select(context, sources, pairs, added),
             marks,
             false,
+            Relation.Pace.MATCHING,
             (matches, row, session) -> explain(matches, row, own, pairs)));
   }
 

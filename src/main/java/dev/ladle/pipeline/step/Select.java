@@ -49,7 +49,7 @@ public record Select(
                     at -> Sql.name(kept.get(at).name()) + " AS " + Sql.name(named.get(at).name())),
             Sql.ORIGIN);
     return new Plan.Sql(
-        Relation.of(
+        Relation.oneForOne(
             new Columns(named), sources -> "SELECT " + list + " FROM " + sources.stream(0)));
   }
 }

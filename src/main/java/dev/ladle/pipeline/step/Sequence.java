@@ -29,6 +29,6 @@ public record Sequence(
                 .map(each -> (each.equals(number) ? value : "") + Sql.name(each.name())),
             Sql.ORIGIN);
     return new Plan.Sql(
-        Relation.of(output, sources -> "SELECT " + list + " FROM " + sources.stream(0)));
+        Relation.oneForOne(output, sources -> "SELECT " + list + " FROM " + sources.stream(0)));
   }
 }

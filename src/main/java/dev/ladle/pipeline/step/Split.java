@@ -42,6 +42,6 @@ public record Split(
                             + Sql.name(each.name())),
             Sql.ORIGIN);
     return new Plan.Sql(
-        Relation.of(output, sources -> "SELECT " + list + " FROM " + sources.stream(0)));
+        Relation.streaming(output, sources -> "SELECT " + list + " FROM " + sources.stream(0)));
   }
 }

@@ -56,7 +56,7 @@ public record Unpivot(
             + " AS "
             + Relation.Mark.ROUTE.column();
     return new Plan.Sql(
-        Relation.marking(
+        Relation.streaming(
             output,
             sources ->
                 "SELECT *, " + route + " FROM (SELECT " + list + " FROM " + sources.stream(0) + ")",

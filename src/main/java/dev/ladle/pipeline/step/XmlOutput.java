@@ -12,7 +12,11 @@ import dev.ladle.pipeline.commit.FileWriting;
 import dev.ladle.pipeline.format.SourceFile;
 import dev.ladle.yaml.Kind;
 import dev.ladle.yaml.Option;
+import java.io.BufferedWriter;
 import java.io.IOException;
+import java.io.OutputStream;
+import java.io.OutputStreamWriter;
+import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -69,7 +73,11 @@ public record XmlOutput(
         columns,
         flow -> {
           java.nio.charset.CharsetEncoder encoder = encoding.charset().newEncoder();
-          try (java.io.Writer out = Files.newBufferedWriter(staged, encoding.charset())) {
+          try (OutputStream file = Files.newOutputStream(staged);
+              Writer out =
+                  new BufferedWriter(
+                      new OutputStreamWriter(
+                          SourceFile.packing(path, file), encoding.charset().newEncoder()))) {
             out.write("<?xml version=\"1.0\" encoding=\"" + encoding + "\"?>\n<" + root + ">\n");
             for (Row each = flow.next(); each != null; each = flow.next()) {
               try {

@@ -1,0 +1,136 @@
+package dev.ladle.pipeline.sql;
+
+import dev.ladle.core.Cancellation;
+import dev.ladle.core.Failure;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.sql.SQLException;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Properties;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.duckdb.DuckDBConnection;
+import org.duckdb.DuckDBDriver;
+import org.jspecify.annotations.Nullable;
+
+/** One DuckDB instance, opened on first use. */
+public final class SqlInstance {
+  /**
+   * With common subexpressions, try() lets errors through. The next two could make a lookup's rows
+   * the side that is hashed, which loses their order. The rest move work below a step's count.
+   */
+  private static final String DISABLED_OPTIMIZERS =
+      "common_subexpressions,join_order,build_side_probe_side,join_filter_pushdown,late_materialization,common_subplan";
+
+  private final SqlEngine.Limits limits;
+  private final long threads;
+  private final Callbacks callbacks = new Callbacks();
+  private final Map<ZoneId, Deque<DuckDBConnection>> idle = new HashMap<>();
+  private @Nullable DuckDBConnection root;
+
+  SqlInstance(SqlEngine.Limits limits, long threads) {
+    this.limits = limits;
+    this.threads = threads;
+  }
+
+  synchronized DuckDBConnection root() {
+    if (root == null) {
+      try {
+        root = open();
+      } catch (SQLException failed) {
+        throw new SqlFailure(failed);
+      } catch (IOException failed) {
+        throw Failure.of("cannot make the folder " + limits.scratch(), failed);
+      }
+    }
+    return root;
+  }
+
+  private DuckDBConnection open() throws SQLException, IOException {
+    Files.createDirectories(limits.scratch());
+    Properties settings = new Properties();
+    settings.setProperty("autoinstall_known_extensions", "false");
+    settings.setProperty("autoload_known_extensions", "false");
+    settings.setProperty("enable_external_file_cache", "false");
+    settings.setProperty("memory_limit", limits.memory() + "B");
+    settings.setProperty("temp_directory", limits.scratch().resolve("spill" + threads).toString());
+    settings.setProperty("threads", String.valueOf(threads));
+    DuckDBConnection connection =
+        (DuckDBConnection) new DuckDBDriver().connect("jdbc:duckdb:", settings);
+    try (var statement = connection.createStatement()) {
+      statement.execute(
+          "SET disabled_optimizers = '"
+              + DISABLED_OPTIMIZERS
+              + "'; SET GLOBAL ieee_floating_point_ops = false");
+      if (!limits.confinedTo().isEmpty()) {
+        String folders =
+            Stream.concat(limits.confinedTo().stream(), Stream.of(limits.scratch()))
+                .map(folder -> Sql.string(folder.toAbsolutePath().normalize() + "/"))
+                .collect(Collectors.joining(", "));
+        // DuckDB lets neither be undone while the instance lives.
+        statement.execute(
+            "SET allowed_directories = [" + folders + "]; SET enable_external_access = false");
+      }
+    }
+    return connection;
+  }
+
+  /** A session in which times without an offset are in this zone. */
+  public synchronized SqlSession session(ZoneId zone, Cancellation cancellation) {
+    DuckDBConnection spare = idle.computeIfAbsent(zone, unused -> new ArrayDeque<>()).poll();
+    DuckDBConnection connection = spare == null ? connect(zone) : spare;
+    return new SqlSession(connection, cancellation, () -> giveBack(zone, connection));
+  }
+
+  private DuckDBConnection connect(ZoneId zone) {
+    try {
+      DuckDBConnection connection = (DuckDBConnection) root().duplicate();
+      try (var statement = connection.createStatement()) {
+        // Otherwise a slow source's rows wait in the statement until more have gathered.
+        statement.execute("SET enable_caching_operators = false");
+        if (!zone.equals(ZoneId.systemDefault())) {
+          statement.execute("SET TimeZone = " + Sql.string(zoneName(zone)));
+        }
+      }
+      return connection;
+    } catch (SQLException failed) {
+      throw new SqlFailure(failed);
+    }
+  }
+
+  private static String zoneName(ZoneId zone) {
+    if (zone.normalized() instanceof ZoneOffset offset && offset.getTotalSeconds() % 3600 == 0) {
+      return String.format(Locale.ROOT, "Etc/GMT%+d", -offset.getTotalSeconds() / 3600);
+    }
+    return zone.getId();
+  }
+
+  private synchronized void giveBack(ZoneId zone, DuckDBConnection connection) {
+    idle.computeIfAbsent(zone, unused -> new ArrayDeque<>()).push(connection);
+  }
+
+  /** The functions by which statements call Java. */
+  public synchronized Callbacks callbacks() {
+    callbacks.attach(root());
+    return callbacks;
+  }
+
+  synchronized void close() throws SQLException {
+    for (Deque<DuckDBConnection> connections : idle.values()) {
+      for (DuckDBConnection connection : connections) {
+        connection.close();
+      }
+    }
+    idle.clear();
+    if (root != null) {
+      root.close();
+      root = null;
+    }
+  }
+}

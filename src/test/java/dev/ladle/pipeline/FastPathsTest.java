@@ -1,0 +1,123 @@
+package dev.ladle.pipeline;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** What only large inputs meet gives the same result as the careful way. */
+class FastPathsTest extends PipelineCase {
+  private static final int ROWS = 60_000;
+  private static final String READ = "- {id: read, type: csv-input, path: in.csv}\n";
+  private static final String WRITE = "- {id: out, type: csv-output, path: out.csv}\n";
+
+  @ParameterizedTest
+  @ValueSource(strings = {"newline: lf", "delimiter: ';', newline: crlf"})
+  void bothWritersQuoteTheSameCells(String style) throws IOException {
+    Random random = new Random(3);
+    String alphabet = "##aa\",;\n\r é";
+    StringBuilder rows = new StringBuilder("#a,\"b,#\"\n\"#" + "x".repeat(400_000) + "\",#\n");
+    for (int cell = 0; cell < 2 * ROWS; cell++) {
+      rows.append("\"a".substring(0, cell % 2 == 0 ? 2 : 1));
+      random
+          .ints(random.nextInt(5), 0, alphabet.length())
+          .forEach(at -> rows.append(alphabet.substring(at, at + 1).replace("\"", "\"\"")));
+      rows.append(cell % 2 == 0 ? "\"," : "\"\n");
+    }
+    String steps =
+        """
+        - {id: read, type: csv-input, path: in.csv, delimiter: ','}
+        - id: more
+          type: compute
+          columns:
+            wide: "([1, -1e-3, 1e15, -123456789012345678901.5][1 + length(\\"#a\\") %% 5])::decimal(30,3)"
+            day: "date '0999-12-30' + length(\\"#a\\")::int"
+            ratio: "1e20 / length(\\"#a\\")"
+            odd: "length(\\"#a\\") %% 2 = 1"
+        %s
+        - {id: out, type: csv-output, path: %s, %s}
+        """;
+    pipelines.write("in.csv", rows.toString());
+    pipelines.run(steps.formatted("", "sql.csv", style)).succeeded();
+    pipelines
+        .run(steps.formatted("- {id: js, type: script, code: '0'}", "java.csv", style))
+        .succeeded();
+    assertThat(Files.mismatch(folder.resolve("sql.csv"), folder.resolve("java.csv"))).isEqualTo(-1);
+  }
+
+  private void writeRows() throws IOException {
+    pipelines.write(
+        "in.csv",
+        IntStream.range(0, ROWS)
+            .mapToObj(n -> n + "," + n % 7 + "," + n / 100 + ",some padding\n")
+            .collect(Collectors.joining("", "n,k,rising,t\n", "")));
+  }
+
+  @Test
+  void aSortIsTheSameWhenItsLastKeyArrivesInOrder() throws IOException {
+    writeRows();
+    Comparator<Integer> byK = Comparator.comparing(n -> n % 7);
+    Comparator<Integer> byRising = Comparator.comparing(n -> n / 100);
+    sorts("k, rising", byK.thenComparing(byRising));
+    sorts("k, rising desc", byK.thenComparing(byRising.reversed()));
+    sorts("rising, k", byRising.thenComparing(byK));
+    sorts("rising, n", byRising);
+  }
+
+  private void sorts(String by, Comparator<Integer> order) throws IOException {
+    pipelines
+        .run(
+            READ
+                + "- {id: order, type: sort, by: ["
+                + by
+                + "]}\n- {id: pick, type: select, columns: n}\n"
+                + WRITE)
+        .succeeded();
+    List<Integer> found = pipelines.read("out.csv").lines().skip(1).map(Integer::valueOf).toList();
+    assertThat(found.equals(IntStream.range(0, ROWS).boxed().sorted(order).toList()))
+        .as(by)
+        .isTrue();
+  }
+
+  @Test
+  void stepsThatShareACountKeepTheirOwnNumbers() throws IOException {
+    writeRows();
+    String steps =
+        "- {id: names, type: rows, columns: {k: integer, name: text}, values: [[1, one]]}\n"
+            + READ
+            + """
+            - {id: even, type: filter, where: n % 2 = 0}
+            - {id: more, type: compute, columns: {m: n + 1}}
+            - {id: find, type: lookup, in: names, keys: k}
+            - {id: twice, type: compute, columns: {u: "unnest([1, 2])"}}
+            - {id: words, type: split, column: t, delimiter: ' '}
+            """
+            + WRITE;
+    Outcome outcome = pipelines.run(steps).succeeded().outcome();
+    assertThat(outcome.steps())
+        .extracting(step -> step.rows())
+        .containsExactly(1L, 60_000L, 30_000L, 30_000L, 30_000L, 60_000L, 120_000L, 120_000L);
+    assertThat(outcome.steps().get(4).misses())
+        .isEqualTo(IntStream.range(0, ROWS).filter(n -> n % 2 == 0 && n % 7 != 1).count());
+  }
+
+  @Test
+  void aBadRowIsFoundInAColumnThatNoLaterStepUses() throws IOException {
+    writeRows();
+    String steps =
+        """
+        - {id: more, type: compute, columns: {m: "if(n = 55555, t, '1')::bigint"}}
+        - {id: count, type: group, columns: {rows: count(*)}}
+        """;
+    assertThat(pipelines.run(READ + steps + WRITE).error())
+        .contains("step 'more'", "in.csv line 55557", "some padding");
+  }
+}
