@@ -91,14 +91,18 @@ def loops(console, runs):
 
 
 def small_runs(console, runs):
-    console.define("small", {"tasks": [{"id": name, "type": "log", "message": name} for name in ("first", "second")]})
-    rates = []
-    with concurrent.futures.ThreadPoolExecutor(8) as launchers:
-        for _ in range(runs):
-            began = time.perf_counter()
-            list(launchers.map(lambda _: console.timed("small"), range(500)))
-            rates.append(500 / (time.perf_counter() - began))
-    print("500 two-task runs, eight at a time:", ", then ".join(f"{rate:.0f}" for rate in rates), "a second", flush=True)
+    one, show = {"id": "one", "type": "generate", "count": 1}, {"id": "show", "type": "log"}
+    double = {"id": "double", "type": "compute", "columns": {"twice": "2 * n"}}
+    for kind, task in {"log tasks": {"type": "log", "message": "hello"}, "pipelines": {"type": "pipeline", "steps": [one, show]},
+                       "pipelines with SQL": {"type": "pipeline", "steps": [one, double, show]}}.items():
+        console.define("small", {"tasks": [{"id": name, **task} for name in ("first", "second")]})
+        rates = []
+        with concurrent.futures.ThreadPoolExecutor(8) as launchers:
+            for _ in range(runs):
+                began = time.perf_counter()
+                list(launchers.map(lambda _: console.timed("small"), range(500)))
+                rates.append(500 / (time.perf_counter() - began))
+        print(f"500 runs of two {kind}, eight at a time:", ", then ".join(f"{rate:.0f}" for rate in rates), "a second", flush=True)
 
 
 def watchers(console, _runs):

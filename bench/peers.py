@@ -38,7 +38,7 @@ def queries(count):
     types = {name: kind.replace("integer", "bigint") for name, kind in rig.TYPES.items()}
     orders = f"from read_csv('{rig.orders(count)}', header = true, auto_detect = false, columns = {types})"
     paid = f"select *, quantity * unit_price as total {orders} where status = 'paid'"
-    return {"copy": orders, "clean": paid, "sort": f"{orders} order by sku, order_id",
+    return {"copy": orders, "clean": paid, "sort": f"{orders} order by sku, order_id", "shuffle": f"{orders} order by sku, customer_id",
             "enrich": f"select country, segment, sum(total) as total, count(*) as orders from ({paid}) left join '{rig.customers()}' using (customer_id) group by all"}
 
 
@@ -103,5 +103,5 @@ def databases(count, runs):
 
 
 def start(options):
-    one_row = rig.pipeline("one-row", {"type": "generate", "count": 1}, {"type": "log"})
+    one_row = rig.pipeline("one-row", {"type": "generate", "count": 1}, {"type": "compute", "columns": {"twice": "2 * n"}}, {"type": "log"})
     rig.report("start", rig.race({"Ladle": one_row, "JVM with DuckDB": duckdb("select 1")}, 3 * options.runs))

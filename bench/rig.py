@@ -136,6 +136,7 @@ def mariadb():
             client = ["mariadb", "--no-defaults", "-h127.0.0.1", f"-P{port}", "-uroot", "--default-character-set=utf8mb4",
                       "--local-infile", "--quick", "--batch", "test", "-e"]
             wait_until(lambda: subprocess.run([*client, "select 1"], capture_output=True).returncode == 0)
+            subprocess.run([*client, "alter database test character set utf8mb4"], check=True)
             settings = {"type": "mariadb", "host": "127.0.0.1", "port": port, "database": "test", "user": "root"}
             (WORK / "connections.yaml").write_text(json.dumps({"db": settings}))
             yield client

@@ -22,6 +22,7 @@ def files(count):
             {"type": "lookup", "in": "customers", "keys": "customer_id", "columns": ["country", "segment"]},
             {"type": "group", "by": ["country", "segment"], "columns": {"total": "sum(total)", "orders": "count(*)"}}, WRITE),
         "sort": rig.pipeline("sort", read(count), {"type": "sort", "by": ["sku", "order_id"]}, WRITE),
+        "shuffle": rig.pipeline("shuffle", read(count), {"type": "sort", "by": ["sku", "customer_id"]}, WRITE),
     }
 
 

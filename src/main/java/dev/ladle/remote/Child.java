@@ -72,11 +72,18 @@ final class Child {
     command.addAll(
         List.of(
             "-Xmx" + (memory >> 22) + "m",
-            "-Xms32m",
             "-XX:+UseSerialGC",
             "-XX:+ExitOnOutOfMemoryError",
             "-XX:-UsePerfData",
             "-Xlog:disable"));
+    // The launcher gives the reasons for these.
+    command.addAll(
+        List.of(
+            "-XX:Tier4InvocationThreshold=30000",
+            "-XX:Tier4MinInvocationThreshold=3000",
+            "-XX:Tier4CompileThreshold=60000"));
+    command.addAll(
+        memory >= 768L << 20 ? List.of("-Xms96m", "-XX:NewSize=64m") : List.of("-Xms32m"));
     command.addAll(
         List.of(
             "-XX:ErrorFile=" + scratch.resolve("crash.log"),

@@ -2,6 +2,7 @@ package dev.ladle.pipeline;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.ladle.testing.Pipelines;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.Comparator;
@@ -107,6 +108,20 @@ class FastPathsTest extends PipelineCase {
         .containsExactly(1L, 60_000L, 30_000L, 30_000L, 30_000L, 60_000L, 120_000L, 120_000L);
     assertThat(outcome.steps().get(4).misses())
         .isEqualTo(IntStream.range(0, ROWS).filter(n -> n % 2 == 0 && n % 7 != 1).count());
+  }
+
+  @Test
+  void aFilterBeforeAJavaStepKeepsItsCountsAndItsBadRows() throws IOException {
+    writeRows();
+    String steps =
+        READ + "- {id: few, type: filter, where: \"%s\"}\n- {id: show, type: log, header: false}";
+    Pipelines.Result result = pipelines.run(steps.formatted("n % 30000 = 1")).succeeded();
+    assertThat(result.lines()).containsExactly("1|1|0|some padding", "30001|6|300|some padding");
+    assertThat(result.outcome().steps())
+        .extracting(step -> step.rows())
+        .containsExactly(60_000L, 2L, 2L);
+    assertThat(pipelines.run(steps.formatted("if(n = 9, t, '1')::int = 0")).error())
+        .contains("step 'few'", "in.csv line 11");
   }
 
   @Test

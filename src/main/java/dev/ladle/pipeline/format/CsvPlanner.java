@@ -28,6 +28,9 @@ public final class CsvPlanner {
   /** Below this, proving a file plain saves no time. */
   private static final long LEAST_NATIVE_BYTES = 1 << 20;
 
+  /** Given more than two files, DuckDB may keep all of one until it runs short of memory. */
+  private static final long MOST_KEPT_BYTES = 32 << 20;
+
   private static final int SAMPLE_RECORDS = 2000;
 
   private final StepContext context;
@@ -160,6 +163,12 @@ public final class CsvPlanner {
                 Sql.files(files.stream().map(file -> file.local().toString()).toList()),
                 types,
                 Sql.string(delimiter.text()));
-    return new Plan.Sql(Relation.streaming(table.columns(), sources -> select));
+    boolean keeps =
+        files.size() > 2
+            && files.stream().anyMatch(file -> file.local().toFile().length() > MOST_KEPT_BYTES);
+    return new Plan.Sql(
+        keeps
+            ? Relation.of(table.columns(), sources -> select)
+            : Relation.streaming(table.columns(), sources -> select));
   }
 }

@@ -110,6 +110,7 @@ public final class CsvStyle {
         file,
         "FORMAT csv, HEADER true, COMPRESSION 'none', DELIMITER %s, NEW_LINE '%s'"
             .formatted(Sql.string(delimiter), newline.equals("\n") ? "\\n" : "\\r\\n"),
+        true,
         () -> new NeedlessQuotes(between[0]).remove(file, cancellation));
   }
 

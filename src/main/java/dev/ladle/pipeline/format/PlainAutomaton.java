@@ -34,7 +34,7 @@ final class PlainAutomaton {
   /** A file that would need more than {@code mostBytes} of table is taken as not plain. */
   PlainAutomaton(PlainGrammar grammar, long mostBytes) {
     this.grammar = grammar;
-    this.mostStates = mostBytes / (Integer.BYTES * ROW);
+    this.mostStates = Long.highestOneBit(mostBytes) / (Integer.BYTES * ROW) - 2;
     Arrays.fill(moves, DEAD, DEAD + ROW, DEAD);
     rowOf(PlainGrammar.START);
   }

@@ -79,9 +79,9 @@ final class PlainCsv {
   }
 
   private boolean scan(long from, long until, int sharers) {
-    PlainAutomaton automaton =
-        new PlainAutomaton(
-            grammar, Math.min(Runtime.getRuntime().maxMemory() / 8, 1 << 28) / sharers);
+    // Parallel iterations each scan their own files.
+    long room = Math.min(Runtime.getRuntime().maxMemory() / 32, 1 << 27);
+    PlainAutomaton automaton = new PlainAutomaton(grammar, room / sharers);
     ByteBuffer buffer = ByteBuffer.allocate(LONGEST_RECORD + grammar.lineEnd().length);
     try {
       for (long position = from; position < until; ) {

@@ -14,25 +14,22 @@ import dev.ladle.pipeline.sql.Callbacks;
 import dev.ladle.pipeline.sql.Relation;
 import dev.ladle.pipeline.sql.Relation.Mark;
 import dev.ladle.pipeline.sql.Sql;
+import dev.ladle.pipeline.sql.SqlEngine;
 import dev.ladle.pipeline.sql.SqlFailure;
 import dev.ladle.pipeline.sql.SqlInstance;
 import dev.ladle.pipeline.sql.SqlSession;
 import dev.ladle.pipeline.sql.Wire;
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.EnumSet;
 import java.util.List;
 import java.util.Objects;
-import java.util.concurrent.atomic.AtomicLong;
-import java.util.stream.Collectors;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One DuckDB statement: a stage that SQL expresses, with all those fused into it. */
 final class Chain {
   private static final String TOKEN = Sql.HIDDEN + "token";
-  private static final AtomicLong TABLES = new AtomicLong();
 
   /**
    * Ends the statement at a bad row. It is explained afterwards, since a callback cannot run SQL.
@@ -49,13 +46,20 @@ final class Chain {
   private final Execution execution;
   private final Station tail;
   private final SqlInstance engine;
+  private final boolean parallelStream;
   private final Callbacks.Hooks hooks;
-  private final List<String> tables = new ArrayList<>();
+  private final StoredRows stored = new StoredRows(this::execute);
 
-  Chain(Execution execution, Station tail, SqlInstance engine) {
+  Chain(Execution execution, Station tail, List<Station> members, SqlEngine sql) {
     this.execution = execution;
     this.tail = tail;
-    this.engine = engine;
+    boolean streams = members.stream().noneMatch(each -> relation(each).pace().mayHoldAll());
+    // Rows that stream from or to Java keep their order, and so keep to one thread.
+    boolean serial =
+        !(tail.plan() instanceof Plan.Copy copy)
+            || (copy.streams() && members.stream().anyMatch(Station::isFed));
+    this.engine = streams && serial ? sql.serial() : sql.parallel();
+    this.parallelStream = streams && !serial;
     this.hooks = engine.callbacks().new Hooks();
   }
 
@@ -69,7 +73,7 @@ final class Chain {
       met.report.run();
     } finally {
       try (SqlSession session = session(new Cancellation())) {
-        tables.forEach(table -> session.execute("DROP TABLE IF EXISTS " + table));
+        stored.drop(session);
       }
     }
   }
@@ -80,6 +84,9 @@ final class Chain {
 
   private List<@Nullable String[]> execute(String sql) {
     try (SqlSession session = session(tail.cancellation)) {
+      if (parallelStream) {
+        session.limit(engine.enoughToWrite(relation(tail).columns().size()));
+      }
       return session.rows(sql);
     } catch (SqlFailure | Cancelled failed) {
       hooks.rethrow();
@@ -127,9 +134,23 @@ final class Chain {
             + ", "
             + marks
             + " FROM "
-            + body(tail, List.of())
+            + wanted(relation)
             + ")";
     return hooks.drain(from, sent, rows -> route(rows, relation.columns().size()));
+  }
+
+  /** The tail's rows, less those that Java would only throw away. */
+  private String wanted(Relation relation) {
+    String rows = body(tail, List.of());
+    boolean discards =
+        relation.marks().equals(Set.of(Mark.ROUTE, Mark.BAD))
+            && tail.stage.step().outlets().equals(List.of("rejected"))
+            && !tail.stage.toleratesBadRows()
+            && tail.stage.readers().stream().allMatch(edge -> edge.outlet().equals(Source.MAIN));
+    return discards
+        ? "(SELECT * FROM (SELECT *, CASE WHEN %s = 0 OR NOT %s THEN %s ELSE false END AS %s FROM %s) WHERE %4$s)"
+            .formatted(Mark.ROUTE.column(), Relation.GOOD, tally(List.of()), TOKEN, rows)
+        : rows;
   }
 
   private static String mark(Relation relation, Mark mark, String otherwise) {
@@ -293,46 +314,17 @@ final class Chain {
 
     @Override
     public long weigh(Relation.Stored table, Columns columns) {
-      String lengths =
-          columns.list().stream()
-              .filter(
-                  column ->
-                      table.rows() > 0
-                          && EnumSet.of(
-                                  ColumnType.Family.TEXT,
-                                  ColumnType.Family.JSON,
-                                  ColumnType.Family.BINARY)
-                              .contains(column.type().family()))
-              .map(
-                  column -> "coalesce(sum(strlen(" + Sql.name(column.name()) + "::VARCHAR)), 0) + ")
-              .collect(Collectors.joining());
-      long fixed = table.rows() * (32 + 16L * columns.size());
-      return lengths.isEmpty()
-          ? fixed
-          : fixed + number("SELECT " + lengths + "0 FROM " + table.table());
+      return stored.weigh(table, columns);
     }
 
     @Override
     public long number(String select) {
-      return Long.parseLong(Objects.requireNonNull(execute(select).get(0)[0]));
+      return stored.number(select);
     }
 
     @Override
     public Relation.Stored store(String select, Columns columns) {
-      String table = Sql.HIDDEN + TABLES.incrementAndGet();
-      tables.add(table);
-      // A column of the user's that is named rowid would hide DuckDB's own.
-      boolean shadowed = columns.has("rowid");
-      String row = shadowed ? Sql.HIDDEN + "row" : "rowid";
-      execute(
-          "CREATE TABLE "
-              + table
-              + " AS SELECT *"
-              + (shadowed ? ", row_number() OVER () AS " + row : "")
-              + " FROM ("
-              + select
-              + ")");
-      return new Relation.Stored(table, row, number("SELECT count(*) FROM " + table));
+      return stored.store(select, columns);
     }
   }
 }

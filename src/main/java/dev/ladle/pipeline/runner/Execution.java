@@ -14,7 +14,6 @@ import dev.ladle.pipeline.commit.Commit;
 import dev.ladle.pipeline.graph.Stage;
 import dev.ladle.pipeline.graph.StepGraph.Source;
 import dev.ladle.pipeline.graph.Unfolding;
-import dev.ladle.pipeline.sql.SqlEngine;
 import dev.ladle.run.BadRow;
 import dev.ladle.run.StepCount;
 import java.io.IOException;
@@ -215,8 +214,7 @@ final class Execution implements AutoCloseable {
       if (tail.plan() instanceof Plan.Java java) {
         java.work().run(tail);
       } else {
-        SqlEngine sql = setting.host().sql();
-        new Chain(this, tail, isSerial(tail, members) ? sql.serial() : sql.parallel()).run();
+        new Chain(this, tail, members, setting.host().sql()).run();
       }
       tail.finish();
     } catch (IOException | RuntimeException | Error thrown) {
@@ -228,16 +226,6 @@ final class Execution implements AutoCloseable {
     } finally {
       leave.run();
     }
-  }
-
-  /** Rows that stream from or to Java keep their order, and so keep to one thread. */
-  private static boolean isSerial(Station tail, List<Station> members) {
-    boolean streams =
-        members.stream()
-            .noneMatch(
-                each -> each.plan() instanceof Plan.Sql sql && sql.relation().pace().mayHoldAll());
-    return streams
-        && (!(tail.plan() instanceof Plan.Copy) || members.stream().anyMatch(Station::isFed));
   }
 
   private static List<Stage> suspects(Station tail, List<Station> members) {

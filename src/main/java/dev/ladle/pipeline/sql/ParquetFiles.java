@@ -63,7 +63,7 @@ public record ParquetFiles(Columns columns, String list, String from) {
 
   /** The plan that writes rows of these columns to a Parquet file. */
   public static Plan writer(Columns columns, Path file) {
-    return new Plan.Copy(written(columns), file, OPTIONS, () -> {});
+    return new Plan.Copy(written(columns), file, OPTIONS, false, () -> {});
   }
 
   private static String written(Columns columns) {

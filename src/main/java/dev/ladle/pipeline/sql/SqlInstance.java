@@ -28,6 +28,9 @@ public final class SqlInstance {
   private static final String DISABLED_OPTIMIZERS =
       "common_subexpressions,join_order,build_side_probe_side,join_filter_pushdown,late_materialization,common_subplan";
 
+  /** With less for each column, an ordered writer gives up a thread. */
+  private static final long WRITER_BYTES = 16L << 20;
+
   private final SqlEngine.Limits limits;
   private final long threads;
   private final Callbacks callbacks = new Callbacks();
@@ -61,6 +64,10 @@ public final class SqlInstance {
     settings.setProperty("memory_limit", limits.memory() + "B");
     settings.setProperty("temp_directory", limits.scratch().resolve("spill" + threads).toString());
     settings.setProperty("threads", String.valueOf(threads));
+    if (threads == 1) {
+      // Each run opens an instance, and these threads are a fifth of the cost.
+      settings.setProperty("async_threads", "0");
+    }
     DuckDBConnection connection =
         (DuckDBConnection) new DuckDBDriver().connect("jdbc:duckdb:", settings);
     try (var statement = connection.createStatement()) {
@@ -86,6 +93,14 @@ public final class SqlInstance {
     DuckDBConnection spare = idle.computeIfAbsent(zone, unused -> new ArrayDeque<>()).poll();
     DuckDBConnection connection = spare == null ? connect(zone) : spare;
     return new SqlSession(connection, cancellation, () -> giveBack(zone, connection));
+  }
+
+  /**
+   * The memory for a statement that only streams into a file. Its threads write in order, and would
+   * otherwise hold back ever more rows, up to a share of the whole limit.
+   */
+  public long enoughToWrite(int columns) {
+    return Math.min(limits.memory(), WRITER_BYTES * Math.max(columns, 8) * threads);
   }
 
   private DuckDBConnection connect(ZoneId zone) {

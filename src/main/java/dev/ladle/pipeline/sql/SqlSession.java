@@ -13,14 +13,22 @@ import org.jspecify.annotations.Nullable;
 
 /** One thread's use of the engine. Errors are {@link SqlFailure}s. */
 public final class SqlSession implements AutoCloseable {
+
   private final Connection connection;
   private final Cancellation cancellation;
   private final Runnable giveBack;
+  private boolean limited;
 
   SqlSession(Connection connection, Cancellation cancellation, Runnable giveBack) {
     this.connection = connection;
     this.cancellation = cancellation;
     this.giveBack = giveBack;
+  }
+
+  /** Limits what each operator may hold, until the session is closed. */
+  public void limit(long bytes) {
+    limited = true;
+    execute("SET operator_memory_limit = '" + bytes + "B'");
   }
 
   public void execute(String sql) {
@@ -74,6 +82,13 @@ public final class SqlSession implements AutoCloseable {
 
   @Override
   public void close() {
+    if (limited) {
+      try (Statement statement = connection.createStatement()) {
+        statement.execute("RESET operator_memory_limit");
+      } catch (SQLException failed) {
+        throw new SqlFailure(failed);
+      }
+    }
     giveBack.run();
   }
 }

@@ -156,13 +156,12 @@ final class Pages {
     lastTotal = all;
     if (all < 0) {
       throw failure("has no number at " + total);
-    } else if (rowsOnPage == 0 && done < all && step.paging() instanceof Paging.Offset) {
+    }
+    boolean byRows = step.paging() instanceof Paging.Offset;
+    if (rowsOnPage == 0 && done < all && (byRows || stated == 0)) {
       throw failure(
-          "is empty after "
-              + done
-              + " of "
-              + all
-              + " rows; the API may cap how far it pages, so ask for less");
+          "is empty after %d of %d %s; the API may cap how far it pages, so ask for less"
+              .formatted(byRows ? done : done - 1, all, byRows ? "rows" : "pages"));
     }
     return done >= all;
   }

@@ -169,6 +169,9 @@ class HttpInputTest {
       assertThat(error("rows: /data, paging: {type: offset, total: /total}"))
           .contains("after 1 of 5 rows");
     }
+    server.answer(Reply.json("{'data': [1], 'pages': 5}"), Reply.json("{'data': []}"));
+    assertThat(error("rows: /data, paging: {type: page, pages: /pages}"))
+        .contains("after 1 of 5 pages");
 
     server.answer(Reply.json("{'error': 'api-Secret is out of quota'}"));
     assertThat(error("rows: /data"))
