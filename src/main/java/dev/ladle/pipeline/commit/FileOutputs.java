@@ -42,6 +42,7 @@ public final class FileOutputs {
     }
     if (fresh instanceof LocalFileTarget here) {
       commit.stages(here.hiddenFiles());
+      here.syncEarly();
     }
     return fresh.staged();
   }

@@ -30,6 +30,7 @@ final class LocalFileTarget implements FileTarget {
   private final boolean durable;
   private final Cancellation cancellation;
   private Path staged;
+  private @Nullable EarlySync early;
   private @Nullable FileChange change;
   private @Nullable Intent intent;
 
@@ -91,6 +92,10 @@ final class LocalFileTarget implements FileTarget {
     return staged;
   }
 
+  void syncEarly() {
+    early = new EarlySync(staged);
+  }
+
   private Path mergedName() {
     return target.resolveSibling(
         String.valueOf(staged.getFileName()).replace(".ladle-", ".ladle-merged-"));
@@ -104,14 +109,18 @@ final class LocalFileTarget implements FileTarget {
   @Override
   public Intent prepare() {
     try {
+      if (early != null) {
+        early.finish();
+      }
       Files.createDirectories(Disk.folderOf(target));
       staged =
           Files.move(
               staged, target.resolveSibling(staged.getFileName()), StandardCopyOption.ATOMIC_MOVE);
       change = FileChange.lock(target, cancellation);
       intent = decide(Files.exists(target) && Files.size(target) > 0);
+      // Otherwise a loss of power could leave the new name on a file with nothing in it.
+      Disk.sync(staged);
       if (durable) {
-        Disk.sync(staged);
         Disk.syncFolder(Disk.folderOf(staged));
       }
       return intent;
@@ -192,6 +201,9 @@ final class LocalFileTarget implements FileTarget {
 
   @Override
   public void close() {
+    if (early != null) {
+      early.close();
+    }
     try {
       Files.deleteIfExists(staged);
     } catch (IOException stuck) {
