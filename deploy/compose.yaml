@@ -11,20 +11,17 @@ x-ladle: &ladle
   security_opt: ["no-new-privileges:true"]
   volumes: ["home:/var/lib/ladle"]
 
-x-settings: &settings
-  LADLE_DB_URL: jdbc:mariadb://database/ladle
-  LADLE_DB_USER: ladle
-  LADLE_DB_PASSWORD: ${LADLE_DB_PASSWORD:?choose a password for the console's database}
-  LADLE_MEMORY:
-  LADLE_URL:
-
 services:
   console:
     <<: *ladle
     build: {context: .., dockerfile: deploy/Dockerfile}
     ports: ["127.0.0.1:8080:8080"]
     environment:
-      <<: *settings
+      LADLE_DB_URL: jdbc:mariadb://database/ladle
+      LADLE_DB_USER: ladle
+      LADLE_DB_PASSWORD: ${LADLE_DB_PASSWORD:?choose a password for the console's database}
+      LADLE_MEMORY:
+      LADLE_URL:
       LADLE_ADMIN_PASSWORD:
       LADLE_ADMIN_TOKEN:
       LADLE_TRUSTED_PROXIES:
@@ -61,7 +58,7 @@ services:
     deploy: {replicas: 2}
     healthcheck: {disable: true}
     environment:
-      <<: *settings
+      LADLE_MEMORY:
       LADLE_TEMPORAL: temporal:7233
     depends_on:
       console: {condition: service_healthy}

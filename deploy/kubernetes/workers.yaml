@@ -24,9 +24,12 @@ spec:
           args: [worker]
           envFrom:
             - configMapRef: {name: ladle}
-            - secretRef: {name: ladle}
           env:
             - {name: LADLE_HOME, value: /var/lib/ladle/home}
+            # The only secret that a worker may need.
+            - name: LADLE_TEMPORAL_API_KEY
+              valueFrom:
+                secretKeyRef: {name: ladle, key: LADLE_TEMPORAL_API_KEY, optional: true}
           resources:
             requests: {cpu: "2", memory: 4Gi}
             limits: {memory: 4Gi}
