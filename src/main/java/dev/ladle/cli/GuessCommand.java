@@ -25,7 +25,9 @@ final class GuessCommand implements Callable<Integer> {
   public Integer call() {
     LocalFiles here = new LocalFiles(Path.of(""), false);
     List<SourceFile> files = SourceFile.matching(here, path, here::folder, new Cancellation());
-    spec.commandLine().getOut().print(Guess.of(files, new Cancellation()).yaml(path));
+    spec.commandLine()
+        .getOut()
+        .print(Guess.of(files, Guess.Given.NOTHING, new Cancellation()).yaml(path));
     return 0;
   }
 }

@@ -25,7 +25,10 @@ class GuessTest extends PipelineCase {
     pipelines.write(
         "in.csv", (header + ";price: net;day\r\n" + name + ";1,50;2024/1/2\r\n").getBytes(charset));
     Guess guess =
-        Guess.of(List.of(new SourceFile("in.csv", folder.resolve("in.csv"))), new Cancellation());
+        Guess.of(
+            List.of(new SourceFile("in.csv", folder.resolve("in.csv"))),
+            Guess.Given.NOTHING,
+            new Cancellation());
     assertThat(guess.options()).containsEntry("encoding", encoding).containsEntry("delimiter", ";");
     assertThat(shown(guess.yaml("in.csv")))
         .containsExactly(header + "|price: net|day", name + "|1.50|2024-01-02");
@@ -39,6 +42,7 @@ class GuessTest extends PipelineCase {
             Stream.of("a.csv", "b.csv")
                 .map(name -> new SourceFile(name, folder.resolve(name)))
                 .toList(),
+            Guess.Given.NOTHING,
             new Cancellation());
     assertThat(guess.yaml("*.csv")).endsWith("code: text\n    n: \"decimal(18,1)\"\n");
   }

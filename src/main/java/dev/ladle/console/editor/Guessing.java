@@ -3,6 +3,7 @@ package dev.ladle.console.editor;
 import dev.ladle.catalog.StepTypes;
 import dev.ladle.connection.file.FileStore;
 import dev.ladle.console.text.Nodes;
+import dev.ladle.core.Cancellation;
 import dev.ladle.core.Failure;
 import dev.ladle.job.Previews;
 import dev.ladle.job.TaskEntry;
@@ -11,6 +12,7 @@ import dev.ladle.pipeline.StepHeader;
 import dev.ladle.pipeline.format.Guess;
 import dev.ladle.pipeline.format.SourceFile;
 import dev.ladle.variable.Declarations;
+import dev.ladle.variable.Options;
 import dev.ladle.variable.Scope;
 import dev.ladle.variable.Template;
 import dev.ladle.yaml.Node;
@@ -21,6 +23,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Iterator;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -51,7 +54,12 @@ final class Guessing {
             .files(
                 step.text("connection"),
                 previews.host().files().from(previews.definition().folder()));
-    List<String> patterns = patterns(Nodes.textOf(step, "path"), task, previews);
+    List<Scope> scopes = scopes(task, previews);
+    List<String> patterns =
+        scopes.stream()
+            .map(scope -> Template.of(Nodes.textOf(step, "path"), scope).text())
+            .distinct()
+            .toList();
     Set<String> paths = new LinkedHashSet<>();
     for (Iterator<String> each = patterns.iterator();
         each.hasNext() && paths.size() < MOST_FILES; ) {
@@ -74,27 +82,39 @@ final class Guessing {
         paths.stream()
             .map(path -> new SourceFile(path, store.fetch(path, scratch, previews.cancellation())))
             .toList();
-    return merged(step, Guess.of(files, previews.cancellation()));
+    return guessed(step, scopes.get(0), files, previews.cancellation());
   }
 
-  private static List<String> patterns(String path, @Nullable String id, Previews previews) {
+  static Node.Mapping guessed(
+      Node.Mapping step, Scope scope, List<SourceFile> files, Cancellation cancellation) {
+    Node.Mapping said =
+        Nodes.with(
+            step.only(Shapes.of(Guess.Given.class).keys()),
+            "columns",
+            Nodes.names(keys(Nodes.asMapping(step.get("columns")))));
+    Guess.Given given = Options.expand(said, Guess.Given.class, List.of(), scope);
+    return merged(step, Guess.of(files, given, cancellation));
+  }
+
+  private static List<String> keys(Node.Mapping mapping) {
+    return mapping.entries().stream().map(Node.Entry::key).toList();
+  }
+
+  /** The values that the step would run with, for each of the first iterations. */
+  private static List<Scope> scopes(@Nullable String id, Previews previews) {
     Declarations declarations = previews.definition().declarations();
     Scope scope = declarations.launch(previews.launch().variables(), previews.launch().base());
     declarations.conceal(scope, previews.host().secrets());
     if (id == null) {
-      return List.of(Template.of(path, scope).text());
+      return List.of(scope);
     }
     TaskEntry task = previews.definition().task(id);
     if (task.loop() == null) {
-      return List.of(Template.of(path, task.scope(declarations, scope, 0, Map.of())).text());
+      return List.of(task.scope(declarations, scope, 0, Map.of()));
     }
     try (LoopTable table = previews.table(id)) {
       return IntStream.rangeClosed(1, Math.min(table.size(), MOST_ITERATIONS))
-          .mapToObj(
-              index ->
-                  Template.of(path, task.scope(declarations, scope, index, table.iteration(index)))
-                      .text())
-          .distinct()
+          .mapToObj(index -> task.scope(declarations, scope, index, table.iteration(index)))
           .toList();
     }
   }
@@ -108,18 +128,23 @@ final class Guessing {
         step.only(known)
             .without(guess.options().containsKey("encoding") ? List.of() : List.of("encoding"));
     for (Node.Entry entry : guessed.without(List.of("id", "path")).entries()) {
-      Node value = entry.value();
-      if (value instanceof Node.Mapping columns) {
-        for (Node.Entry own : Nodes.asMapping(step.get(entry.key())).entries()) {
-          columns =
-              columns.get(own.key()) == null
-                  ? columns
-                  : Nodes.with(columns, own.key(), own.value());
-        }
-        value = columns;
-      }
+      Node value =
+          entry.value() instanceof Node.Mapping columns
+              ? keeping(Nodes.asMapping(step.get(entry.key())), columns, guess)
+              : entry.value();
       result = Nodes.before(result, entry.key(), value, List.of("columns", "at"));
     }
     return result;
+  }
+
+  private static Node.Mapping keeping(Node.Mapping declared, Node.Mapping found, Guess guess) {
+    List<String> unused = new ArrayList<>(keys(declared));
+    Map<String, Node> columns = new LinkedHashMap<>();
+    for (Node.Entry column : found.entries()) {
+      String name = guess.declaredAs(column.key(), unused).orElse(column.key());
+      unused.remove(name);
+      columns.put(name, Objects.requireNonNullElse(declared.get(name), column.value()));
+    }
+    return Nodes.mapping(columns);
   }
 }

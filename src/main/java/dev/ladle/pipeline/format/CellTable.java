@@ -151,26 +151,11 @@ public final class CellTable {
     }
   }
 
-  /**
-   * A header such as "Order ID" is the declared or earlier column order_id, unless another header
-   * is that exactly.
-   */
   private String knownAs(String written, List<String> names) {
     List<String> known =
         Stream.concat(options.declared().keySet().stream(), fields.stream().map(Field::name))
             .toList();
-    return known.stream()
-        .filter(written::equalsIgnoreCase)
-        .findFirst()
-        .or(
-            () ->
-                known.stream()
-                    .filter(
-                        name ->
-                            Header.loose(name).equals(Header.loose(written))
-                                && names.stream().noneMatch(name::equalsIgnoreCase))
-                    .findFirst())
-        .orElse(written);
+    return Header.knownAs(written, names, known).orElse(written);
   }
 
   private int place(String name) {

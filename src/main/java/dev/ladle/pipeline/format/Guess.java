@@ -6,6 +6,7 @@ import dev.ladle.core.Cancellation;
 import dev.ladle.core.Failure;
 import dev.ladle.core.Json;
 import dev.ladle.data.Encoding;
+import dev.ladle.yaml.Option;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
@@ -17,7 +18,9 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An input step that fits some files. It is made once, while designing, and saved: a run never
@@ -28,8 +31,25 @@ import java.util.stream.Stream;
 public record Guess(String type, Map<String, String> options, Map<String, ColumnSpec> columns) {
   private static final int SAMPLE_BYTES = 1 << 20;
 
+  /** What a step already says about where its rows are, which a guess goes by. */
+  public record Given(
+      @Option("") @Nullable String sheet,
+      @Option("") @Nullable String rows,
+      @Option(value = "", byDefault = "true") boolean header,
+      @Option("") @Nullable Integer skip,
+      @Option("") CsvFormat.Quote quote,
+      @Option("") List<String> columns) {
+    public static final Given NOTHING =
+        new Given(null, null, true, null, CsvFormat.Quote.DOUBLE, List.of());
+
+    /** Beside a header, declared names would have to be there, and Guess is how to mend them. */
+    private List<String> names() {
+      return header ? List.of() : columns;
+    }
+  }
+
   /** From the whole of each file, by the first one's ending. */
-  public static Guess of(List<SourceFile> files, Cancellation cancellation) {
+  public static Guess of(List<SourceFile> files, Given given, Cancellation cancellation) {
     SourceFile first = files.get(0);
     String ending =
         first.name().toLowerCase(Locale.ROOT).replaceFirst("\\.gz$", "").replaceFirst(".*\\.", "");
@@ -40,7 +60,7 @@ public record Guess(String type, Map<String, String> options, Map<String, Column
           "xml-input",
           Map.of(),
           files,
-          file -> new XmlReader(file, null),
+          file -> new XmlReader(file, given.rows()),
           Encoding.DEFAULT,
           cancellation);
     } else if (ending.matches("xls[xm]?")) {
@@ -48,7 +68,9 @@ public record Guess(String type, Map<String, String> options, Map<String, Column
           "excel-input",
           Map.of(),
           files,
-          file -> ExcelGrid.open(file, null, true, null, false, List.of()),
+          file ->
+              ExcelGrid.open(
+                  file, given.sheet(), given.header(), given.skip(), false, given.names()),
           Encoding.DEFAULT,
           cancellation);
     }
@@ -60,12 +82,13 @@ public record Guess(String type, Map<String, String> options, Map<String, Column
           "json-input",
           options,
           files,
-          file -> new JsonReader(file, encoding, ""),
+          file -> new JsonReader(file, encoding, JsonReader.pointer(given.rows())),
           encoding,
           cancellation);
     }
     CsvFormat format =
-        new CsvFormat(null, CsvFormat.Quote.DOUBLE, encoding, true, null, false, List.of());
+        new CsvFormat(
+            null, given.quote(), encoding, given.header(), given.skip(), false, given.names());
     options.put("delimiter", format.delimiterOf(first).toString());
     return surveyed("csv-input", options, files, format, encoding, cancellation);
   }
@@ -124,6 +147,11 @@ public record Guess(String type, Map<String, String> options, Map<String, Column
     CharBuffer text = CharBuffer.allocate(sample.length);
     return !encoding.charset().newDecoder().decode(ByteBuffer.wrap(sample), text, false).isError()
         && text.flip().chars().noneMatch(c -> c == 0);
+  }
+
+  /** Of the declared names, the one that a run would take a column of this guess for. */
+  public Optional<String> declaredAs(String column, List<String> declared) {
+    return Header.knownAs(column, List.copyOf(columns.keySet()), declared);
   }
 
   /** The step, to paste under {@code steps}. */

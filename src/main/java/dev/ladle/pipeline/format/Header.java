@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -30,6 +31,24 @@ final class Header {
     return Normalizer.normalize(name, Normalizer.Form.NFKC)
         .toLowerCase(Locale.ROOT)
         .replaceAll("[\\s_-]+", "");
+  }
+
+  /**
+   * A header such as "Order ID" is the known column order_id, unless another header is that
+   * exactly.
+   */
+  static Optional<String> knownAs(String written, List<String> headers, List<String> known) {
+    return known.stream()
+        .filter(written::equalsIgnoreCase)
+        .findFirst()
+        .or(
+            () ->
+                known.stream()
+                    .filter(
+                        name ->
+                            loose(name).equals(loose(written))
+                                && headers.stream().noneMatch(name::equalsIgnoreCase))
+                    .findFirst());
   }
 
   /** The names in the first {@code count} cells; an empty one is named by its place. */

@@ -43,6 +43,11 @@ public final class JsonReader implements CellReader {
                 true);
   }
 
+  /** The option {@code rows} as a pointer, whose first slash may be left out. */
+  public static String pointer(@Nullable String rows) {
+    return rows == null || rows.isEmpty() ? "" : rows.startsWith("/") ? rows : "/" + rows;
+  }
+
   @Override
   public List<String> names() {
     return rows.names();

@@ -38,11 +38,10 @@ public record JsonInput(
 
   @Override
   public Plan plan(StepContext context) {
-    String pointer = rows == null || rows.isEmpty() ? "" : rows.startsWith("/") ? rows : "/" + rows;
     return CellTable.plan(
         context,
         SourceFile.matching(context, connection, path),
-        file -> new JsonReader(file, encoding, pointer),
+        file -> new JsonReader(file, encoding, JsonReader.pointer(rows)),
         new CellTable.Options(columns, fileColumn, encoding, false));
   }
 }
