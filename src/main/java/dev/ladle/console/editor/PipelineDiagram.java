@@ -211,10 +211,15 @@ final class PipelineDiagram implements Diagram {
     }
     Item reader = item(hop.to());
     reroute(hop, kind == null ? "" : name(item(hop.from()), kind));
+    requireInput(reader);
+    return write();
+  }
+
+  /** YAML cannot say that a step reads nothing: it would read the one above. */
+  private void requireInput(Item reader) {
     if (reader.from.isEmpty() && !implied(items.indexOf(reader)).isEmpty()) {
       throw new Failure(language.text("editor_last_input", reader.id()));
     }
-    return write();
   }
 
   @Override
@@ -224,11 +229,15 @@ final class PipelineDiagram implements Diagram {
     for (Item item : items) {
       List<String> bridged =
           item.from.stream()
-              .flatMap(name -> readsIt.test(name) ? gone.from.stream() : Stream.of(name))
+              .flatMap(name -> name.equals(gone.id()) ? gone.from.stream() : Stream.of(name))
+              .filter(readsIt.negate())
               .distinct()
               .toList();
-      item.from.clear();
-      item.from.addAll(bridged);
+      if (!bridged.equals(item.from)) {
+        item.from.clear();
+        item.from.addAll(bridged);
+        requireInput(item);
+      }
       item.stepOptions().forEach(key -> item.rewrite(key, name -> readsIt.test(name) ? "" : name));
     }
     return write();

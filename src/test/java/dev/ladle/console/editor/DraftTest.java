@@ -93,6 +93,19 @@ class DraftTest {
   }
 
   @Test
+  void removingAStepNeverGivesItsReadersOtherRows() {
+    String two = PIPELINE + "  - {id: more, type: generate, count: 1}\n  - {id: tell, type: log}\n";
+    assertThatThrownBy(() -> after(two, "", change("remove", null, null, "steps.3", null)))
+        .hasMessageContaining("tell must read something");
+    Change keep = change("remove", null, null, "steps.1", null);
+    String rest = PIPELINE + "  - {id: rest, type: log, from: %s}\n";
+    assertThatThrownBy(() -> after(rest.formatted("keep.rejected"), "", keep))
+        .hasMessageContaining("rest must read something");
+    assertThat(after(rest.formatted("[keep.errors, read.errors]"), "", keep).text())
+        .endsWith("{id: rest, type: log, from: read.errors}\n");
+  }
+
+  @Test
   void renamingAStepOrTaskRenamesWhatPointsAtIt() {
     String rejected =
         after(PIPELINE, "", change("hop", "rejected", "steps.1", "steps.2", "rows")).text();
