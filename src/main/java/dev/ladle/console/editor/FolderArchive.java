@@ -12,6 +12,7 @@ import dev.ladle.console.store.Slice;
 import dev.ladle.console.text.Nodes;
 import dev.ladle.core.Failure;
 import dev.ladle.core.Secrets;
+import dev.ladle.yaml.InvalidDefinition;
 import dev.ladle.yaml.Node;
 import dev.ladle.yaml.YamlReader;
 import dev.ladle.yaml.YamlWriter;
@@ -29,6 +30,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipException;
@@ -39,6 +41,12 @@ import java.util.zip.ZipOutputStream;
 @Singleton
 public class FolderArchive {
   private static final String CONNECTIONS = "connections.yaml";
+
+  /** The comment on an entry that was one of the workspace's files, however it may read. */
+  private static final String DATA = "data";
+
+  private static final Pattern DEFINING = Pattern.compile("(?m)^\\W?(steps|tasks)\\W*:");
+
   private static final int MOST_ENTRIES = 10_000;
   private static final long MOST_BYTES = 10L << 30;
   private static final long MOST_DEFINITION_BYTES = 32L << 20;
@@ -141,7 +149,7 @@ public class FolderArchive {
     long bytes = 0;
     for (Map.Entry<String, ZipEntry> file : contents.entrySet()) {
       String path = file.getKey();
-      if (!path.endsWith(".yaml")) {
+      if (!path.endsWith(".yaml") || DATA.equals(file.getValue().getComment())) {
         continue;
       }
       bytes += file.getValue().getSize();
@@ -150,8 +158,7 @@ public class FolderArchive {
       }
       try (InputStream content = open(zip, file.getValue())) {
         String text = UTF_8.newDecoder().decode(ByteBuffer.wrap(content.readAllBytes())).toString();
-        Node.Mapping top = YamlReader.read(path, text);
-        if (top.get("steps") != null || top.get("tasks") != null) {
+        if (isDefinition(path, text)) {
           texts.put(path.substring(0, path.length() - ".yaml".length()), text);
         }
       } catch (CharacterCodingException other) {
@@ -159,6 +166,19 @@ public class FolderArchive {
       }
     }
     return texts;
+  }
+
+  private static boolean isDefinition(String path, String text) {
+    try {
+      Node.Mapping top = YamlReader.read(path, text);
+      return top.get("steps") != null || top.get("tasks") != null;
+    } catch (InvalidDefinition unread) {
+      // Other programs' YAML may be a list, or several documents.
+      if (DEFINING.matcher(text).find()) {
+        throw unread;
+      }
+      return false;
+    }
   }
 
   /** No more than its stated size, on which the limits rest. */
@@ -178,7 +198,9 @@ public class FolderArchive {
         if (item.folder()) {
           addFiles(workspace, item.path(), taken, zip);
         } else if (!taken.contains(item.path())) {
-          zip.putNextEntry(new ZipEntry(workspace.name() + "/" + item.path()));
+          ZipEntry entry = new ZipEntry(workspace.name() + "/" + item.path());
+          entry.setComment(DATA);
+          zip.putNextEntry(entry);
           Files.copy(files.get(workspace, item.path()), zip);
         }
       }

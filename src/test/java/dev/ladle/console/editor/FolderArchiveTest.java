@@ -84,11 +84,25 @@ class FolderArchiveTest {
   }
 
   @Test
+  void yamlThatIsDataStaysAFile() throws IOException {
+    String draft = "steps: [{id: a, type: unfinished}]\n";
+    api.define("shared/show", PIPELINE);
+    api.upload("drafts/a.yaml", draft);
+    ConsoleProcess.Api other = api.console().newWorkspace();
+    assertThat(send(other, pages(api).get("export?files=true").asByteArray()).asString())
+        .contains("Definitions: 1. Files: 1.");
+    assertThat(other.send("GET", "files/drafts/a.yaml", "")).isEqualTo(draft);
+    assertThat(send(other, zip(Map.of("main.yaml", JOB, "list.yaml", "- a\n- b\n"))).asString())
+        .contains("Definitions: 1. Files: 1.");
+  }
+
+  @Test
   void anArchiveWithAWrongPartImportsNothing() throws IOException {
     Map<String, byte[]> wrong =
         Map.of(
             "bad.yaml:1",
                 zip(Map.of("good.yaml", PIPELINE, "bad.yaml", "tasks: [{id: a, type: lgo}]")),
+            "open.yaml:", zip(Map.of("good.yaml", PIPELINE, "open.yaml", "tasks: [{id: a")),
             "../out.txt", zip(Map.of("good.yaml", PIPELINE, "../out.txt", "x")),
             "not a zip archive", "plain text".getBytes(UTF_8));
     wrong.forEach(
