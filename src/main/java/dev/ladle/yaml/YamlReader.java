@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 import org.yaml.snakeyaml.LoaderOptions;
 import org.yaml.snakeyaml.Yaml;
 import org.yaml.snakeyaml.error.Mark;
@@ -25,6 +26,8 @@ public final class YamlReader {
   public static final int MOST_CHARACTERS = 3_000_000;
   public static final int MOST_DEPTH = 50;
   public static final int MOST_VALUES = 500_000;
+
+  private static final Pattern ODD_SPACE = Pattern.compile("^[ -]*([\\w-]+:)?[\u00a0\u3000]");
 
   private final String file;
   private final Problems problems = new Problems();
@@ -92,6 +95,8 @@ public final class YamlReader {
     String advice = "";
     if (line.matches(" *\t.*")) {
       advice = "; indent with spaces, not tabs";
+    } else if (text.lines().limit(index + 1L).anyMatch(ODD_SPACE.asPredicate())) {
+      advice = "; retype the no-break or full-width space that indents a line or follows a key";
     } else if (line.contains("${") || line.contains("%") || line.contains("*")) {
       advice = "; put quotes around a value that holds ${…} or starts with % or *";
     }

@@ -32,6 +32,17 @@ class EdgesTest extends PipelineCase {
   }
 
   @Test
+  void dividingByZeroIsABadRow() {
+    for (String expression : List.of("n / 0", "n // 0", "n % 0", "0.0::double / (n - 1)")) {
+      String steps =
+          "- {id: one, type: generate, count: 1}\n- {id: more, type: compute, columns: {m: '%s'}}";
+      assertThat(pipelines.run(steps.formatted(expression)).error())
+          .contains("column 'm'", "Division by zero")
+          .doesNotContain("SET");
+    }
+  }
+
+  @Test
   void anEmptyFileLeavesTheOthersNumbersNumbers() throws IOException {
     pipelines
         .write("empty.csv", "n,day\n")

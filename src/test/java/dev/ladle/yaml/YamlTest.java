@@ -46,6 +46,7 @@ class YamlTest {
         .hasMessageContainingAll("a.yaml:2", "repeated");
     assertThatThrownBy(() -> bind("name: a\ntags:\n\t- b"))
         .hasMessageContainingAll("a.yaml:3", "tabs");
+    assertThatThrownBy(() -> bind("name:\u00a0a\ntags: b")).hasMessageContaining("no-break");
     assertThatThrownBy(() -> bind("{name: a, b}")).hasMessageContaining("quotes");
     assertThatThrownBy(() -> bind("name: a\n---\nname: b")).hasMessageContaining("a.yaml:2");
   }

@@ -29,6 +29,7 @@ public final class SqlFailure extends Failure {
             .replaceFirst("(?s)^.*?Attempting to execute an unsuccessful.*?Error: ", "")
             .replaceFirst("^[A-Za-z ]+ Error: ", "")
             .replaceFirst("(?s)\\s*(LINE \\d+:|Candidate functions:).*", "")
+            .replaceFirst(", or SET \\w+=.*", ".")
             .replaceAll("\\s+", " ");
     if (reason.contains("file system operations are disabled")) {
       return "SQL cannot reach files outside the workspace";
