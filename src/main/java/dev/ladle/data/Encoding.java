@@ -29,13 +29,21 @@ public record Encoding(String label, Charset charset) {
           "EUC-JP", "x-eucJP-Open");
 
   public static Encoding parse(String label) {
-    String name = label.strip().equalsIgnoreCase("cp932") ? "windows-31j" : label.strip();
     try {
-      String official = Charset.forName(name).name();
+      String official = official(label).name();
       return new Encoding(label, Charset.forName(AS_IN_BROWSERS.getOrDefault(official, official)));
     } catch (IllegalArgumentException unknown) {
       throw new Failure(Spelling.unknown("encoding", label, suggestions()));
     }
+  }
+
+  private static Charset official(String label) {
+    return Charset.forName(label.strip().equalsIgnoreCase("cp932") ? "windows-31j" : label.strip());
+  }
+
+  /** What the label means to programs that do not follow browsers. */
+  public Charset official() {
+    return official(label);
   }
 
   public static List<String> suggestions() {

@@ -1,5 +1,6 @@
 package dev.ladle.pipeline;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
@@ -7,11 +8,21 @@ import java.io.OutputStream;
 import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
 import java.time.LocalDate;
 import java.util.List;
+import java.util.Locale;
+import java.util.Properties;
+import javax.xml.parsers.DocumentBuilderFactory;
 import org.dhatim.fastexcel.Workbook;
 import org.dhatim.fastexcel.Worksheet;
+import org.duckdb.DuckDBDriver;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class FormatsTest extends PipelineCase {
   @Test
@@ -60,6 +71,97 @@ class FormatsTest extends PipelineCase {
     assertThat(pipelines.run("- {id: read, type: xml-input, path: a.xml}").error())
         .contains("not valid XML")
         .doesNotContain("hidden");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "Shift_JIS,windows-31j,①髙",
+    "ISO-8859-1,windows-1252,€é",
+    "UTF-16,x-UTF-16LE-BOM,東京",
+    "UTF-16,UTF-16,東京",
+    "GB2312,GBK,镕基"
+  })
+  void xmlIsReadInTheEncodingThatItNames(String label, String charset, String text)
+      throws IOException {
+    String document = "<?xml version='1.0' encoding='%s'?><r><row><a>%s</a></row></r>";
+    pipelines.write("a.xml", document.formatted(label, text).getBytes(charset));
+    assertThat(shown("- {id: read, type: xml-input, path: a.xml}")).containsExactly("a", text);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"Shift_JIS,0", "Shift_JIS,20000", "UTF-8,0", "UTF-8,20000"})
+  void xmlOutsideItsEncodingIsRefused(String label, int rowsBefore) throws IOException {
+    String document = "<?xml version='1.0' encoding='%s'?><r>%s<row><a>é </a></row></r>";
+    pipelines.write(
+        "a.xml",
+        document.formatted(label, "<row><a>x</a></row>".repeat(rowsBefore)).getBytes(ISO_8859_1));
+    assertThat(pipelines.run("- {id: read, type: xml-input, path: a.xml}").error())
+        .contains("a.xml is not " + label.toUpperCase(Locale.ROOT) + " text", "first line");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"ISO-8859-1", "Shift_JIS", "cp932", "US-ASCII", "UTF-16", "utf8"})
+  void xmlIsWrittenSoThatEveryParserReadsTheSame(String label) throws Exception {
+    String text = "€é①¥〜～あ😀";
+    pipelines
+        .run(
+            """
+            - {id: one, type: rows, columns: {a: text}, values: [[%s]]}
+            - {id: out, type: xml-output, path: a.xml, encoding: %s}
+            """
+                .formatted(text, label))
+        .succeeded();
+    assertThat(shown("- {id: read, type: xml-input, path: a.xml}")).containsExactly("a", text);
+    var parser = DocumentBuilderFactory.newDefaultInstance().newDocumentBuilder();
+    assertThat(
+            parser
+                .parse(folder.resolve("a.xml").toFile())
+                .getDocumentElement()
+                .getTextContent()
+                .strip())
+        .isEqualTo(text);
+  }
+
+  @Test
+  void aParquetAppendWidensAColumnOnlyIfNoValueChanges() {
+    String append =
+        """
+        - {id: one, type: rows, columns: {n: "%s"}, values: [[%s]]}
+        - {id: out, type: parquet-output, path: a.parquet, mode: append}
+        """;
+    pipelines.run(append.formatted("integer", "9007199254740993")).succeeded();
+    pipelines.run(append.formatted("decimal(3,1)", "1.5")).succeeded();
+    assertThat(pipelines.run(append.formatted("double", "2.5")).error())
+        .contains("cannot add to a.parquet", "'n'", "9007199254740993");
+    assertThat(shown("- {id: read, type: parquet-input, path: a.parquet}"))
+        .containsExactly("n", "9007199254740993.0", "1.5");
+  }
+
+  @Test
+  void aParquetAppendKeepsOffAFileWithFinerTimes() throws SQLException {
+    try (Connection other = new DuckDBDriver().connect("jdbc:duckdb:", new Properties());
+        Statement statement = other.createStatement()) {
+      statement.execute(
+          "COPY (SELECT 1 AS n, '2024-01-01 00:00:00.123456789'::TIMESTAMP_NS AS t) TO '%s'"
+              .formatted(folder.resolve("a.parquet")));
+    }
+    assertThat(
+            pipelines
+                .run(
+                    """
+                    - {id: one, type: generate, count: 1}
+                    - {id: out, type: parquet-output, path: a.parquet, mode: append}
+                    """)
+                .error())
+        .contains("'t'", "00.123456789");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"\n", "\r\n", "\r"})
+  void fixedWidthLinesMayEndInAnyWay(String end) throws IOException {
+    pipelines.write("a.txt", String.join(end, "1 ab", "2 c", "3 de", ""));
+    assertThat(shown("- {id: read, type: fixed-width-input, path: a.txt, widths: {n: 2, t: 2}}"))
+        .containsExactly("n|t", "1|ab", "2|c", "3|de");
   }
 
   @Test

@@ -29,6 +29,9 @@ public final class FixedWidthReader implements CellReader {
   private final int skip;
   private long line;
 
+  /** Whether the first line ended in a lone CR. In other files, one is part of its cell. */
+  private boolean endsInCr;
+
   public FixedWidthReader(
       SourceFile file, Encoding encoding, Map<String, Integer> widths, Unit unit, int skip)
       throws IOException {
@@ -64,12 +67,22 @@ public final class FixedWidthReader implements CellReader {
     for (int c = text.read(); c != '\n'; c = text.read()) {
       if (c < 0) {
         return record.length() == 0 ? null : record.toString();
+      } else if (c == '\r' && (endsInCr || (line == 0 && !isNext('\n')))) {
+        endsInCr = true;
+        break;
       } else if (record.append((char) c).length() > Cells.MOST_CHARACTERS) {
         throw new Failure(
             file + " line " + (line + 1) + " is longer than the limit of 10,000,000 characters");
       }
     }
     return record.toString();
+  }
+
+  private boolean isNext(char c) throws IOException {
+    text.mark(1);
+    boolean next = text.read() == c;
+    text.reset();
+    return next;
   }
 
   private Cells cut(String record) {

@@ -3,9 +3,11 @@ package dev.ladle.pipeline.format;
 import dev.ladle.core.Failure;
 import dev.ladle.core.Json;
 import dev.ladle.core.Spelling;
-import java.io.BufferedInputStream;
+import dev.ladle.data.Encoding;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.Reader;
+import java.nio.charset.CharacterCodingException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -18,6 +20,7 @@ import javax.xml.stream.XMLInputFactory;
 import javax.xml.stream.XMLStreamConstants;
 import javax.xml.stream.XMLStreamException;
 import javax.xml.stream.XMLStreamReader;
+import org.apache.commons.io.input.XmlStreamReader;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,7 +32,8 @@ public final class XmlReader implements CellReader {
 
   private final String file;
   private final @Nullable String rows;
-  private final InputStream bytes;
+  private final Encoding encoding;
+  private final Reader text;
   private final XMLStreamReader xml;
   private final List<String> names = new ArrayList<>();
   private final Deque<String> open = new ArrayDeque<>();
@@ -45,11 +49,20 @@ public final class XmlReader implements CellReader {
     XMLInputFactory factory = XMLInputFactory.newDefaultFactory();
     factory.setProperty(XMLInputFactory.SUPPORT_DTD, false);
     factory.setProperty(XMLInputFactory.IS_SUPPORTING_EXTERNAL_ENTITIES, false);
-    bytes = new BufferedInputStream(file.bytes());
+    // Given bytes, the parser would put U+FFFD for those that it cannot read.
+    try (InputStream bytes = file.bytes()) {
+      encoding =
+          Encoding.parse(XmlStreamReader.builder().setInputStream(bytes).get().getEncoding());
+    }
     try {
-      xml = factory.createXMLStreamReader(bytes);
+      text = file.text(encoding);
+    } catch (CharacterCodingException other) {
+      throw misnamed(other);
+    }
+    try {
+      xml = factory.createXMLStreamReader(text);
     } catch (XMLStreamException wrong) {
-      bytes.close();
+      text.close();
       throw malformed(wrong);
     }
   }
@@ -166,19 +179,24 @@ public final class XmlReader implements CellReader {
     }
   }
 
+  private Failure misnamed(CharacterCodingException cause) {
+    return new Failure(
+        "%s is not %s text; name its encoding in its first line, as in <?xml version=\"1.0\" encoding=\"Shift_JIS\"?>"
+            .formatted(file, encoding),
+        cause);
+  }
+
   private Failure malformed(XMLStreamException wrong) {
+    if (wrong.getNestedException() instanceof CharacterCodingException cause) {
+      return misnamed(cause);
+    }
     String line = wrong.getLocation() == null ? "" : " line " + wrong.getLocation().getLineNumber();
     String reason = String.valueOf(wrong.getMessage()).replaceFirst("(?s).*Message: ", "");
-    String advice =
-        reason.contains("UTF-8")
-            ? " Name the file's encoding in its first line, as in <?xml version=\"1.0\""
-                + " encoding=\"Shift_JIS\"?>"
-            : "";
-    return new Failure(file + line + " is not valid XML: " + reason + advice, wrong);
+    return new Failure(file + line + " is not valid XML: " + reason, wrong);
   }
 
   @Override
   public void close() throws IOException {
-    bytes.close();
+    text.close();
   }
 }

@@ -43,7 +43,7 @@ public record Described(String name, String sqlType) {
     return expression + (sqlType.equals("FLOAT") ? "::VARCHAR::" : "::") + type().sql();
   }
 
-  private boolean isNested() {
+  boolean isNested() {
     return sqlType.endsWith("]")
         || sqlType.startsWith("STRUCT")
         || sqlType.startsWith("MAP")

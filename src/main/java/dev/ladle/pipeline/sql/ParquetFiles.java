@@ -23,14 +23,8 @@ public record ParquetFiles(Columns columns, String list, String from) {
     if (files.isEmpty()) {
       return new ParquetFiles(Columns.NONE, Sql.NO_ORIGIN, " LIMIT 0");
     }
-    String from =
-        " FROM read_parquet("
-            + Sql.files(files)
-            + ", union_by_name = true, hive_partitioning = false)";
-    List<Described> found =
-        engine.describeAfresh("SELECT *" + from).stream()
-            .filter(column -> !column.name().equals(NOTHING))
-            .toList();
+    String from = from(files);
+    List<Described> found = describe(engine, files);
     String list =
         Sql.list(
             found.stream()
@@ -40,6 +34,18 @@ public record ParquetFiles(Columns columns, String list, String from) {
             Sql.NO_ORIGIN);
     return new ParquetFiles(
         new Columns(found.stream().map(Described::column).toList()), list, from);
+  }
+
+  static String from(List<String> files) {
+    return " FROM read_parquet("
+        + Sql.files(files)
+        + ", union_by_name = true, hive_partitioning = false)";
+  }
+
+  static List<Described> describe(SqlEngine engine, List<String> files) {
+    return engine.describeAfresh("SELECT *" + from(files)).stream()
+        .filter(column -> !column.name().equals(NOTHING))
+        .toList();
   }
 
   /** With one more column, which holds the name of each row's file. */
@@ -74,7 +80,7 @@ public record ParquetFiles(Columns columns, String list, String from) {
             .collect(Collectors.joining(", "));
   }
 
-  public void copyTo(Path file, SqlEngine engine, Cancellation cancellation) {
+  void copyTo(Path file, SqlEngine engine, Cancellation cancellation) {
     try (SqlSession session = engine.parallel().session(ZoneId.systemDefault(), cancellation)) {
       session.execute(
           "COPY (SELECT "

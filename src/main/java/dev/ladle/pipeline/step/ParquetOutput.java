@@ -5,12 +5,12 @@ import dev.ladle.pipeline.Plan;
 import dev.ladle.pipeline.StepContext;
 import dev.ladle.pipeline.commit.FileWriting;
 import dev.ladle.pipeline.format.SourceFile;
+import dev.ladle.pipeline.sql.ParquetAppend;
 import dev.ladle.pipeline.sql.ParquetFiles;
 import dev.ladle.yaml.Kind;
 import dev.ladle.yaml.Option;
 import dev.ladle.yaml.Option.Role;
 import java.io.IOException;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 @Kind(
@@ -29,8 +29,8 @@ public record ParquetOutput(
     FileWriting merge =
         new FileWriting.Merge(
             (existing, added, merged) ->
-                ParquetFiles.of(context.sql(), List.of(existing.toString(), added.toString()))
-                    .copyTo(merged, context.sql(), context.cancellation()));
+                new ParquetAppend(context.sql(), context.cancellation(), path)
+                    .merge(existing, added, merged));
     return ParquetFiles.writer(context.input(), stage(context, merge));
   }
 }

@@ -17,6 +17,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.io.OutputStreamWriter;
 import java.io.Writer;
+import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -72,16 +73,16 @@ public record XmlOutput(
         columns,
         columns,
         flow -> {
-          java.nio.charset.CharsetEncoder encoder = encoding.charset().newEncoder();
+          Charset official = encoding.official();
           try (OutputStream file = Files.newOutputStream(staged);
               Writer out =
                   new BufferedWriter(
                       new OutputStreamWriter(
                           SourceFile.packing(path, file), encoding.charset().newEncoder()))) {
-            out.write("<?xml version=\"1.0\" encoding=\"" + encoding + "\"?>\n<" + root + ">\n");
+            out.write("<?xml version=\"1.0\" encoding=\"" + official + "\"?>\n<" + root + ">\n");
             for (Row each = flow.next(); each != null; each = flow.next()) {
               try {
-                out.write(element(each, columns, inTag, encoder));
+                out.write(element(each, columns, inTag, official));
                 flow.emit(each);
               } catch (BadValue bad) {
                 flow.reject(each, bad.getMessage());
@@ -94,17 +95,16 @@ public record XmlOutput(
         });
   }
 
-  private String element(
-      Row cells, Columns columns, Set<Integer> inTag, java.nio.charset.CharsetEncoder encoder) {
+  private String element(Row cells, Columns columns, Set<Integer> inTag, Charset official) {
     StringBuilder tag = new StringBuilder("  <" + row);
     StringBuilder body = new StringBuilder();
     for (int at = 0; at < columns.size(); at++) {
       String name = columns.get(at).name();
       String text = cells.text(at);
       if (text != null && inTag.contains(at)) {
-        tag.append(" " + name + "=\"" + escaped(text, name, encoder) + "\"");
+        tag.append(" " + name + "=\"" + escaped(text, name, official) + "\"");
       } else if (text != null) {
-        body.append("<" + name + ">" + escaped(text, name, encoder) + "</" + name + ">");
+        body.append("<" + name + ">" + escaped(text, name, official) + "</" + name + ">");
       } else if (!omitNull && !inTag.contains(at)) {
         body.append("<" + name + "/>");
       }
@@ -112,8 +112,14 @@ public record XmlOutput(
     return tag + ">" + body + "</" + row + ">\n";
   }
 
-  private static String escaped(
-      String text, String column, java.nio.charset.CharsetEncoder encoder) {
+  /** Whether a character reads back the same by the letter of the encoding, and as in browsers. */
+  private boolean survives(String character, Charset official) {
+    byte[] bytes = character.getBytes(encoding.charset());
+    return new String(bytes, official).equals(character)
+        && new String(bytes, encoding.charset()).equals(character);
+  }
+
+  private String escaped(String text, String column, Charset official) {
     StringBuilder out = new StringBuilder();
     text.codePoints()
         .forEach(
@@ -126,7 +132,7 @@ public record XmlOutput(
               if (named >= 0) {
                 out.append(List.of("&amp;", "&lt;", "&gt;", "&quot;").get(named));
               } else if (code < ' '
-                  || (code > 126 && !encoder.canEncode(Character.toString(code)))) {
+                  || (code > 126 && !survives(Character.toString(code), official))) {
                 out.append("&#").append(code).append(';');
               } else {
                 out.appendCodePoint(code);
