@@ -80,11 +80,12 @@ public final class Callbacks {
 
     private String call(
         List<ColumnType> types, List<String> arguments, Consumer<DuckDBDataChunkReader> chunks) {
-      return sinkFunction(types)
-          + "("
-          + add(new Sink(this, chunks))
-          + arguments.stream().map(each -> ", " + each).collect(Collectors.joining())
-          + ")";
+      // The driver clears each result and locks for every cell that is set, so none is set.
+      return "(%s(%s%s) IS DISTINCT FROM true)"
+          .formatted(
+              sinkFunction(types),
+              add(new Sink(this, chunks)),
+              arguments.stream().map(each -> ", " + each).collect(Collectors.joining()));
     }
 
     /** An expression that is true, and tells how many rows reached it. */
@@ -225,9 +226,6 @@ public final class Callbacks {
                         sink.chunks().accept(chunk);
                         return count;
                       });
-            }
-            for (long row = 0; row < count; row++) {
-              out.setBoolean(row, true);
             }
           });
       function.register(connection);
