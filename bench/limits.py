@@ -1,4 +1,4 @@
-"""What inference and scripts cost, how time and memory grow, and work far larger than memory."""
+"""What inference, scripts and tolerating bad rows cost, how time and memory grow, and work far larger than memory."""
 import subprocess
 import sys
 
@@ -12,7 +12,8 @@ def variants(options):
     count = 5_000_000
     declared = workloads.files(count)["clean"]
     script = {"type": "script", "code": "row.total = row.quantity * row.unit_price", "columns": {"total": "decimal(18,2)"}}
-    for name, steps in (("inferred", [read(count, declared=False), PAID, TOTAL]), ("script", [read(count), PAID, script])):
+    for name, steps in {"inferred": [read(count, declared=False), PAID, TOTAL], "script": [read(count), PAID, script],
+                        "tolerant": [read(count) | {"max-errors": 10}, PAID, TOTAL]}.items():
         if options.only in name:
             rig.report(name, rig.race({name: rig.pipeline(name, *steps, WRITE), "clean": declared}, options.runs, peers.money_written))
 
@@ -62,6 +63,10 @@ def large(source, count, only):
     }.items():
         if only in name:
             capped(name, rig.pipeline("big", source, *steps, WRITE), count)
+    if only in "cache":
+        tasks = {"fill": [source, {"type": "cache-output", "cache": "all"}], "empty": [{"type": "cache-input", "cache": "all"}, WRITE]}
+        job = [{"id": name, "type": "pipeline", "steps": [{"id": "read", **first}, {"id": "write", **last}]} for name, (first, last) in tasks.items()]
+        capped("cache", rig.ladle("big", {"tasks": job}), count)
     if only not in "db copy":
         return
     with rig.mariadb() as client:
