@@ -45,7 +45,8 @@ public interface StepContext {
 
   /**
    * Asks to read in a way that knows no line numbers. If granted, a bad row makes the runner repeat
-   * the attempt without that leave, to name the line.
+   * the attempt without that leave, to name the line. A step that then plans SQL must have proved
+   * that none of its own rows is bad.
    */
   boolean askToSkipLines();
 

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.ladle.testing.Pipelines;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.StandardOpenOption;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Random;
@@ -122,6 +123,49 @@ class FastPathsTest extends PipelineCase {
         .containsExactly(60_000L, 2L, 2L);
     assertThat(pipelines.run(steps.formatted("if(n = 9, t, '1')::int = 0")).error())
         .contains("step 'few'", "in.csv line 11");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"", "x,1,1,bad\n"})
+  void aFileWhoseBadRowsAreReadGivesThemOrJustTheirColumns(String last) throws IOException {
+    writeRows();
+    Files.writeString(folder.resolve("in.csv"), last, StandardOpenOption.APPEND);
+    String steps =
+        """
+        - {id: read, type: csv-input, path: in.csv, columns: {n: integer}, file-column: file}
+        - {id: few, type: filter, where: "%s"}
+        - {id: out, type: csv-output, path: out.csv}
+        - {id: loud, type: compute, from: read.errors, columns: {n: upper(n)}}
+        - {id: bad, type: csv-output, path: bad.csv}
+        - {id: both, type: group, from: [few, read.errors], columns: {rows: count(*)}}
+        - {id: all, type: csv-output, path: all.csv}
+        """;
+    long bad = last.isEmpty() ? 0 : 1;
+    Outcome outcome = pipelines.run(steps.formatted("n = 7")).succeeded().outcome();
+    assertThat(outcome.steps())
+        .extracting(step -> step.rows())
+        .containsExactly(60_000L, 1L, 1L, bad, bad, 1L, 1L);
+    assertThat(outcome.steps().get(0).errors()).isEqualTo(bad);
+    assertThat(pipelines.read("out.csv")).endsWith("\n7,0,0,some padding,in.csv\n");
+    assertThat(pipelines.read("all.csv")).isEqualTo("rows\n" + (1 + bad) + "\n");
+    assertThat(pipelines.read("bad.csv"))
+        .startsWith(
+            "n,k,rising,t,file,error\n" + (bad == 0 ? "" : "X,1,1,bad,in.csv,in.csv line 60002"))
+        .hasLineCount(1 + (int) bad);
+    assertThat(pipelines.run(steps.formatted("if(n = 9, t, '1')::int = 0")).error())
+        .contains("step 'few'", "in.csv line 11");
+  }
+
+  @Test
+  void aLargeFileMayHaveOnlyItsBadRowsRead() throws IOException {
+    writeRows();
+    Outcome outcome =
+        pipelines
+            .run(READ + "- {id: bad, type: json-output, from: read.errors, path: bad.json}")
+            .succeeded()
+            .outcome();
+    assertThat(outcome.steps()).extracting(step -> step.rows()).containsExactly(60_000L, 0L);
+    assertThat(pipelines.read("bad.json")).isEmpty();
   }
 
   @Test

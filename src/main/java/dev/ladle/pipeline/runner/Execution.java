@@ -71,9 +71,9 @@ final class Execution implements AutoCloseable {
 
   /**
    * Lines may be skipped only if the pass can be repeated unseen, and no bad row goes on with its
-   * line.
+   * line. A source's own bad rows are no bar, since one that skips lines has none.
    */
-  boolean askToSkipLines() {
+  boolean askToSkipLines(Station source) {
     boolean granted =
         setting.maySkipLines()
             && graph.stages().stream()
@@ -81,7 +81,8 @@ final class Execution implements AutoCloseable {
                     stage ->
                         stage.step().effect() == Step.Effect.VISIBLE
                             || stage.step().stopsEarly()
-                            || stage.toleratesBadRows());
+                            || (stage.toleratesBadRows() && !stage.inputs().isEmpty()));
+    source.maySkipLines = granted;
     skippedLines |= granted;
     return granted;
   }
@@ -182,6 +183,8 @@ final class Execution implements AutoCloseable {
         if (fusable
             && members.size() + Objects.requireNonNull(workers.get(from)).size() <= MOST_FUSED) {
           members.addAll(Objects.requireNonNull(workers.remove(from)));
+        } else if (isEmpty(edge)) {
+          station.connectNothing(input);
         } else {
           from.connect(edge.outlet(), station, input, columnsOf(edge));
         }
@@ -194,9 +197,13 @@ final class Execution implements AutoCloseable {
   boolean isFusable(Stage.Edge edge) {
     Stage from = edge.from();
     return station(from).plan() instanceof Plan.Sql
-        && from.readers().size() == 1
+        && from.readers().stream().filter(reader -> !isEmpty(reader)).count() == 1
         && edge.outlet().equals(Source.MAIN)
-        && !from.toleratesBadRows();
+        && (!from.toleratesBadRows() || station(from).isProvenGood());
+  }
+
+  private boolean isEmpty(Stage.Edge edge) {
+    return edge.outlet().equals(Source.ERRORS) && station(edge.from()).isProvenGood();
   }
 
   private static boolean sameZone(Stage.Edge edge) {

@@ -65,7 +65,7 @@ record StageContext(Execution execution, Execution.Setting setting, Station stat
 
   @Override
   public boolean askToSkipLines() {
-    return execution.askToSkipLines();
+    return execution.askToSkipLines(station);
   }
 
   @Override

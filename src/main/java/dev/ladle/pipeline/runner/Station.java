@@ -51,6 +51,7 @@ final class Station implements Flow {
   final Cancellation cancellation = new Cancellation();
   final LongAdder rows = new LongAdder();
   final LongAdder misses = new LongAdder();
+  boolean maySkipLines;
   private final AtomicLong errors = new AtomicLong();
   private final Ledger ledger;
   private final Fanout fanout;
@@ -98,7 +99,15 @@ final class Station implements Flow {
     return new Columns(columns);
   }
 
+  /** Whether it reads a file that is known to hold no bad row. */
+  boolean isProvenGood() {
+    return maySkipLines && plan() instanceof Plan.Sql;
+  }
+
   private Columns errorColumns(Columns input) {
+    if (isProvenGood()) {
+      return columns(Source.MAIN, input).asText();
+    }
     return plan() instanceof Plan.Java java ? java.errorColumns() : input;
   }
 
@@ -107,6 +116,13 @@ final class Station implements Flow {
     Fanout.Buffer buffer = fanout.add(() -> ledger.own(new Spool(columns, ledger::scratch)));
     outlets.computeIfAbsent(outlet, unused -> new Outlet()).buffers.add(buffer);
     reader.intakes.put(input, new Intake(buffer));
+  }
+
+  /** Gives it an input that has no rows. */
+  void connectNothing(int input) {
+    Fanout none = new Fanout(() -> false, () -> {});
+    none.end();
+    intakes.put(input, new Intake(none.add(() -> new Spool(Columns.NONE, ledger::scratch))));
   }
 
   /** The buffer of an input; null where that is fused with this stage. */
