@@ -45,7 +45,7 @@ final class Execution implements AutoCloseable {
   private final Ledger ledger;
   private final Map<Stage, Station> stations = new LinkedHashMap<>();
   private final AtomicReference<@Nullable StepFailure> failure = new AtomicReference<>();
-  private boolean skippedLines;
+
   private volatile boolean aborted;
 
   Execution(Setting setting, Unfolding graph) {
@@ -83,12 +83,12 @@ final class Execution implements AutoCloseable {
                             || stage.step().stopsEarly()
                             || (stage.toleratesBadRows() && !stage.inputs().isEmpty()));
     source.maySkipLines = granted;
-    skippedLines |= granted;
+
     return granted;
   }
 
   boolean skippedLines() {
-    return skippedLines;
+    return stations.values().stream().anyMatch(Station::isProvenGood);
   }
 
   void abort() {

@@ -101,7 +101,7 @@ final class Station implements Flow {
 
   /** Whether it reads a file that is known to hold no bad row. */
   boolean isProvenGood() {
-    return maySkipLines && plan() instanceof Plan.Sql;
+    return maySkipLines && plan instanceof Plan.Sql;
   }
 
   private Columns errorColumns(Columns input) {
