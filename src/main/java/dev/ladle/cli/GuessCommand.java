@@ -27,7 +27,7 @@ final class GuessCommand implements Callable<Integer> {
     List<SourceFile> files = SourceFile.matching(here, path, here::folder, new Cancellation());
     spec.commandLine()
         .getOut()
-        .print(Guess.of(files, Guess.Given.NOTHING, new Cancellation()).yaml(path));
+        .print(Guess.of(files, file -> Guess.Given.NOTHING, new Cancellation()).yaml(path));
     return 0;
   }
 }

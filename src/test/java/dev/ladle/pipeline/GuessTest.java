@@ -27,7 +27,7 @@ class GuessTest extends PipelineCase {
     Guess guess =
         Guess.of(
             List.of(new SourceFile("in.csv", folder.resolve("in.csv"))),
-            Guess.Given.NOTHING,
+            file -> Guess.Given.NOTHING,
             new Cancellation());
     assertThat(guess.options()).containsEntry("encoding", encoding).containsEntry("delimiter", ";");
     assertThat(shown(guess.yaml("in.csv")))
@@ -42,7 +42,7 @@ class GuessTest extends PipelineCase {
             Stream.of("a.csv", "b.csv")
                 .map(name -> new SourceFile(name, folder.resolve(name)))
                 .toList(),
-            Guess.Given.NOTHING,
+            file -> Guess.Given.NOTHING,
             new Cancellation());
     assertThat(guess.yaml("*.csv")).endsWith("code: text\n    n: \"decimal(18,1)\"\n");
   }

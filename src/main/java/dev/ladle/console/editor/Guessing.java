@@ -22,13 +22,13 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -54,19 +54,16 @@ final class Guessing {
             .files(
                 step.text("connection"),
                 previews.host().files().from(previews.definition().folder()));
-    List<Scope> scopes = scopes(task, previews);
-    List<String> patterns =
-        scopes.stream()
-            .map(scope -> Template.of(Nodes.textOf(step, "path"), scope).text())
-            .distinct()
-            .toList();
-    Set<String> paths = new LinkedHashSet<>();
-    for (Iterator<String> each = patterns.iterator();
-        each.hasNext() && paths.size() < MOST_FILES; ) {
-      previews.cancellation().check();
-      store.list(each.next()).stream()
-          .limit(MOST_FILES - paths.size())
-          .forEach(file -> paths.add(file.path()));
+    Set<String> patterns = new LinkedHashSet<>();
+    Map<String, Scope> paths = new LinkedHashMap<>();
+    for (Scope scope : scopes(task, previews)) {
+      String pattern = Template.of(Nodes.textOf(step, "path"), scope).text();
+      if (paths.size() < MOST_FILES && patterns.add(pattern)) {
+        previews.cancellation().check();
+        store.list(pattern).stream()
+            .limit(MOST_FILES - paths.size())
+            .forEach(file -> paths.putIfAbsent(file.path(), scope));
+      }
     }
     if (paths.isEmpty()) {
       throw new Failure(
@@ -78,22 +75,27 @@ final class Guessing {
     } catch (IOException unwritable) {
       throw Failure.of("cannot fetch the files", unwritable);
     }
-    List<SourceFile> files =
-        paths.stream()
-            .map(path -> new SourceFile(path, store.fetch(path, scratch, previews.cancellation())))
-            .toList();
-    return guessed(step, scopes.get(0), files, previews.cancellation());
+    Map<SourceFile, Scope> files = new LinkedHashMap<>();
+    paths.forEach(
+        (path, scope) ->
+            files.put(
+                new SourceFile(path, store.fetch(path, scratch, previews.cancellation())), scope));
+    return guessed(step, files, previews.cancellation());
   }
 
+  /** Each file comes with the values of the iteration that reads it. */
   static Node.Mapping guessed(
-      Node.Mapping step, Scope scope, List<SourceFile> files, Cancellation cancellation) {
+      Node.Mapping step, Map<SourceFile, Scope> files, Cancellation cancellation) {
     Node.Mapping said =
         Nodes.with(
             step.only(Shapes.of(Guess.Given.class).keys()),
             "columns",
             Nodes.names(keys(Nodes.asMapping(step.get("columns")))));
-    Guess.Given given = Options.expand(said, Guess.Given.class, List.of(), scope);
-    return merged(step, Guess.of(files, given, cancellation));
+    Function<SourceFile, Guess.Given> given =
+        file ->
+            Options.expand(
+                said, Guess.Given.class, List.of(), Objects.requireNonNull(files.get(file)));
+    return merged(step, Guess.of(List.copyOf(files.keySet()), given, cancellation));
   }
 
   private static List<String> keys(Node.Mapping mapping) {

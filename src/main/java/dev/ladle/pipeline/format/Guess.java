@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -42,6 +43,14 @@ public record Guess(String type, Map<String, String> options, Map<String, Column
     public static final Given NOTHING =
         new Given(null, null, true, null, CsvFormat.Quote.DOUBLE, List.of());
 
+    private CellReader sheetOf(SourceFile file) throws IOException {
+      return ExcelGrid.open(file, sheet, header, skip, false, names());
+    }
+
+    private CsvFormat csv(Encoding encoding) {
+      return new CsvFormat(null, quote, encoding, header, skip, false, names());
+    }
+
     /** Beside a header, declared names would have to be there, and Guess is how to mend them. */
     private List<String> names() {
       return header ? List.of() : columns;
@@ -49,7 +58,8 @@ public record Guess(String type, Map<String, String> options, Map<String, Column
   }
 
   /** From the whole of each file, by the first one's ending. */
-  public static Guess of(List<SourceFile> files, Given given, Cancellation cancellation) {
+  public static Guess of(
+      List<SourceFile> files, Function<SourceFile, Given> given, Cancellation cancellation) {
     SourceFile first = files.get(0);
     String ending =
         first.name().toLowerCase(Locale.ROOT).replaceFirst("\\.gz$", "").replaceFirst(".*\\.", "");
@@ -60,7 +70,7 @@ public record Guess(String type, Map<String, String> options, Map<String, Column
           "xml-input",
           Map.of(),
           files,
-          file -> new XmlReader(file, given.rows()),
+          file -> new XmlReader(file, given.apply(file).rows()),
           Encoding.DEFAULT,
           cancellation);
     } else if (ending.matches("xls[xm]?")) {
@@ -68,9 +78,7 @@ public record Guess(String type, Map<String, String> options, Map<String, Column
           "excel-input",
           Map.of(),
           files,
-          file ->
-              ExcelGrid.open(
-                  file, given.sheet(), given.header(), given.skip(), false, given.names()),
+          file -> given.apply(file).sheetOf(file),
           Encoding.DEFAULT,
           cancellation);
     }
@@ -82,15 +90,18 @@ public record Guess(String type, Map<String, String> options, Map<String, Column
           "json-input",
           options,
           files,
-          file -> new JsonReader(file, encoding, JsonReader.pointer(given.rows())),
+          file -> new JsonReader(file, encoding, JsonReader.pointer(given.apply(file).rows())),
           encoding,
           cancellation);
     }
-    CsvFormat format =
-        new CsvFormat(
-            null, given.quote(), encoding, given.header(), given.skip(), false, given.names());
-    options.put("delimiter", format.delimiterOf(first).toString());
-    return surveyed("csv-input", options, files, format, encoding, cancellation);
+    options.put("delimiter", given.apply(first).csv(encoding).delimiterOf(first).toString());
+    return surveyed(
+        "csv-input",
+        options,
+        files,
+        file -> given.apply(file).csv(encoding).open(file),
+        encoding,
+        cancellation);
   }
 
   private static Guess surveyed(

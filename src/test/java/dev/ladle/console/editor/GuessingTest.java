@@ -8,12 +8,14 @@ import dev.ladle.core.Cancellation;
 import dev.ladle.pipeline.format.SourceFile;
 import dev.ladle.testing.Pipelines;
 import dev.ladle.variable.Scope;
+import dev.ladle.variable.Value;
 import dev.ladle.yaml.Node;
 import dev.ladle.yaml.YamlReader;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.ZonedDateTime;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -23,12 +25,19 @@ class GuessingTest {
   @TempDir Path folder;
 
   private List<String> columns(String file, String step) {
-    Node.Mapping guessed =
-        Guessing.guessed(
-            YamlReader.read("", step),
-            new Scope(Map.of(), ZonedDateTime.parse("2024-01-01T00:00Z")),
-            List.of(new SourceFile(file, folder.resolve(file))),
-            new Cancellation());
+    return columns(Map.of(file, ""), step);
+  }
+
+  /** Each file comes with its value of the variable "own". */
+  private List<String> columns(Map<String, String> files, String step) {
+    Map<SourceFile, Scope> scopes = new HashMap<>();
+    files.forEach(
+        (file, own) ->
+            scopes.put(
+                new SourceFile(file, folder.resolve(file)),
+                new Scope(
+                    Map.of("own", Value.ofText(own)), ZonedDateTime.parse("2024-01-01T00:00Z"))));
+    Node.Mapping guessed = Guessing.guessed(YamlReader.read("", step), scopes, new Cancellation());
     Node.Mapping columns = Nodes.asMapping(guessed.get("columns"));
     return columns.entries().stream()
         .map(each -> each.key() + " " + columns.text(each.key()))
@@ -46,6 +55,14 @@ class GuessingTest {
         .containsExactly("column1 integer", "column2 text");
     assertThat(columns("a.csv", "{header: false, columns: {p: text, q: json}}"))
         .containsExactly("p text", "q json");
+  }
+
+  @Test
+  void eachFileIsReadWithItsOwnIterationsValues() throws IOException {
+    Files.writeString(folder.resolve("a.csv"), "n\n1\n");
+    Files.writeString(folder.resolve("b.csv"), "title\nn\n2\n");
+    assertThat(columns(Map.of("a.csv", "0", "b.csv", "1"), "{skip: '${own}'}"))
+        .containsExactly("n integer");
   }
 
   @Test
