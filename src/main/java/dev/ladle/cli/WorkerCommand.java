@@ -21,8 +21,7 @@ import picocli.CommandLine;
     name = "worker",
     mixinStandardHelpOptions = true,
     description =
-        "Runs pipelines for a console, by way of Temporal. It shares the console's home folder and"
-            + " settings.")
+        "Runs pipelines for a console, by way of Temporal. It shares the console's home folder.")
 final class WorkerCommand implements Callable<Integer> {
   @CommandLine.Spec private CommandLine.Model.CommandSpec spec;
   @CommandLine.Mixin private HomeOption home;

@@ -137,6 +137,29 @@ class FormatsTest extends PipelineCase {
         .containsExactly("n", "9007199254740993.0", "1.5");
   }
 
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "double|0.5|decimal(38,18)|1234.56|true",
+        "date|2024-01-01|timestamp|2024-01-01T10:00:00|true",
+        "integer|7|text|x|true",
+        "boolean|true|integer|2|false",
+        "timestamp|2024-01-01T10:00:00|timestamptz|2024-01-01T10:00:00Z|false"
+      })
+  void aParquetAppendJoinsOnlyTypesThatMeanTheSame(
+      String was, String old, String type, String value, boolean joins) {
+    String append =
+        """
+        - {id: one, type: rows, columns: {n: "%s"}, values: [["%s"]]}
+        - {id: out, type: parquet-output, path: a.parquet, mode: append}
+        """;
+    pipelines.run(append.formatted(was, old)).succeeded();
+    assertThat(pipelines.run(append.formatted(type, value)).outcome().error() == null)
+        .isEqualTo(joins);
+    assertThat(shown("- {id: read, type: parquet-input, path: a.parquet}")).hasSize(joins ? 3 : 2);
+  }
+
   @Test
   void aParquetAppendKeepsOffAFileWithFinerTimes() throws SQLException {
     try (Connection other = new DuckDBDriver().connect("jdbc:duckdb:", new Properties());
@@ -157,10 +180,12 @@ class FormatsTest extends PipelineCase {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"\n", "\r\n", "\r"})
+  @ValueSource(strings = {"\n", "\r\n", "\r", "\r\r\n"})
   void fixedWidthLinesMayEndInAnyWay(String end) throws IOException {
-    pipelines.write("a.txt", String.join(end, "1 ab", "2 c", "3 de", ""));
-    assertThat(shown("- {id: read, type: fixed-width-input, path: a.txt, widths: {n: 2, t: 2}}"))
+    pipelines.write("a.txt", String.join(end, "title", "----", "1 ab", "2 c", "3 de", ""));
+    assertThat(
+            shown(
+                "- {id: read, type: fixed-width-input, path: a.txt, skip: 2, widths: {n: 2, t: 2}}"))
         .containsExactly("n|t", "1|ab", "2|c", "3|de");
   }
 

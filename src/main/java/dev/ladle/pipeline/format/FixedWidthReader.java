@@ -67,7 +67,7 @@ public final class FixedWidthReader implements CellReader {
     for (int c = text.read(); c != '\n'; c = text.read()) {
       if (c < 0) {
         return record.length() == 0 ? null : record.toString();
-      } else if (c == '\r' && (endsInCr || (line == 0 && !isNext('\n')))) {
+      } else if (c == '\r' && (endsInCr || (line == 0 && !isLineEndNext()))) {
         endsInCr = true;
         break;
       } else if (record.append((char) c).length() > Cells.MOST_CHARACTERS) {
@@ -78,11 +78,11 @@ public final class FixedWidthReader implements CellReader {
     return record.toString();
   }
 
-  private boolean isNext(char c) throws IOException {
+  private boolean isLineEndNext() throws IOException {
     text.mark(1);
-    boolean next = text.read() == c;
+    int next = text.read();
     text.reset();
-    return next;
+    return next == '\n' || next == '\r';
   }
 
   private Cells cut(String record) {

@@ -2,6 +2,7 @@ package dev.ladle.pipeline.sql;
 
 import dev.ladle.core.Cancellation;
 import dev.ladle.core.Failure;
+import dev.ladle.data.ColumnType;
 import java.nio.file.Path;
 import java.time.ZoneId;
 import java.util.List;
@@ -32,12 +33,17 @@ public record ParquetAppend(SqlEngine engine, Cancellation cancellation, String 
       return;
     }
     String name = Sql.name(own.name());
+    // A truth is no number, and a time with no zone is no instant, though each would cast back.
+    boolean unlike =
+        !joined.type().equals(own.type())
+            && (joined.type().family() == ColumnType.Family.TIMESTAMPTZ
+                || (joined.type().isNumber() && !own.type().isNumber()));
     String select =
-        "SELECT %1$s::VARCHAR%2$s WHERE try_cast(%3$s AS %4$s) IS DISTINCT FROM %1$s LIMIT 1"
+        "SELECT %1$s::VARCHAR%2$s WHERE try_cast((%3$s)::VARCHAR AS %4$s) IS DISTINCT FROM %1$s LIMIT 1"
             .formatted(
                 name,
                 ParquetFiles.from(List.of(file)),
-                joined.cast(name + "::" + joined.sqlType()),
+                unlike ? "NULL" : joined.cast(name + "::" + joined.sqlType()),
                 own.sqlType());
     try (SqlSession session = engine.parallel().session(ZoneId.systemDefault(), cancellation)) {
       List<@Nullable String[]> changed = session.rows(select);

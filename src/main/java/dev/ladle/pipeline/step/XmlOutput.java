@@ -74,12 +74,14 @@ public record XmlOutput(
         columns,
         flow -> {
           Charset official = encoding.official();
+          // Only Java knows the names that start so.
+          String label = official.name().startsWith("x-") ? encoding.label() : official.name();
           try (OutputStream file = Files.newOutputStream(staged);
               Writer out =
                   new BufferedWriter(
                       new OutputStreamWriter(
                           SourceFile.packing(path, file), encoding.charset().newEncoder()))) {
-            out.write("<?xml version=\"1.0\" encoding=\"" + official + "\"?>\n<" + root + ">\n");
+            out.write("<?xml version=\"1.0\" encoding=\"" + label + "\"?>\n<" + root + ">\n");
             for (Row each = flow.next(); each != null; each = flow.next()) {
               try {
                 out.write(element(each, columns, inTag, official));
