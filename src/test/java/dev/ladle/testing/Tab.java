@@ -108,6 +108,8 @@ public final class Tab implements AutoCloseable {
 
   /** Saves target/screenshots/NAME.png, and fails on a serious accessibility violation. */
   public void look(String name) {
+    // A preview is dimmed while the next one is on its way.
+    PlaywrightAssertions.assertThat(page.locator("#data[aria-busy=true]")).hasCount(0);
     page.screenshot(
         new Page.ScreenshotOptions().setPath(Path.of("target/screenshots", name + ".png")));
     List<String> violations =
