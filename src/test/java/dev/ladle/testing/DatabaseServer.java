@@ -78,9 +78,12 @@ public abstract class DatabaseServer implements AutoCloseable {
   }
 
   private TestDatabase database(String name) {
-    String url = "jdbc:%s://127.0.0.1:%d/%s".formatted(type, port, name);
+    String url =
+        type.equals("postgresql")
+            ? "jdbc:postgresql://127.0.0.1:%d/%s?sslmode=disable"
+            : "jdbc:mariadb://127.0.0.1:%d/%s?allowPublicKeyRetrieval=true";
     return new TestDatabase(
-        url + (type.equals("postgresql") ? "?sslmode=disable" : ""),
+        url.formatted(port, name),
         USER,
         PASSWORD,
         Map.of(

@@ -13,13 +13,18 @@ public final class Prerequisite {
 
   /** Finds a program on the PATH or in the other folders; {@code source} says where to get it. */
   public static Path program(String name, String source, String... otherFolders) {
+    return programIn(Stream.concat(path(), Stream.of(otherFolders)), name, source);
+  }
+
+  /** The folders on the PATH. */
+  static Stream<String> path() {
+    return Stream.of(System.getenv("PATH").split(java.io.File.pathSeparator));
+  }
+
+  /** Finds a program in these folders only. */
+  static Path programIn(Stream<String> folders, String name, String source) {
     Optional<Path> found =
-        Stream.concat(
-                Stream.of(System.getenv("PATH").split(java.io.File.pathSeparator)),
-                Stream.of(otherFolders))
-            .map(folder -> Path.of(folder, name))
-            .filter(Files::isExecutable)
-            .findFirst();
+        folders.map(folder -> Path.of(folder, name)).filter(Files::isExecutable).findFirst();
     String reason = name + " is not installed; it comes with " + source;
     if (found.isEmpty() && "true".equals(System.getenv("CI"))) {
       throw new AssertionError(reason);

@@ -27,11 +27,12 @@ public record TestDatabase(String url, String user, String password, Map<String,
         Map.of("type", "sqlite", "path", file.toString()));
   }
 
-  /** A new database of the type sqlite, mariadb or postgresql. */
+  /** A new database of the type sqlite, mariadb, mysql or postgresql. */
   public static TestDatabase of(String type, Path folder) {
     return switch (type) {
       case "sqlite" -> sqlite(folder.resolve("test.db"));
       case "mariadb" -> MariaDbServer.shared().newDatabase();
+      case "mysql" -> MySqlServer.shared().newDatabase();
       case "postgresql" -> PostgresServer.shared().newDatabase();
       default -> throw new IllegalArgumentException(type);
     };
