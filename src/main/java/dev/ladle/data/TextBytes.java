@@ -3,18 +3,21 @@ package dev.ladle.data;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.io.NumberOutput;
+import dev.ladle.data.batch.ColumnVector;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
-import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.util.Arrays;
+import java.util.Objects;
 
 /** Values as {@link Values#text} writes them, in UTF-8, with no string made for the commonest. */
 public final class TextBytes {
-  private static final int MOST_LONG_DIGITS = 18;
-  private static final int LONGEST_NUMBER = 2 * MOST_LONG_DIGITS + 4;
+  private static final int LONGEST_VALUE = 48;
+  private static final long DAY_MICROS = 86_400 * ColumnVector.MICROS;
+  private static final long FIRST_DAY = LocalDate.of(0, 1, 1).toEpochDay();
+  private static final long LAST_DAY = LocalDate.of(9999, 12, 31).toEpochDay();
 
   private byte[] bytes;
   private int size;
@@ -29,55 +32,109 @@ public final class TextBytes {
   }
 
   public void add(byte[] more) {
-    reserve(more.length);
-    System.arraycopy(more, 0, bytes, size, more.length);
-    size += more.length;
+    add(more, 0, more.length);
+  }
+
+  public void add(byte[] more, int from, int until) {
+    reserve(until - from);
+    System.arraycopy(more, from, bytes, size, until - from);
+    size += until - from;
   }
 
   public void addValue(Object value) {
-    reserve(LONGEST_NUMBER);
-    if (value instanceof Long number) {
-      size = NumberOutput.outputLong(number, bytes, size);
-    } else if (value instanceof BigDecimal number && isShort(number)) {
-      addDecimal(number.scaleByPowerOfTen(number.scale()).longValue(), number.scale());
-    } else if (value instanceof LocalDate date && date.getYear() >= 0 && date.getYear() <= 9999) {
-      addDigits(date.getYear(), 4);
-      bytes[size++] = '-';
-      addDigits(date.getMonthValue(), 2);
-      bytes[size++] = '-';
-      addDigits(date.getDayOfMonth(), 2);
-    } else {
-      add(Values.text(value).getBytes(UTF_8));
+    add(Values.text(value).getBytes(UTF_8));
+  }
+
+  /** Adds a value that is not NULL. */
+  public void addValue(ColumnVector vector, int row) {
+    reserve(LONGEST_VALUE);
+    boolean added =
+        switch (vector.type().family()) {
+          case INTEGER -> addDecimal(vector.getLong(row), 0);
+          case DECIMAL ->
+              vector.fitsLong(row) && addDecimal(vector.getLong(row), vector.type().scale());
+          case DATE -> addDate(vector.getLong(row));
+          case TIME -> addTime(vector.getLong(row));
+          case TIMESTAMP -> addTimestamp(vector.getLong(row), false);
+          case TIMESTAMPTZ -> addTimestamp(vector.getLong(row), true);
+          case TEXT, JSON -> {
+            add(vector.bytes(), vector.start(row), vector.end(row));
+            yield true;
+          }
+          case DOUBLE, BOOLEAN, BINARY -> false;
+        };
+    if (!added) {
+      addValue(Objects.requireNonNull(vector.get(row)));
     }
   }
 
-  private static boolean isShort(BigDecimal number) {
-    return number.scale() > 0
-        && number.scale() <= MOST_LONG_DIGITS
-        && number.precision() <= MOST_LONG_DIGITS;
+  private boolean addDecimal(long unscaled, int scale) {
+    int start = unscaled < 0 ? size + 1 : size;
+    size = NumberOutput.outputLong(unscaled, bytes, size);
+    if (scale > 0) {
+      int zeros = Math.max(0, scale + 1 - (size - start));
+      if (zeros > 0) {
+        System.arraycopy(bytes, start, bytes, start + zeros, size - start);
+        Arrays.fill(bytes, start, start + zeros, (byte) '0');
+        size += zeros;
+      }
+      for (int at = size; at > size - scale; at--) {
+        bytes[at] = bytes[at - 1];
+      }
+      bytes[size++ - scale] = '.';
+    }
+    return true;
   }
 
-  private void addDecimal(long unscaled, int scale) {
-    if (unscaled < 0) {
-      bytes[size++] = '-';
+  private boolean addDate(long day) {
+    if (day < FIRST_DAY || day > LAST_DAY) {
+      return false;
     }
-    long whole = Math.abs(unscaled);
-    for (int digit = 0; digit < scale; digit++) {
-      whole /= 10;
-    }
-    size = NumberOutput.outputLong(whole, bytes, size);
-    bytes[size++] = '.';
-    addDigits(Math.abs(unscaled), scale);
+    LocalDate date = LocalDate.ofEpochDay(day);
+    addPair(date.getYear() / 100);
+    addPair(date.getYear() % 100);
+    bytes[size++] = '-';
+    addPair(date.getMonthValue());
+    bytes[size++] = '-';
+    addPair(date.getDayOfMonth());
+    return true;
   }
 
-  /** Adds the last so many digits of a number. */
-  private void addDigits(long number, int count) {
-    long rest = number;
-    for (int at = size + count - 1; at >= size; at--) {
-      bytes[at] = (byte) ('0' + rest % 10);
-      rest /= 10;
+  private boolean addTime(long micros) {
+    int seconds = (int) (micros / ColumnVector.MICROS);
+    int fraction = (int) (micros % ColumnVector.MICROS);
+    addPair(seconds / 3600);
+    bytes[size++] = ':';
+    addPair(seconds / 60 % 60);
+    bytes[size++] = ':';
+    addPair(seconds % 60);
+    if (fraction > 0) {
+      bytes[size++] = '.';
+      addPair(fraction / 10_000);
+      addPair(fraction / 100 % 100);
+      addPair(fraction % 100);
+      while (bytes[size - 1] == '0') {
+        size--;
+      }
     }
-    size += count;
+    return true;
+  }
+
+  private boolean addTimestamp(long micros, boolean zoned) {
+    if (!addDate(Math.floorDiv(micros, DAY_MICROS))) {
+      return false;
+    }
+    bytes[size++] = 'T';
+    addTime(Math.floorMod(micros, DAY_MICROS));
+    if (zoned) {
+      bytes[size++] = 'Z';
+    }
+    return true;
+  }
+
+  private void addPair(int number) {
+    bytes[size++] = (byte) ('0' + number / 10);
+    bytes[size++] = (byte) ('0' + number % 10);
   }
 
   private void reserve(int more) {
@@ -88,6 +145,15 @@ public final class TextBytes {
 
   public int size() {
     return size;
+  }
+
+  /** The buffer, whose first {@link #size} bytes are the text. */
+  public byte[] array() {
+    return bytes;
+  }
+
+  public void truncate(int length) {
+    size = length;
   }
 
   public void clear() {

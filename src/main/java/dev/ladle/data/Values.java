@@ -3,16 +3,27 @@ package dev.ladle.data;
 import com.fasterxml.jackson.core.io.NumberOutput;
 import java.math.BigDecimal;
 import java.time.Instant;
+import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
+import java.time.temporal.ChronoUnit;
 import java.util.Base64;
 import java.util.Locale;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** How a value is written as text, the same in every file, log line and variable. */
 public final class Values {
+  /** How DuckDB's infinite dates and timestamps arrive. */
+  private static final Map<Object, String> INFINITIES =
+      Map.of(
+          LocalDate.ofEpochDay(Integer.MAX_VALUE), "infinity",
+          LocalDate.ofEpochDay(-Integer.MAX_VALUE), "-infinity",
+          LocalDate.EPOCH.atStartOfDay().plus(Long.MAX_VALUE, ChronoUnit.MICROS), "infinity",
+          LocalDate.EPOCH.atStartOfDay().minus(Long.MAX_VALUE, ChronoUnit.MICROS), "-infinity");
+
   private Values() {}
 
   /** Decimals at their scale, ISO dates and times, instants in UTC, binary as Base64. */
@@ -26,9 +37,13 @@ public final class Values {
     } else if (value instanceof LocalTime time) {
       return DateTimeFormatter.ISO_LOCAL_TIME.format(time);
     } else if (value instanceof LocalDateTime timestamp) {
-      return DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(timestamp);
+      return INFINITIES.getOrDefault(
+          timestamp, DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(timestamp));
+    } else if (value instanceof LocalDate date) {
+      return INFINITIES.getOrDefault(date, date.toString());
     } else if (value instanceof Instant instant) {
-      return text(LocalDateTime.ofInstant(instant, ZoneOffset.UTC)) + "Z";
+      LocalDateTime utc = LocalDateTime.ofInstant(instant, ZoneOffset.UTC);
+      return INFINITIES.getOrDefault(utc, text(utc) + "Z");
     } else if (value instanceof byte[] bytes) {
       return Base64.getEncoder().encodeToString(bytes);
     }
@@ -42,6 +57,9 @@ public final class Values {
     }
     if (number == 0) {
       return Double.toString(number);
+    }
+    if (Math.abs(number) >= 1e-3 && Math.abs(number) < 1e7) {
+      return NumberOutput.toString(number, true);
     }
     BigDecimal digits = decimal(number);
     int exponent = digits.precision() - digits.scale() - 1;

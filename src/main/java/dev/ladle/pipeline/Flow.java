@@ -1,6 +1,7 @@
 package dev.ladle.pipeline;
 
 import dev.ladle.data.Row;
+import dev.ladle.data.batch.Batch;
 import org.jspecify.annotations.Nullable;
 
 /** A Java step's rows in and out. Any call may throw to stop the step; let that pass. */
@@ -12,8 +13,21 @@ public interface Flow {
 
   @Nullable Row next(int input);
 
+  /** The next rows of the first input, at least one; null after the last. */
+  default @Nullable Batch nextBatch() {
+    return nextBatch(0);
+  }
+
+  @Nullable Batch nextBatch(int input);
+
+  /** Whether {@link #nextBatch()} would return without waiting. */
+  boolean isReady();
+
   /** Puts out and counts a row. An output calls it for each row that it wrote. */
   void emit(Row row);
+
+  /** Puts out and counts rows that have the plan's columns. */
+  void emit(Batch batch);
 
   /** Puts a row out by one of {@link Step#outlets}. */
   void emit(String outlet, Row row);

@@ -4,12 +4,13 @@ import dev.ladle.connection.Connections;
 import dev.ladle.connection.file.LocalFiles;
 import dev.ladle.core.Cancellation;
 import dev.ladle.data.Columns;
-import dev.ladle.data.Spool;
+import dev.ladle.data.batch.Spool;
 import dev.ladle.pipeline.commit.Commit;
 import dev.ladle.pipeline.sql.SqlEngine;
 import dev.ladle.variable.Scope;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 
 /** What a step can reach while it plans and runs. */
 public interface StepContext {
@@ -44,11 +45,10 @@ public interface StepContext {
   boolean isPreview();
 
   /**
-   * Asks to read in a way that knows no line numbers. If granted, a bad row makes the runner repeat
-   * the attempt without that leave, to name the line. A step that then plans SQL must have proved
-   * that none of its own rows is bad.
+   * Says so if most rows were bad on their way here, in this step or those before it that have no
+   * max-errors. Ask once all the input has been dealt with.
    */
-  boolean askToSkipLines();
+  Optional<String> mostlyBad();
 
   /**
    * Cancelled when the attempt is, when another step fails, and when nothing reads this step any

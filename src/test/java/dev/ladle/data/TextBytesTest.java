@@ -2,31 +2,23 @@ package dev.ladle.data;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.math.BigDecimal;
-import java.math.BigInteger;
-import java.time.LocalDate;
-import java.util.List;
+import dev.ladle.data.batch.ColumnVector;
+import dev.ladle.testing.RandomValues;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
 
 class TextBytesTest {
   @Test
-  void everyValueIsSpeltAsEverywhereElse() {
+  void everyValueInAVectorIsSpeltAsEverywhereElse() {
     Random random = new Random(7);
-    for (int round = 0; round < 20_000; round++) {
-      BigInteger digits = new BigInteger(random.nextInt(70), random);
-      List<Object> values =
-          List.of(
-              new BigDecimal(
-                  random.nextBoolean() ? digits : digits.negate(), random.nextInt(24) - 2),
-              random.nextLong() >> random.nextInt(64),
-              LocalDate.ofEpochDay(random.nextInt(4_000_000) - 800_000),
-              random.nextGaussian(),
-              "東京 😀");
+    for (int round = 0; round < 50_000; round++) {
+      ColumnType type = RandomValues.type(random);
+      Object value = RandomValues.value(type, random);
+      ColumnVector vector = ColumnVector.repeated(type, value, 2);
       TextBytes bytes = new TextBytes(random.nextInt(8));
-      values.forEach(bytes::addValue);
-      assertThat(bytes.toString())
-          .isEqualTo(String.join("", values.stream().map(Values::text).toList()));
+      bytes.addValue(vector, 1);
+      assertThat(bytes.toString()).isEqualTo(Values.text(value));
+      assertThat(vector.get(1)).isEqualTo(value);
     }
   }
 }

@@ -7,7 +7,7 @@ import dev.ladle.data.ColumnType;
 import dev.ladle.data.Columns;
 import dev.ladle.data.Row;
 import dev.ladle.data.RowCursor;
-import dev.ladle.data.Spool;
+import dev.ladle.data.batch.Spool;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;

@@ -3,7 +3,7 @@ package dev.ladle.kettle.step;
 import dev.ladle.data.ColumnType;
 import dev.ladle.data.Columns;
 import dev.ladle.data.Row;
-import dev.ladle.data.Spool;
+import dev.ladle.data.batch.Spool;
 import dev.ladle.kettle.value.FieldFormat;
 import dev.ladle.pipeline.Plan;
 import dev.ladle.pipeline.Step;

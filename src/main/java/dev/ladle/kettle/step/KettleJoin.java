@@ -2,7 +2,7 @@ package dev.ladle.kettle.step;
 
 import dev.ladle.data.Columns;
 import dev.ladle.data.Row;
-import dev.ladle.data.Spool;
+import dev.ladle.data.batch.Spool;
 import dev.ladle.pipeline.Plan;
 import dev.ladle.pipeline.Step;
 import dev.ladle.pipeline.StepContext;

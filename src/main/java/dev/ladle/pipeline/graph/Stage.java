@@ -155,7 +155,7 @@ public final class Stage {
     readers.removeIf(edge -> !kept.contains(edge.to()));
   }
 
-  Set<Stage> upstream() {
+  public Set<Stage> upstream() {
     return reach(stage -> stage.inputs.stream().map(Edge::from));
   }
 

@@ -43,43 +43,27 @@ public final class AttemptRunner {
   }
 
   public Outcome execute(Attempt attempt, AttemptListener listener, Cancellation cancellation) {
-    return pass(attempt, listener, cancellation, true)
-        .or(() -> pass(attempt, listener, cancellation, false))
-        .orElseThrow();
-  }
-
-  /** Empty if it met a bad row whose line only another pass can name. */
-  private Optional<Outcome> pass(
-      Attempt attempt, AttemptListener listener, Cancellation cancellation, boolean maySkipLines) {
     Execution execution = null;
     Commit commit = new Commit(host, attempt.key(), probe);
     try {
       Optional<Outcome> done = commit.recover();
       if (done.isPresent()) {
-        return done;
+        return done.get();
       }
       execution =
           new Execution(
-              new Execution.Setting(host, attempt, listener, commit, false, maySkipLines),
+              new Execution.Setting(host, attempt, listener, commit, false),
               new Unfolding(host, attempt, false));
-      return Optional.of(run(execution, commit, listener, cancellation));
+      return run(execution, commit, listener, cancellation);
     } catch (IOException | RuntimeException | OutOfMemoryError | StackOverflowError thrown) {
       boolean cancelled = cancellation.isCancelled() && commit.landed().isEmpty();
-      if (!cancelled
-          && execution != null
-          && execution.skippedLines()
-          && thrown instanceof StepFailure failure
-          && failure.isOfData()) {
-        return Optional.empty();
-      }
-      return Optional.of(
-          new Outcome(
-              cancelled ? Status.CANCELLED : Status.FAILED,
-              cancelled ? null : host.secrets().mask(Failure.explain(thrown)),
-              execution == null ? List.of() : execution.counts(false),
-              execution == null ? List.of() : execution.badRows(),
-              commit.landed(),
-              Handover.NOTHING));
+      return new Outcome(
+          cancelled ? Status.CANCELLED : Status.FAILED,
+          cancelled ? null : host.secrets().mask(Failure.explain(thrown)),
+          execution == null ? List.of() : execution.counts(false),
+          execution == null ? List.of() : execution.badRows(),
+          commit.landed(),
+          Handover.NOTHING);
     } finally {
       commit.close();
       if (execution != null) {
@@ -144,8 +128,7 @@ public final class AttemptRunner {
       Stage stage = graph.narrowTo(step, sample);
       try (Execution execution =
               new Execution(
-                  new Execution.Setting(host, attempt, AttemptListener.DEAF, commit, true, false),
-                  graph);
+                  new Execution.Setting(host, attempt, AttemptListener.DEAF, commit, true), graph);
           var stop = cancellation.onCancel(execution::abort)) {
         execution.run(fusing, cancellation);
         return new Preview(execution.inputOf(stage).list(), sample.columns.list(), sample.rows);

@@ -1,4 +1,5 @@
 package dev.ladle.pipeline.runner;
+import java.io.IOException;
 
 import dev.ladle.core.Cancellation;
 import dev.ladle.core.Cancelled;
@@ -7,6 +8,8 @@ import dev.ladle.data.Column;
 import dev.ladle.data.ColumnType;
 import dev.ladle.data.Columns;
 import dev.ladle.data.Row;
+import dev.ladle.data.batch.Batch;
+import dev.ladle.data.batch.ColumnVector;
 import dev.ladle.pipeline.Plan;
 import dev.ladle.pipeline.graph.Stage;
 import dev.ladle.pipeline.graph.StepGraph.Source;
@@ -19,7 +22,6 @@ import dev.ladle.pipeline.sql.SqlFailure;
 import dev.ladle.pipeline.sql.SqlInstance;
 import dev.ladle.pipeline.sql.SqlSession;
 import dev.ladle.pipeline.sql.Wire;
-import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
@@ -54,10 +56,8 @@ final class Chain {
     this.execution = execution;
     this.tail = tail;
     boolean streams = members.stream().noneMatch(each -> relation(each).pace().mayHoldAll());
-    // Rows that stream from or to Java keep their order, and so keep to one thread.
-    boolean serial =
-        !(tail.plan() instanceof Plan.Copy copy)
-            || (copy.streams() && members.stream().anyMatch(Station::isFed));
+    // Rows that stream to Java keep their order, and so keep to one thread.
+    boolean serial = !(tail.plan() instanceof Plan.Copy);
     this.engine = streams && serial ? sql.serial() : sql.parallel();
     this.parallelStream = streams && !serial;
     this.hooks = engine.callbacks().new Hooks();
@@ -66,9 +66,7 @@ final class Chain {
   void run() throws IOException {
     try (hooks) {
       execute(statement());
-      if (tail.plan() instanceof Plan.Copy copy) {
-        copy.finish().run();
-      }
+if (tail.plan() instanceof Plan.Copy copy) { copy.finish().run(); }
     } catch (BadRowMet met) {
       met.report.run();
     } finally {
@@ -111,13 +109,7 @@ final class Chain {
             .with(new Column(Mark.BAD.column(), ColumnType.TEXT))
             .with(new Column(Mark.MISS.column(), ColumnType.BOOLEAN));
     if (relation.marks().isEmpty()) {
-      return hooks.drain(
-          body(tail, List.of()),
-          relation.columns(),
-          rows -> {
-            rows.forEach(tail::emit);
-            tail.flush();
-          });
+      return hooks.drain(body(tail, List.of()), relation.columns(), tail::emit);
     }
     String marks =
         "%s::BIGINT AS %s, %s::VARCHAR AS %s, %s AS %s"
@@ -136,7 +128,7 @@ final class Chain {
             + " FROM "
             + wanted(relation)
             + ")";
-    return hooks.drain(from, sent, rows -> route(rows, relation.columns().size()));
+    return hooks.drain(from, sent, rows -> route(rows, relation.columns()));
   }
 
   /** The tail's rows, less those that Java would only throw away. */
@@ -157,22 +149,35 @@ final class Chain {
     return relation.marks().contains(mark) ? mark.column() : otherwise;
   }
 
-  /** Sends each row its way. The three marks follow the first {@code width} cells. */
-  private void route(List<Row> rows, int width) {
+  /** Sends each row its way. The three marks follow the columns. */
+  private void route(Batch marked, Columns columns) {
+    int width = columns.size();
+    Batch rows = new Batch(columns, Arrays.copyOf(marked.vectors(), width), marked.origins());
+    long[] routes = marked.vector(width).longs();
+    ColumnVector bad = marked.vector(width + 1);
+    long[] missed = marked.vector(width + 2).longs();
     List<String> outlets = tail.stage.step().outlets();
-    for (Row row : rows) {
-      if (Boolean.TRUE.equals(row.get(width + 2))) {
+    int[] counts = new int[outlets.size() + 2];
+    for (int row = 0; row < rows.size(); row++) {
+      if (missed[row] != 0) {
         tail.miss();
       }
-      int route = ((Long) Objects.requireNonNull(row.get(width))).intValue();
-      if (row.get(width + 1) instanceof String bad) {
-        reject(tail, bad, row.origin());
-      } else if (route < 0) {
-        tail.drop();
+      if (bad.isNull(row)) {
+        counts[(int) routes[row] + 1]++;
       } else {
-        tail.emit(
-            route == 0 ? Source.MAIN : outlets.get(route - 1),
-            row.with(Arrays.copyOf(row.cells(), width)));
+        reject(tail, String.valueOf(bad.get(row)), marked.origins()[row]);
+      }
+    }
+    tail.drop(counts[0], false);
+    for (int route = 0; route <= outlets.size(); route++) {
+      String outlet = route == 0 ? Source.MAIN : outlets.get(route - 1);
+      int own = route;
+      if (counts[route + 1] == 0 || !tail.isRead(outlet)) {
+        tail.drop(counts[route + 1], !outlet.equals("rejected"));
+      } else if (counts[route + 1] == rows.size()) {
+        tail.emit(outlet, rows);
+      } else {
+        tail.emit(outlet, rows.filter(row -> routes[row] == own && bad.isNull(row)));
       }
     }
     tail.flush();
@@ -231,14 +236,14 @@ final class Chain {
             .formatted(Sql.names(relation.columns(), Sql.ORIGIN), token, TOKEN, rows, TOKEN);
   }
 
-  /** A bad row would make its count differ, unless that pass is thrown away. */
+  /** A bad row would make its count differ. */
   private boolean isAlikeItsInput(Station station) {
     Relation relation = relation(station);
     return (relation.pace() == Relation.Pace.ONE_FOR_ONE
             || relation.pace() == Relation.Pace.MATCHING)
         && station.intake(0) == null
         && !relation.marks().contains(Mark.ROUTE)
-        && (!relation.marks().contains(Mark.BAD) || execution.skippedLines());
+        && !relation.marks().contains(Mark.BAD);
   }
 
   private String tally(List<Station> stations) {
@@ -266,13 +271,6 @@ final class Chain {
 
   /** The call that ends the statement at a bad row. */
   private String reporting(Station station) {
-    if (execution.skippedLines()) {
-      // The pass that follows will name the row, so this one need not read its other cells.
-      return hooks.tally(
-          count -> {
-            throw new StepFailure("step '" + station.stage.id() + "' met a bad row", true);
-          });
-    }
     return hooks.report(
         (bad, origin) -> {
           throw new BadRowMet(() -> reject(station, bad, origin));

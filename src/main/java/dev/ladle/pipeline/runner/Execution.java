@@ -18,27 +18,25 @@ import dev.ladle.run.BadRow;
 import dev.ladle.run.StepCount;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
-/** One pass through a pipeline's stages: planned, fused, and run at once until all have ended. */
+/** One attempt at a pipeline's stages: planned, fused, and run at once until all have ended. */
 final class Execution implements AutoCloseable {
   /** DuckDB limits how deep a statement may nest. */
   private static final int MOST_FUSED = 16;
 
-  /** What every stage of the pass shares. */
+  /** What every stage of the attempt shares. */
   record Setting(
-      Host host,
-      Attempt attempt,
-      AttemptListener listener,
-      Commit commit,
-      boolean preview,
-      boolean maySkipLines) {}
+      Host host, Attempt attempt, AttemptListener listener, Commit commit, boolean preview) {}
 
   private final Setting setting;
   private final Unfolding graph;
@@ -69,26 +67,24 @@ final class Execution implements AutoCloseable {
     return stage.inputs().isEmpty() ? Columns.NONE : columnsOf(stage.inputs().get(0));
   }
 
-  /**
-   * Lines may be skipped only if the pass can be repeated unseen, and no bad row goes on with its
-   * line. A source's own bad rows are no bar, since one that skips lines has none.
-   */
-  boolean askToSkipLines(Station source) {
-    boolean granted =
-        setting.maySkipLines()
-            && graph.stages().stream()
-                .noneMatch(
-                    stage ->
-                        stage.step().effect() == Step.Effect.VISIBLE
-                            || stage.step().stopsEarly()
-                            || (stage.toleratesBadRows() && !stage.inputs().isEmpty()));
-    source.maySkipLines = granted;
-
-    return granted;
-  }
-
-  boolean skippedLines() {
-    return stations.values().stream().anyMatch(Station::isProvenGood);
+  /** Bad rows that a step mends and sends on to this stage are not lost to it. */
+  Optional<String> mostlyBad(Stage last) {
+    Set<Stage> way = last.upstream();
+    way.add(last);
+    List<Station> losing =
+        stations.values().stream()
+            .filter(station -> way.contains(station.stage) && station.stage.maxErrors() == null)
+            .filter(
+                station ->
+                    station.stage.readers().stream()
+                        .noneMatch(
+                            edge -> edge.outlet().equals(Source.ERRORS) && way.contains(edge.to())))
+            .toList();
+    double kept = losing.stream().mapToDouble(Station::goodShare).reduce(1, (a, b) -> a * b);
+    return losing.stream()
+        .min(Comparator.comparingDouble(Station::goodShare))
+        .filter(worst -> kept < 0.5)
+        .map(Station::describeErrors);
   }
 
   void abort() {
@@ -183,8 +179,7 @@ final class Execution implements AutoCloseable {
         if (fusable
             && members.size() + Objects.requireNonNull(workers.get(from)).size() <= MOST_FUSED) {
           members.addAll(Objects.requireNonNull(workers.remove(from)));
-        } else if (isEmpty(edge)) {
-          station.connectNothing(input);
+
         } else {
           from.connect(edge.outlet(), station, input, columnsOf(edge));
         }
@@ -197,13 +192,9 @@ final class Execution implements AutoCloseable {
   boolean isFusable(Stage.Edge edge) {
     Stage from = edge.from();
     return station(from).plan() instanceof Plan.Sql
-        && from.readers().stream().filter(reader -> !isEmpty(reader)).count() == 1
+        && from.readers().size() == 1
         && edge.outlet().equals(Source.MAIN)
-        && (!from.toleratesBadRows() || station(from).isProvenGood());
-  }
-
-  private boolean isEmpty(Stage.Edge edge) {
-    return edge.outlet().equals(Source.ERRORS) && station(edge.from()).isProvenGood();
+        && !from.toleratesBadRows();
   }
 
   private static boolean sameZone(Stage.Edge edge) {

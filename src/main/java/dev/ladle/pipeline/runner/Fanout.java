@@ -1,13 +1,12 @@
 package dev.ladle.pipeline.runner;
 
 import dev.ladle.core.Cancelled;
-import dev.ladle.data.Row;
-import dev.ladle.data.Spool;
+import dev.ladle.data.batch.Batch;
+import dev.ladle.data.batch.Spool;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
-import java.util.Objects;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -18,10 +17,7 @@ import org.jspecify.annotations.Nullable;
  * spills.
  */
 final class Fanout {
-  /** DuckDB's vector size. */
-  static final int BATCH_ROWS = 2048;
 
-  static final long BATCH_WEIGHT = 1 << 20;
   private static final int MOST_BATCHES = 4;
 
   private final List<Buffer> buffers = new ArrayList<>();
@@ -74,7 +70,7 @@ final class Fanout {
 
   /** The rows on their way to one reader. */
   final class Buffer {
-    private final Deque<List<Row>> batches = new ArrayDeque<>();
+    private final Deque<Batch> batches = new ArrayDeque<>();
     private final Supplier<Spool> newSpool;
     private @Nullable Spool spool;
     private boolean starving;
@@ -88,7 +84,7 @@ final class Fanout {
       return batches.size() >= MOST_BATCHES || (spool != null && spool.size() > 0);
     }
 
-    void put(List<Row> batch) {
+    void put(Batch batch) {
       synchronized (Fanout.this) {
         while (!aborted
             && !left
@@ -102,7 +98,7 @@ final class Fanout {
         }
         if (isFull()) {
           spool = spool == null ? newSpool.get() : spool;
-          batch.forEach(spool::add);
+          spool.add(batch);
         } else {
           batches.add(batch);
         }
@@ -118,8 +114,8 @@ final class Fanout {
       }
     }
 
-    /** The next rows; none after the last. Throws {@link Cancelled} if the reader has left. */
-    List<Row> take() {
+    /** The next rows; null after the last. Throws {@link Cancelled} if the reader has left. */
+    @Nullable Batch take() {
       synchronized (Fanout.this) {
         while (!isReady()) {
           if (!starving) {
@@ -133,22 +129,8 @@ final class Fanout {
           throw new Cancelled();
         }
         Fanout.this.notifyAll();
-        return batches.isEmpty() ? unspool() : batches.remove();
+        return batches.isEmpty() && spool != null ? spool.pollBatch() : batches.poll();
       }
-    }
-
-    private List<Row> unspool() {
-      List<Row> batch = new ArrayList<>();
-      long weight = 0;
-      while (spool != null
-          && spool.size() > 0
-          && batch.size() < BATCH_ROWS
-          && weight < BATCH_WEIGHT) {
-        Row row = Objects.requireNonNull(spool.poll());
-        weight += row.weight();
-        batch.add(row);
-      }
-      return batch;
     }
 
     /** The reader wants no more. */

@@ -4,7 +4,7 @@ import dev.ladle.connection.Connections;
 import dev.ladle.connection.file.LocalFiles;
 import dev.ladle.core.Cancellation;
 import dev.ladle.data.Columns;
-import dev.ladle.data.Spool;
+import dev.ladle.data.batch.Spool;
 import dev.ladle.pipeline.Attempt;
 import dev.ladle.pipeline.StepContext;
 import dev.ladle.pipeline.commit.Commit;
@@ -12,6 +12,7 @@ import dev.ladle.pipeline.sql.SqlEngine;
 import dev.ladle.variable.Scope;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 
 /** The {@link StepContext} of one stage. */
 record StageContext(Execution execution, Execution.Setting setting, Station station, Ledger ledger)
@@ -64,8 +65,8 @@ record StageContext(Execution execution, Execution.Setting setting, Station stat
   }
 
   @Override
-  public boolean askToSkipLines() {
-    return execution.askToSkipLines(station);
+  public Optional<String> mostlyBad() {
+    return execution.mostlyBad(station.stage);
   }
 
   @Override

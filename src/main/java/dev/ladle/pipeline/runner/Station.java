@@ -5,7 +5,9 @@ import dev.ladle.data.Column;
 import dev.ladle.data.ColumnType;
 import dev.ladle.data.Columns;
 import dev.ladle.data.Row;
-import dev.ladle.data.Spool;
+import dev.ladle.data.batch.Batch;
+import dev.ladle.data.batch.RowBatcher;
+import dev.ladle.data.batch.Spool;
 import dev.ladle.pipeline.Flow;
 import dev.ladle.pipeline.Plan;
 import dev.ladle.pipeline.Step;
@@ -15,9 +17,7 @@ import dev.ladle.pipeline.sql.Relation;
 import dev.ladle.run.StepCount;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collections;
 import java.util.HashMap;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -32,15 +32,24 @@ import org.jspecify.annotations.Nullable;
 final class Station implements Flow {
   private static final long MOST_DELAY = TimeUnit.MILLISECONDS.toNanos(50);
 
-  private static final class Outlet {
-    final List<Fanout.Buffer> buffers = new ArrayList<>();
-    List<Row> pending = new ArrayList<>();
-    long weight;
+  private record Outlet(List<Fanout.Buffer> buffers, RowBatcher pending) {
+    void put(Batch batch) {
+      for (int reader = 0; batch.size() > 0 && reader < buffers.size(); reader++) {
+        buffers.get(reader).put(batch);
+      }
+    }
+
+    void flush() {
+      if (pending.size() > 0) {
+        put(pending.take());
+      }
+    }
   }
 
   private static final class Intake {
     final Fanout.Buffer buffer;
-    Iterator<Row> batch = Collections.emptyIterator();
+    @Nullable Batch begun;
+    int taken;
 
     Intake(Fanout.Buffer buffer) {
       this.buffer = buffer;
@@ -51,17 +60,18 @@ final class Station implements Flow {
   final Cancellation cancellation = new Cancellation();
   final LongAdder rows = new LongAdder();
   final LongAdder misses = new LongAdder();
-  boolean maySkipLines;
+
   private final AtomicLong errors = new AtomicLong();
   private final Ledger ledger;
   private final Fanout fanout;
   private final Map<String, Outlet> outlets = new HashMap<>();
-  private final Outlet main = new Outlet();
+
   private final Map<Integer, Intake> intakes = new HashMap<>();
+  private @Nullable Outlet main;
   private @Nullable Plan plan;
-  private @Nullable String firstError;
+  private volatile @Nullable String firstError;
   private long taken;
-  private long given;
+  private final LongAdder given = new LongAdder();
   private long flushedAt = System.nanoTime();
   private volatile boolean missed;
 
@@ -70,7 +80,6 @@ final class Station implements Flow {
     this.ledger = ledger;
     boolean writes = stage.step().effect() == Step.Effect.WRITES;
     fanout = new Fanout(stage::rejoins, writes ? () -> {} : cancellation::cancel);
-    outlets.put(Source.MAIN, main);
   }
 
   void planned(Plan made) {
@@ -99,30 +108,19 @@ final class Station implements Flow {
     return new Columns(columns);
   }
 
-  /** Whether it reads a file that is known to hold no bad row. */
-  boolean isProvenGood() {
-    return maySkipLines && plan instanceof Plan.Sql;
-  }
-
   private Columns errorColumns(Columns input) {
-    if (isProvenGood()) {
-      return columns(Source.MAIN, input).asText();
-    }
     return plan() instanceof Plan.Java java ? java.errorColumns() : input;
   }
 
   /** Lays a buffer from one of this station's outlets to one of a reader's inputs. */
   void connect(String outlet, Station reader, int input, Columns columns) {
     Fanout.Buffer buffer = fanout.add(() -> ledger.own(new Spool(columns, ledger::scratch)));
-    outlets.computeIfAbsent(outlet, unused -> new Outlet()).buffers.add(buffer);
+    outlets
+        .computeIfAbsent(outlet, unused -> new Outlet(new ArrayList<>(), new RowBatcher(columns)))
+        .buffers()
+        .add(buffer);
+    main = outlets.get(Source.MAIN);
     reader.intakes.put(input, new Intake(buffer));
-  }
-
-  /** Gives it an input that has no rows. */
-  void connectNothing(int input) {
-    Fanout none = new Fanout(() -> false, () -> {});
-    none.end();
-    intakes.put(input, new Intake(none.add(() -> new Spool(Columns.NONE, ledger::scratch))));
   }
 
   /** The buffer of an input; null where that is fused with this stage. */
@@ -148,24 +146,71 @@ final class Station implements Flow {
   @Override
   public @Nullable Row next(int input) {
     Intake intake = Objects.requireNonNull(intakes.get(input));
-    if (!intake.batch.hasNext()) {
-      if (!intake.buffer.isReady()) {
-        flush();
-      }
-      intake.batch = intake.buffer.take().iterator();
-      if (!intake.batch.hasNext()) {
+    Batch batch = intake.begun;
+    if (batch == null || intake.taken == batch.size()) {
+      batch = take(intake);
+      intake.begun = batch;
+      intake.taken = 0;
+      if (batch == null) {
         return null;
       }
     }
     cancellation.check();
     taken++;
-    return intake.batch.next();
+    return batch.row(intake.taken++);
+  }
+
+  @Override
+  public @Nullable Batch nextBatch(int input) {
+    Intake intake = Objects.requireNonNull(intakes.get(input));
+    Batch begun = intake.begun;
+    intake.begun = null;
+    Batch batch =
+        begun == null || intake.taken == begun.size()
+            ? take(intake)
+            : begun.slice(intake.taken, begun.size());
+    cancellation.check();
+    taken += batch == null ? 0 : batch.size();
+    return batch;
+  }
+
+  private @Nullable Batch take(Intake intake) {
+    if (!intake.buffer.isReady()) {
+      flush();
+    }
+    return intake.buffer.take();
+  }
+
+  @Override
+  public boolean isReady() {
+    return Objects.requireNonNull(intakes.get(0)).buffer.isReady();
+  }
+
+  @Override
+  public void emit(Batch batch) {
+    emit(Source.MAIN, batch);
+  }
+
+  void emit(String name, Batch batch) {
+    cancellation.check();
+    rows.add(name.equals("rejected") ? 0 : batch.size());
+    given.add(batch.size());
+    Outlet outlet = outlets.get(name);
+    if (outlet != null) {
+      outlet.flush();
+      outlet.put(batch);
+    }
+  }
+
+  /** Whether rows that leave by this outlet go anywhere. */
+  boolean isRead(String outlet) {
+    return outlets.containsKey(outlet);
   }
 
   @Override
   public void emit(Row row) {
     rows.increment();
-    given++;
+    given.increment();
     send(main, row);
   }
 
@@ -174,40 +219,44 @@ final class Station implements Flow {
     if (!outlet.equals("rejected")) {
       rows.increment();
     }
-    given++;
+    given.increment();
     send(outlets.get(outlet), row);
   }
 
-  /** Notes a good row that goes nowhere. */
-  void drop() {
-    given++;
+  /** Counts good rows that no step reads. They are its own rows unless they were rejected. */
+  void drop(int count, boolean own) {
+    given.add(count);
+    rows.add(own ? count : 0);
+  }
+
+  /** The share of its rows so far that were good. */
+  double goodShare() {
+    long bad = errors.get();
+    return bad == 0 ? 1 : given.sum() / (double) (given.sum() + bad);
+  }
+
+  String describeErrors() {
+    return "step '%s' found %d of its %d rows bad; the first: %s"
+        .formatted(stage.id(), errors.get(), given.sum() + errors.get(), firstError);
   }
 
   private void send(@Nullable Outlet outlet, Row row) {
     cancellation.check();
-    if (outlet == null || outlet.buffers.isEmpty()) {
+    if (outlet == null) {
       return;
     }
-    outlet.pending.add(row);
-    outlet.weight += row.weight();
-    int size = outlet.pending.size();
+    boolean full = outlet.pending().add(row);
+    int size = outlet.pending().size();
     // Asking the time is not free, so a fast step does it for every 64th row.
     boolean late = (size < 64 || size % 64 == 0) && System.nanoTime() - flushedAt > MOST_DELAY;
-    if (size >= Fanout.BATCH_ROWS || outlet.weight >= Fanout.BATCH_WEIGHT || late) {
+    if (full || late) {
       flush();
     }
   }
 
   @Override
   public void flush() {
-    for (Outlet outlet : outlets.values()) {
-      if (!outlet.pending.isEmpty()) {
-        List<Row> batch = outlet.pending;
-        outlet.pending = new ArrayList<>();
-        outlet.weight = 0;
-        outlet.buffers.forEach(buffer -> buffer.put(batch));
-      }
-    }
+    outlets.values().forEach(Outlet::flush);
     flushedAt = System.nanoTime();
   }
 
@@ -226,12 +275,12 @@ final class Station implements Flow {
     String error = ledger.record(stage.id(), errorColumns(input), row, reason);
     long count = errors.incrementAndGet();
     if (!stage.toleratesBadRows()) {
-      throw new StepFailure("step '" + stage.id() + "': " + error, true);
+      throw new StepFailure("step '" + stage.id() + "': " + error);
     }
     Long most = stage.maxErrors();
     if (most != null && count >= most) {
       throw new StepFailure(
-          "step '%s' reached its max-errors of %d at: %s".formatted(stage.id(), most, error), true);
+          "step '%s' reached its max-errors of %d at: %s".formatted(stage.id(), most, error));
     }
     firstError = firstError == null ? error : firstError;
     @Nullable Object[] cells = Arrays.copyOf(row.cells(), row.size() + 1);
@@ -241,9 +290,12 @@ final class Station implements Flow {
 
   /** Sends on the last rows, once the step has put out all of them. */
   void finish() {
-    if (firstError != null && stage.maxErrors() == null && given == 0 && taken <= errors.get()) {
+    if (firstError != null
+        && stage.maxErrors() == null
+        && given.sum() == 0
+        && taken <= errors.get()) {
       throw new StepFailure(
-          "step '" + stage.id() + "': every row was bad; the first: " + firstError, true);
+          "step '" + stage.id() + "': every row was bad; the first: " + firstError);
     }
     flush();
     fanout.end();

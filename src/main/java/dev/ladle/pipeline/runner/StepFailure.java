@@ -7,14 +7,9 @@ import java.util.stream.Collectors;
 
 /** A failure that names its step. */
 final class StepFailure extends Failure {
-  private final boolean ofData;
 
-  /**
-   * @param ofData whether rows caused it, so that reading them with line numbers would say more
-   */
-  StepFailure(String message, boolean ofData) {
+  StepFailure(String message) {
     super(message);
-    this.ofData = ofData;
   }
 
   static StepFailure of(List<Stage> suspects, Throwable thrown) {
@@ -27,10 +22,6 @@ final class StepFailure extends Failure {
             .distinct()
             .collect(Collectors.joining(" or "));
     return new StepFailure(
-        suspects.get(0).position() + ": step " + ids + ": " + Failure.explain(thrown), false);
-  }
-
-  boolean isOfData() {
-    return ofData;
+        suspects.get(0).position() + ": step " + ids + ": " + Failure.explain(thrown));
   }
 }

@@ -4,7 +4,7 @@ import dev.ladle.core.Cancelled;
 import dev.ladle.data.Column;
 import dev.ladle.data.ColumnType;
 import dev.ladle.data.Columns;
-import dev.ladle.data.Row;
+import dev.ladle.data.batch.Batch;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -27,7 +27,6 @@ import org.duckdb.DuckDBDataChunkWriter;
 import org.duckdb.DuckDBDriver;
 import org.duckdb.DuckDBFunctions;
 import org.duckdb.DuckDBLogicalType;
-import org.duckdb.DuckDBReadableVector;
 import org.duckdb.DuckDBScalarFunctionBuilder;
 import org.duckdb.DuckDBTableFunction;
 import org.duckdb.DuckDBTableFunctionBindInfo;
@@ -49,7 +48,8 @@ public final class Callbacks {
    */
   private record Sink(Hooks owner, Consumer<DuckDBDataChunkReader> chunks) implements Hook {}
 
-  private record Feed(Hooks owner, Columns columns, Supplier<List<Row>> batches) implements Hook {}
+  private record Feed(Hooks owner, Columns columns, Supplier<@Nullable Batch> batches)
+      implements Hook {}
 
   private final Map<Long, Hook> hooks = new ConcurrentHashMap<>();
   private final AtomicLong numbers = new AtomicLong();
@@ -116,7 +116,7 @@ public final class Callbacks {
     }
 
     /** A statement that hands over a relation's rows in their order. */
-    public String drain(String from, Columns columns, Consumer<List<Row>> batches) {
+    public String drain(String from, Columns columns, Consumer<Batch> batches) {
       List<ColumnType> types = new ArrayList<>(List.of(ColumnType.INTEGER, ColumnType.INTEGER));
       // Numbering rows makes DuckDB run this last stretch on one thread, and so in order. Sorts,
       // joins and groups before it keep every core.
@@ -125,7 +125,7 @@ public final class Callbacks {
         types.add(column.type());
         arguments.add(Wire.leaving(Sql.name(column.name()), column.type()));
       }
-      String call = call(types, arguments, chunk -> batches.accept(rows(chunk, columns)));
+      String call = call(types, arguments, chunk -> Wire.read(chunk, 2, columns, batches));
       return "SELECT count("
           + Sql.HIDDEN
           + "sent) FROM (SELECT "
@@ -137,11 +137,8 @@ public final class Callbacks {
           + ")";
     }
 
-    /**
-     * A relation of the rows that Java supplies, in batches of at most a vector's size; an empty
-     * one ends it.
-     */
-    public String feed(Columns columns, Supplier<List<Row>> batches) {
+    /** A relation of the batches that Java supplies; null ends it. */
+    public String feed(Columns columns, Supplier<@Nullable Batch> batches) {
       registerFeed();
       Stream<String> cells =
           IntStream.range(0, columns.size())
@@ -180,23 +177,6 @@ public final class Callbacks {
     public void close() {
       own.forEach(hooks::remove);
     }
-  }
-
-  private static List<Row> rows(DuckDBDataChunkReader chunk, Columns columns) {
-    int count = (int) chunk.rowCount();
-    DuckDBReadableVector origins = chunk.vector(2);
-    List<Row> rows = new ArrayList<>(count);
-    for (int row = 0; row < count; row++) {
-      rows.add(new Row(new Object[columns.size()], origins.isNull(row) ? 0 : origins.getLong(row)));
-    }
-    for (int column = 0; column < columns.size(); column++) {
-      DuckDBReadableVector vector = chunk.vector(column + 3L);
-      ColumnType type = columns.get(column).type();
-      for (int row = 0; row < count; row++) {
-        rows.get(row).cells()[column] = Wire.read(vector, row, type);
-      }
-    }
-    return rows;
   }
 
   private synchronized String sinkFunction(List<ColumnType> types) {
@@ -276,18 +256,15 @@ public final class Callbacks {
     @Override
     public long apply(DuckDBTableFunctionCallInfo info, DuckDBDataChunkWriter out) {
       Feed feed = info.getBindData();
-      return feed.owner().watch(() -> write(feed.batches().get(), feed.columns(), out));
+      return feed.owner().watch(() -> write(feed.batches().get(), out));
     }
 
-    private static long write(List<Row> rows, Columns columns, DuckDBDataChunkWriter out) {
-      for (int column = 0; column < columns.size(); column++) {
-        Wire.write(rows, column, columns.get(column).type(), out.vector(column));
+    private static long write(@Nullable Batch batch, DuckDBDataChunkWriter out) {
+      if (batch == null) {
+        return 0;
       }
-      var origins = out.vector(columns.size());
-      for (int row = 0; row < rows.size(); row++) {
-        origins.setLong(row, rows.get(row).origin());
-      }
-      return rows.size();
+      Wire.write(batch, out);
+      return batch.size();
     }
   }
 }

@@ -4,28 +4,22 @@ import dev.ladle.data.CellParser;
 import dev.ladle.data.ColumnType;
 import dev.ladle.data.Columns;
 import dev.ladle.data.Row;
-import java.math.BigDecimal;
+import dev.ladle.data.Values;
+import dev.ladle.data.batch.Batch;
+import dev.ladle.data.batch.ColumnVector;
 import java.sql.SQLException;
-import java.time.Instant;
-import java.time.LocalDate;
-import java.time.LocalDateTime;
-import java.time.LocalTime;
-import java.time.ZoneOffset;
-import java.util.Arrays;
-import java.util.Base64;
-import java.util.List;
+import java.util.function.Consumer;
 import org.duckdb.DuckDBColumnType;
+import org.duckdb.DuckDBDataChunkReader;
+import org.duckdb.DuckDBDataChunkWriter;
 import org.duckdb.DuckDBLogicalType;
-import org.duckdb.DuckDBReadableVector;
-import org.duckdb.DuckDBWritableVector;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How each type crosses between Java and DuckDB. Its vector API lacks some types and ties others to
- * the JVM's zone, so times cross as microseconds, and JSON and binary as text.
+ * How batches cross between Java and DuckDB. Its driver's vectors lack some types, so a time of day
+ * crosses as microseconds, and JSON and binary as text.
  */
 public final class Wire {
-  private static final long MICROS = 1_000_000;
 
   private Wire() {}
 
@@ -41,7 +35,9 @@ public final class Wire {
   static DuckDBLogicalType type(ColumnType type) throws SQLException {
     return switch (type.family()) {
       case TEXT, JSON, BINARY -> DuckDBLogicalType.of(DuckDBColumnType.VARCHAR);
-      case INTEGER, TIME, TIMESTAMP, TIMESTAMPTZ -> DuckDBLogicalType.of(DuckDBColumnType.BIGINT);
+      case INTEGER, TIME -> DuckDBLogicalType.of(DuckDBColumnType.BIGINT);
+      case TIMESTAMP -> DuckDBLogicalType.of(DuckDBColumnType.TIMESTAMP);
+      case TIMESTAMPTZ -> DuckDBLogicalType.of(DuckDBColumnType.TIMESTAMP_WITH_TIME_ZONE);
       case DECIMAL -> DuckDBLogicalType.decimal(type.precision(), type.scale());
       case DOUBLE -> DuckDBLogicalType.of(DuckDBColumnType.DOUBLE);
       case BOOLEAN -> DuckDBLogicalType.of(DuckDBColumnType.BOOLEAN);
@@ -53,7 +49,7 @@ public final class Wire {
   static String leaving(String expression, ColumnType type) {
     return switch (type.family()) {
       case JSON, BINARY -> Sql.text(expression, type);
-      case TIME, TIMESTAMP, TIMESTAMPTZ -> "epoch_us(" + expression + ")";
+      case TIME -> "epoch_us(" + expression + ")";
       default -> expression;
     };
   }
@@ -64,66 +60,65 @@ public final class Wire {
       case JSON -> expression + "::JSON";
       case BINARY -> "from_base64(" + expression + ")";
       case TIME -> "make_timestamp(" + expression + ")::TIME";
-      case TIMESTAMP -> "make_timestamp(" + expression + ")";
-      case TIMESTAMPTZ -> "make_timestamptz(" + expression + ")";
       default -> expression;
     };
   }
 
-  static @Nullable Object read(DuckDBReadableVector vector, long row, ColumnType type) {
-    if (vector.isNull(row)) {
-      return null;
+  /**
+   * Hands on a chunk's rows, in several batches if they are long.
+   *
+   * @param first the place of its origins, which the columns follow
+   */
+  static void read(
+      DuckDBDataChunkReader chunk, int first, Columns columns, Consumer<Batch> batches) {
+    VectorMemory origins = new VectorMemory(chunk.vector(first), ColumnType.INTEGER);
+    VectorMemory[] memory = new VectorMemory[columns.size()];
+    long[] weights = new long[(int) chunk.rowCount()];
+    for (int column = 0; column < memory.length; column++) {
+      ColumnType type = columns.get(column).type();
+      memory[column] =
+          new VectorMemory(
+              chunk.vector(first + 1L + column), isBinary(type) ? ColumnType.TEXT : type);
+      memory[column].weigh(weights);
     }
-    return switch (type.family()) {
-      case TEXT, JSON -> vector.getString(row);
-      case INTEGER -> vector.getLong(row);
-      case DECIMAL -> vector.getBigDecimal(row);
-      case DOUBLE -> vector.getDouble(row);
-      case BOOLEAN -> vector.getBoolean(row);
-      case DATE -> vector.getLocalDate(row);
-      case TIME -> LocalTime.ofNanoOfDay(vector.getLong(row) * 1000);
-      case TIMESTAMP -> LocalDateTime.ofInstant(instant(vector.getLong(row)), ZoneOffset.UTC);
-      case TIMESTAMPTZ -> instant(vector.getLong(row));
-      case BINARY -> Base64.getDecoder().decode(vector.getString(row));
-    };
-  }
-
-  private static Instant instant(long micros) {
-    return Instant.ofEpochSecond(
-        Math.floorDiv(micros, MICROS), Math.floorMod(micros, MICROS) * 1000);
-  }
-
-  static void write(List<Row> rows, int column, ColumnType type, DuckDBWritableVector vector) {
-    ColumnType.Family family = type.family();
-    if (family == ColumnType.Family.TEXT
-        || family == ColumnType.Family.JSON
-        || family == ColumnType.Family.BINARY) {
-      @Nullable String[] texts = new String[rows.size()];
-      Arrays.setAll(texts, index -> rows.get(index).text(column));
-      vector.setStrings(0, texts);
-      return;
-    }
-    for (int index = 0; index < rows.size(); index++) {
-      Object cell = rows.get(index).get(column);
-      if (cell == null) {
-        vector.setNull(index);
-        continue;
+    for (int from = 0, until = 0; from < weights.length; from = until) {
+      for (long weight = 0; until < weights.length && weight < Batch.FULL_WEIGHT; until++) {
+        weight += weights[until] + 8L * memory.length;
       }
-      switch (family) {
-        case DECIMAL -> vector.setBigDecimal(index, (BigDecimal) cell);
-        case DOUBLE -> vector.setDouble(index, (Double) cell);
-        case BOOLEAN -> vector.setBoolean(index, (Boolean) cell);
-        case DATE -> vector.setDate(index, (LocalDate) cell);
-        case TIME -> vector.setLong(index, ((LocalTime) cell).toNanoOfDay() / 1000);
-        case TIMESTAMP ->
-            vector.setLong(index, micros(((LocalDateTime) cell).toInstant(ZoneOffset.UTC)));
-        case TIMESTAMPTZ -> vector.setLong(index, micros((Instant) cell));
-        default -> vector.setLong(index, (Long) cell);
+      ColumnVector[] vectors = new ColumnVector[memory.length];
+      for (int column = 0; column < memory.length; column++) {
+        ColumnVector crossed = memory[column].read(from, until);
+        ColumnType type = columns.get(column).type();
+        vectors[column] = isBinary(type) ? convert(crossed, type) : crossed;
       }
+      batches.accept(new Batch(columns, vectors, origins.read(from, until).longs()));
     }
   }
 
-  private static long micros(Instant instant) {
-    return instant.getEpochSecond() * MICROS + instant.getNano() / 1000;
+  /** Fills a chunk with a batch's columns and then its origins. */
+  static void write(Batch batch, DuckDBDataChunkWriter chunk) {
+    ColumnVector[] vectors = batch.vectors();
+    for (int column = 0; column < vectors.length; column++) {
+      ColumnVector vector = vectors[column];
+      VectorMemory.write(
+          isBinary(vector.type()) ? convert(vector, ColumnType.TEXT) : vector,
+          chunk.vector(column));
+    }
+    ColumnVector origins = new ColumnVector(ColumnType.INTEGER, batch.size());
+    System.arraycopy(batch.origins(), 0, origins.longs(), 0, batch.size());
+    origins.filled(batch.size());
+    VectorMemory.write(origins, chunk.vector(vectors.length));
+  }
+
+  private static boolean isBinary(ColumnType type) {
+    return type.family() == ColumnType.Family.BINARY;
+  }
+
+  private static ColumnVector convert(ColumnVector vector, ColumnType type) {
+    ColumnVector converted = new ColumnVector(type, vector.size());
+    for (int row = 0; row < vector.size(); row++) {
+      converted.add(Values.convert(vector.get(row), type));
+    }
+    return converted;
   }
 }

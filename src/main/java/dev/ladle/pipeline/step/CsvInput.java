@@ -5,9 +5,9 @@ import dev.ladle.data.Encoding;
 import dev.ladle.pipeline.Plan;
 import dev.ladle.pipeline.Step;
 import dev.ladle.pipeline.StepContext;
+import dev.ladle.pipeline.format.CellTable;
 import dev.ladle.pipeline.format.ColumnSpec;
 import dev.ladle.pipeline.format.CsvFormat;
-import dev.ladle.pipeline.format.CsvPlanner;
 import dev.ladle.pipeline.format.Delimiter;
 import dev.ladle.pipeline.format.SourceFile;
 import dev.ladle.yaml.Kind;
@@ -56,8 +56,12 @@ public record CsvInput(
     CsvFormat format =
         new CsvFormat(
             delimiter, quote, encoding, header, skip, keepEmptyRows, List.copyOf(columns.keySet()));
-    return new CsvPlanner(
-            context, SourceFile.matching(context, connection, path), format, columns, fileColumn)
-        .plan();
+    List<SourceFile> files = SourceFile.matching(context, connection, path);
+    boolean commaFractions = !format.delimiterOf(files.get(0)).equals(Delimiter.COMMA);
+    return CellTable.plan(
+        context,
+        files,
+        format,
+        new CellTable.Options(columns, fileColumn, encoding, commaFractions));
   }
 }

@@ -5,7 +5,7 @@ import dev.ladle.connection.database.TableWrite;
 import dev.ladle.connection.database.Transaction;
 import dev.ladle.data.Columns;
 import dev.ladle.data.Row;
-import dev.ladle.data.Spool;
+import dev.ladle.data.batch.Spool;
 import dev.ladle.pipeline.Flow;
 import dev.ladle.pipeline.StepContext;
 import java.util.Objects;

@@ -8,52 +8,17 @@ import java.nio.file.Files;
 import java.nio.file.StandardOpenOption;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Random;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** What only large inputs meet gives the same result as the careful way. */
-class FastPathsTest extends PipelineCase {
+/** Orders, counts and bad rows hold over many batches. */
+class ManyBatchesTest extends PipelineCase {
   private static final int ROWS = 60_000;
   private static final String READ = "- {id: read, type: csv-input, path: in.csv}\n";
   private static final String WRITE = "- {id: out, type: csv-output, path: out.csv}\n";
-
-  @ParameterizedTest
-  @ValueSource(strings = {"newline: lf", "delimiter: ';', newline: crlf"})
-  void bothWritersQuoteTheSameCells(String style) throws IOException {
-    Random random = new Random(3);
-    String alphabet = "##aa\",;\n\r é";
-    StringBuilder rows = new StringBuilder("#a,\"b,#\"\n\"#" + "x".repeat(400_000) + "\",#\n");
-    for (int cell = 0; cell < 2 * ROWS; cell++) {
-      rows.append("\"a".substring(0, cell % 2 == 0 ? 2 : 1));
-      random
-          .ints(random.nextInt(5), 0, alphabet.length())
-          .forEach(at -> rows.append(alphabet.substring(at, at + 1).replace("\"", "\"\"")));
-      rows.append(cell % 2 == 0 ? "\"," : "\"\n");
-    }
-    String steps =
-        """
-        - {id: read, type: csv-input, path: in.csv, delimiter: ','}
-        - id: more
-          type: compute
-          columns:
-            wide: "([1, -1e-3, 1e15, -123456789012345678901.5][1 + length(\\"#a\\") %% 5])::decimal(30,3)"
-            day: "date '0999-12-30' + length(\\"#a\\")::int"
-            ratio: "1e20 / length(\\"#a\\")"
-            odd: "length(\\"#a\\") %% 2 = 1"
-        %s
-        - {id: out, type: csv-output, path: %s, %s}
-        """;
-    pipelines.write("in.csv", rows.toString());
-    pipelines.run(steps.formatted("", "sql.csv", style)).succeeded();
-    pipelines
-        .run(steps.formatted("- {id: js, type: script, code: '0'}", "java.csv", style))
-        .succeeded();
-    assertThat(Files.mismatch(folder.resolve("sql.csv"), folder.resolve("java.csv"))).isEqualTo(-1);
-  }
 
   private void writeRows() throws IOException {
     pipelines.write(
