@@ -1,5 +1,4 @@
 package dev.ladle.pipeline.runner;
-import java.io.IOException;
 
 import dev.ladle.core.Cancellation;
 import dev.ladle.core.Cancelled;
@@ -22,6 +21,7 @@ import dev.ladle.pipeline.sql.SqlFailure;
 import dev.ladle.pipeline.sql.SqlInstance;
 import dev.ladle.pipeline.sql.SqlSession;
 import dev.ladle.pipeline.sql.Wire;
+import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
@@ -66,7 +66,9 @@ final class Chain {
   void run() throws IOException {
     try (hooks) {
       execute(statement());
-if (tail.plan() instanceof Plan.Copy copy) { copy.finish().run(); }
+      if (tail.plan() instanceof Plan.Copy copy) {
+        copy.finish().run();
+      }
     } catch (BadRowMet met) {
       met.report.run();
     } finally {
