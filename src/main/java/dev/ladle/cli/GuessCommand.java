@@ -2,8 +2,11 @@ package dev.ladle.cli;
 
 import dev.ladle.connection.file.LocalFiles;
 import dev.ladle.core.Cancellation;
+import dev.ladle.core.Disk;
 import dev.ladle.pipeline.format.Guess;
 import dev.ladle.pipeline.format.SourceFile;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -22,12 +25,22 @@ final class GuessCommand implements Callable<Integer> {
   private String path;
 
   @Override
-  public Integer call() {
-    LocalFiles here = new LocalFiles(Path.of(""), false);
-    List<SourceFile> files = SourceFile.matching(here, path, here::folder, new Cancellation());
-    spec.commandLine()
-        .getOut()
-        .print(Guess.of(files, file -> Guess.Given.NOTHING, new Cancellation()).yaml(path));
-    return 0;
+  public Integer call() throws IOException {
+    Path scratch = Files.createTempDirectory("ladle-guess");
+    try {
+      List<SourceFile> files =
+          SourceFile.matching(
+              new LocalFiles(Path.of(""), false),
+              path,
+              () -> scratch,
+              new Cancellation(),
+              spec.commandLine().getErr()::println);
+      spec.commandLine()
+          .getOut()
+          .print(Guess.of(files, file -> Guess.Given.NOTHING, new Cancellation()).yaml(path));
+      return 0;
+    } finally {
+      Disk.deleteTree(scratch);
+    }
   }
 }

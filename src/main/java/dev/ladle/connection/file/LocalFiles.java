@@ -6,23 +6,22 @@ import dev.ladle.core.Failure;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
-import java.io.UncheckedIOException;
+import java.nio.file.FileVisitResult;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.LinkOption;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.nio.file.SimpleFileVisitor;
 import java.nio.file.StandardCopyOption;
+import java.nio.file.attribute.BasicFileAttributes;
 import java.nio.file.attribute.PosixFilePermission;
 import java.util.ArrayList;
 import java.util.EnumSet;
-import java.util.Iterator;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
-import java.util.stream.Stream;
 
 /**
  * This machine's files, as a definition sees them.
@@ -43,7 +42,8 @@ public record LocalFiles(Path folder, boolean confined) implements FileStore {
   /** The file that a path names, which need not exist. */
   public Path resolve(String written) {
     // Kettle's folders are such URIs, and reach any step through variables.
-    String path = written.replaceFirst("^file:(//)?(?=/)", "");
+    String path =
+        written.startsWith("file:") ? written.replaceFirst("^file:(//)?(?=/)", "") : written;
     try {
       Path resolved = folder.resolve(path).normalize();
       if (confined && (Path.of(path).isAbsolute() || !isInside(resolved))) {
@@ -86,8 +86,6 @@ public record LocalFiles(Path folder, boolean confined) implements FileStore {
       return walk(glob);
     } catch (IOException unreadable) {
       throw Failure.of("cannot list " + pattern, unreadable);
-    } catch (UncheckedIOException unreadable) {
-      throw Failure.of("cannot list " + pattern, Objects.requireNonNull(unreadable.getCause()));
     }
   }
 
@@ -98,23 +96,32 @@ public record LocalFiles(Path folder, boolean confined) implements FileStore {
     }
     Path real = top.toRealPath();
     List<FileEntry> found = new ArrayList<>();
-    try (Stream<Path> paths = Files.walk(real, glob.depth())) {
-      for (Iterator<Path> each = paths.iterator(); each.hasNext(); ) {
-        Path file = each.next();
-        String path =
-            glob.folder()
-                + real.relativize(file).toString().replace(java.io.File.separatorChar, '/');
-        if (glob.matches(path) && Files.isRegularFile(file)) {
-          found.add(entry(path));
-        }
-      }
-    }
+    Files.walkFileTree(
+        real,
+        Set.of(),
+        glob.depth(),
+        new SimpleFileVisitor<>() {
+          @Override
+          public FileVisitResult visitFile(Path file, BasicFileAttributes seen) throws IOException {
+            String path =
+                glob.folder()
+                    + real.relativize(file).toString().replace(java.io.File.separatorChar, '/');
+            if (glob.matches(path) && (seen.isRegularFile() || Files.isRegularFile(file))) {
+              // A link may lead out of a workspace.
+              found.add(seen.isSymbolicLink() ? entry(path) : entry(path, seen));
+            }
+            return FileVisitResult.CONTINUE;
+          }
+        });
     return found;
   }
 
   private FileEntry entry(String path) throws IOException {
-    Path file = resolve(path);
-    return new FileEntry(path, Files.size(file), Files.getLastModifiedTime(file).toInstant());
+    return entry(path, Files.readAttributes(resolve(path), BasicFileAttributes.class));
+  }
+
+  private static FileEntry entry(String path, BasicFileAttributes file) {
+    return new FileEntry(path, file.size(), file.lastModifiedTime().toInstant());
   }
 
   @Override

@@ -3,6 +3,7 @@ package dev.ladle.console.editor;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.ladle.connection.file.ZipArchive;
 import dev.ladle.console.access.Actor;
 import dev.ladle.console.access.Workspace;
 import dev.ladle.console.connections.WorkspaceConnections;
@@ -33,8 +34,6 @@ import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.zip.ZipEntry;
-import java.util.zip.ZipException;
-import java.util.zip.ZipFile;
 import java.util.zip.ZipOutputStream;
 
 /** A workspace as a zipped folder that {@code ladle run} can use, and back. */
@@ -93,8 +92,8 @@ public class FolderArchive {
 
   /** Saves its definitions, all or none, and then adds the files that the workspace lacks. */
   Imported read(Actor actor, Path archive) {
-    try (ZipFile zip = new ZipFile(archive.toFile())) {
-      Map<String, ZipEntry> others = contents(zip);
+    try (ZipArchive zip = ZipArchive.open(archive, null)) {
+      Map<String, ZipArchive.Entry> others = contents(zip);
       others.keySet().forEach(files.of(actor.workspace())::resolve);
       others.remove(CONNECTIONS);
       Map<String, String> texts = definitionsIn(zip, others);
@@ -104,59 +103,52 @@ public class FolderArchive {
       definitions.saveAll(actor, texts);
       texts.keySet().forEach(name -> others.remove(name + ".yaml"));
       int added = 0;
-      for (Map.Entry<String, ZipEntry> file : others.entrySet()) {
+      for (Map.Entry<String, ZipArchive.Entry> file : others.entrySet()) {
         if (!Files.exists(files.of(actor.workspace()).resolve(file.getKey()))) {
-          try (InputStream content = open(zip, file.getValue())) {
+          try (InputStream content = zip.read(file.getValue())) {
             files.put(actor, file.getKey(), content);
           }
           added++;
         }
       }
       return new Imported(texts.size(), added, others.size() - added);
-    } catch (ZipException | IllegalArgumentException other) {
-      throw new Failure("this is not a zip archive with UTF-8 names: " + other.getMessage(), other);
+
     } catch (IOException unreadable) {
       throw Failure.of("cannot read the archive", unreadable);
     }
   }
 
   /** Its files by path, less hidden ones and the one folder that holds them all. */
-  private static Map<String, ZipEntry> contents(ZipFile zip) {
-    List<? extends ZipEntry> entries =
-        zip.stream()
-            .filter(
-                entry ->
-                    !entry.isDirectory()
-                        && !entry.getName().matches("(?s)(.*/)?(\\.[^./].*|__MACOSX/.*)"))
-            .toList();
-    if (entries.size() > MOST_ENTRIES
-        || entries.stream().mapToDouble(ZipEntry::getSize).sum() > MOST_BYTES) {
+  private static Map<String, ZipArchive.Entry> contents(ZipArchive zip) {
+    List<ZipArchive.Entry> entries =
+        zip.entries().stream().filter(entry -> !entry.isHidden()).toList();
+    if (ZipArchive.exceed(entries, MOST_ENTRIES, MOST_BYTES)) {
       throw new Failure("the archive is past the limit of 10,000 files or 10 GB unpacked");
     }
     Set<String> tops =
         entries.stream()
-            .map(entry -> entry.getName().substring(0, entry.getName().indexOf('/') + 1))
+            .map(entry -> entry.path().substring(0, entry.path().indexOf('/') + 1))
             .collect(Collectors.toSet());
     int skipped = tops.size() == 1 ? tops.iterator().next().length() : 0;
-    Map<String, ZipEntry> contents = new TreeMap<>();
-    entries.forEach(entry -> contents.put(entry.getName().substring(skipped), entry));
+    Map<String, ZipArchive.Entry> contents = new TreeMap<>();
+    entries.forEach(entry -> contents.put(entry.path().substring(skipped), entry));
     return contents;
   }
 
-  private static Map<String, String> definitionsIn(ZipFile zip, Map<String, ZipEntry> contents)
-      throws IOException {
+  private static Map<String, String> definitionsIn(
+      ZipArchive zip, Map<String, ZipArchive.Entry> contents) throws IOException {
     Map<String, String> texts = new LinkedHashMap<>();
     long bytes = 0;
-    for (Map.Entry<String, ZipEntry> file : contents.entrySet()) {
+    for (Map.Entry<String, ZipArchive.Entry> file : contents.entrySet()) {
       String path = file.getKey();
-      if (!path.endsWith(".yaml") || DATA.equals(file.getValue().getComment())) {
+      if (!path.endsWith(".yaml") || DATA.equals(file.getValue().comment())) {
         continue;
       }
-      bytes += file.getValue().getSize();
+      bytes += file.getValue().size();
       if (bytes > MOST_DEFINITION_BYTES) {
         throw new Failure("the archive's .yaml files are past the limit of 32 MB");
       }
-      try (InputStream content = open(zip, file.getValue())) {
+      try (InputStream content = zip.read(file.getValue())) {
         String text = UTF_8.newDecoder().decode(ByteBuffer.wrap(content.readAllBytes())).toString();
         if (isDefinition(path, text)) {
           texts.put(path.substring(0, path.length() - ".yaml".length()), text);
@@ -179,14 +171,6 @@ public class FolderArchive {
       }
       return false;
     }
-  }
-
-  /** No more than its stated size, on which the limits rest. */
-  private static InputStream open(ZipFile zip, ZipEntry entry) throws IOException {
-    return org.apache.commons.io.input.BoundedInputStream.builder()
-        .setInputStream(zip.getInputStream(entry))
-        .setMaxCount(Math.max(0, entry.getSize()))
-        .get();
   }
 
   private void addFiles(Workspace workspace, String folder, Set<String> taken, ZipOutputStream zip)

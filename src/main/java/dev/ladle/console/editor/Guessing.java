@@ -39,6 +39,9 @@ final class Guessing {
   private static final List<String> TYPES =
       List.of("csv-input", "json-input", "excel-input", "xml-input");
 
+  /** A file, and what the path names inside it if it is an archive. */
+  private record Found(String path, @Nullable String inside) {}
+
   private Guessing() {}
 
   static boolean fits(Node.Mapping step) {
@@ -55,14 +58,15 @@ final class Guessing {
                 step.text("connection"),
                 previews.host().files().from(previews.definition().folder()));
     Set<String> patterns = new LinkedHashSet<>();
-    Map<String, Scope> paths = new LinkedHashMap<>();
+    Map<Found, Scope> paths = new LinkedHashMap<>();
     for (Scope scope : scopes(task, previews)) {
       String pattern = Template.of(Nodes.textOf(step, "path"), scope).text();
       if (paths.size() < MOST_FILES && patterns.add(pattern)) {
         previews.cancellation().check();
-        store.list(pattern).stream()
+        SourceFile.Listing listing = SourceFile.Listing.of(store, pattern);
+        listing.files().stream()
             .limit(MOST_FILES - paths.size())
-            .forEach(file -> paths.putIfAbsent(file.path(), scope));
+            .forEach(file -> paths.putIfAbsent(new Found(file.path(), listing.inside()), scope));
       }
     }
     if (paths.isEmpty()) {
@@ -76,11 +80,13 @@ final class Guessing {
       throw Failure.of("cannot fetch the files", unwritable);
     }
     Map<SourceFile, Scope> files = new LinkedHashMap<>();
+    Cancellation cancellation = previews.cancellation();
     paths.forEach(
-        (path, scope) ->
-            files.put(
-                new SourceFile(path, store.fetch(path, scratch, previews.cancellation())), scope));
-    return guessed(step, files, previews.cancellation());
+        (found, scope) ->
+            new SourceFile(found.path(), store.fetch(found.path(), scratch, cancellation))
+                .unzipped(found.inside(), MOST_FILES, () -> scratch, cancellation, passedOver -> {})
+                .forEach(file -> files.put(file, scope)));
+    return guessed(step, files, cancellation);
   }
 
   /** Each file comes with the values of the iteration that reads it. */

@@ -6,10 +6,12 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.ladle.catalog.Library;
 import dev.ladle.connection.Connections;
 import dev.ladle.connection.file.LocalFiles;
+import dev.ladle.connection.file.ZipArchive;
 import dev.ladle.console.access.Actor;
 import dev.ladle.console.connections.WorkspaceConnections;
 import dev.ladle.console.definitions.WorkspaceDefinitions;
 import dev.ladle.console.files.WorkspaceFiles;
+import dev.ladle.core.Cancellation;
 import dev.ladle.core.Disk;
 import dev.ladle.core.Failure;
 import dev.ladle.core.Json;
@@ -26,16 +28,13 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
-import java.util.zip.ZipEntry;
 import java.util.zip.ZipException;
-import java.util.zip.ZipFile;
 
 /** Brings an uploaded Kettle file, or a zipped project, into a workspace. */
 @Singleton
@@ -107,41 +106,19 @@ public class KettleUpload {
     return List.of();
   }
 
-  /** The sizes that an archive states may be false, so the bytes are counted as they come. */
   private static List<String> unpack(Path upload, LocalFiles into) throws IOException {
-    try (ZipFile zip = new ZipFile(upload.toFile())) {
-      List<? extends ZipEntry> entries =
-          zip.stream().filter(entry -> !entry.isDirectory()).toList();
-      Failure tooLarge =
-          new Failure(
-              "the archive is past the limit of 10,000 files or 512 MB unpacked; leave its data"
-                  + " files out");
-      if (entries.size() > MOST_ENTRIES
-          || entries.stream().mapToDouble(ZipEntry::getSize).sum() > MOST_BYTES) {
-        throw tooLarge;
+    try (ZipArchive zip = ZipArchive.open(upload, null)) {
+      if (ZipArchive.exceed(zip.entries(), MOST_ENTRIES, MOST_BYTES)) {
+        throw new Failure(
+            "the archive is past the limit of 10,000 files or 512 MB unpacked; leave its data files out");
       }
-      long left = MOST_BYTES;
-      List<String> paths = new ArrayList<>();
-      for (ZipEntry entry : entries) {
-        String path = entry.getName().replace('\\', '/');
-        Path file = into.resolve(path);
-        Files.createDirectories(Disk.folderOf(file));
-        try (InputStream content =
-            org.apache.commons.io.input.BoundedInputStream.builder()
-                .setInputStream(zip.getInputStream(entry))
-                .setMaxCount(left + 1)
-                .get()) {
-          left -= Files.copy(content, file, StandardCopyOption.REPLACE_EXISTING);
-        }
-        if (left < 0) {
-          throw tooLarge;
-        }
-        paths.add(path);
+      for (ZipArchive.Entry entry : zip.entries()) {
+        zip.extract(entry, into.resolve(entry.path()), new Cancellation());
       }
-      return paths;
-    } catch (ZipException | IllegalArgumentException other) {
-      throw new Failure(
-          "this is neither a .ktr or .kjb file nor a zip archive with UTF-8 names", other);
+      return zip.entries().stream().map(ZipArchive.Entry::path).toList();
+    } catch (ZipException other) {
+      throw Failure.of(
+          "this is neither a .ktr or .kjb file nor an archive that can be read", other);
     }
   }
 

@@ -5,6 +5,7 @@ import dev.ladle.console.runs.Engine;
 import dev.ladle.console.runs.Engines;
 import dev.ladle.console.store.Store;
 import dev.ladle.console.text.Nodes;
+import dev.ladle.core.Disk;
 import dev.ladle.core.Failure;
 import dev.ladle.data.Encoding;
 import dev.ladle.pipeline.Attempt;
@@ -15,15 +16,17 @@ import dev.ladle.pipeline.format.ExcelGrid;
 import dev.ladle.pipeline.format.JsonReader;
 import dev.ladle.pipeline.format.SourceFile;
 import dev.ladle.pipeline.format.XmlReader;
+import dev.ladle.pipeline.source.Compression;
+import dev.ladle.pipeline.source.ZippedFiles;
 import dev.ladle.run.CommitKey;
 import dev.ladle.variable.Scope;
 import dev.ladle.yaml.Node;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Clock;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 
 /** Reads the start of a workspace's file as its input step would, or as plain text. */
@@ -43,22 +46,37 @@ class FilePreviews {
 
   /** The ways in which a file can be shown, the likeliest first: "rows", "text", or both. */
   static List<String> viewsOf(String path) {
-    if (BINARY_TABLES.contains(ending(path)) || SourceFile.isGzip(path)) {
+    if (BINARY_TABLES.contains(Compression.innerEnding(path))
+        || SourceFile.isPacked(path)
+        || ZippedFiles.isZip(path)) {
       return List.of("rows");
     }
-    return TEXT_TABLES.contains(ending(path)) ? List.of("rows", "text") : List.of("text", "rows");
+    return TEXT_TABLES.contains(Compression.innerEnding(path))
+        ? List.of("rows", "text")
+        : List.of("text", "rows");
   }
 
   static boolean isEncoded(String path) {
-    return !BINARY_TABLES.contains(ending(path));
+    return !BINARY_TABLES.contains(Compression.innerEnding(path));
   }
 
-  private static String ending(String path) {
-    return path.toLowerCase(Locale.ROOT).replaceFirst("\\.gz$", "").replaceFirst("(?s).*\\.", "");
+  /** An archive shows its first file. */
+  FirstRows rows(Workspace workspace, SourceFile file, Encoding encoding) throws IOException {
+    Path scratch = Files.createTempDirectory("ladle-preview");
+    try {
+      return FirstRows.patiently(
+          cancellation ->
+              rowsOf(
+                  workspace,
+                  file.unzipped(null, 1, () -> scratch, cancellation, passedOver -> {}).get(0),
+                  encoding));
+    } finally {
+      Disk.deleteTree(scratch);
+    }
   }
 
-  FirstRows rows(Workspace workspace, SourceFile file, Encoding encoding) {
-    if (ending(file.path()).equals("parquet")) {
+  private FirstRows rowsOf(Workspace workspace, SourceFile file, Encoding encoding) {
+    if (file.ending().equals("parquet")) {
       return parquet(workspace, file);
     }
     try (CellReader reader = open(file, encoding)) {
@@ -69,7 +87,7 @@ class FilePreviews {
   }
 
   private static CellReader open(SourceFile file, Encoding encoding) throws IOException {
-    return switch (ending(file.path())) {
+    return switch (file.ending()) {
       case "xlsx", "xlsm", "xls" -> ExcelGrid.open(file, null, true, null, false, List.of());
       case "json", "jsonl", "ndjson" -> new JsonReader(file, encoding, "");
       case "xml" -> new XmlReader(file, null);

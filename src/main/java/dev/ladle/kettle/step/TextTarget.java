@@ -14,7 +14,6 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.time.Instant;
-import java.util.zip.GZIPOutputStream;
 import org.jspecify.annotations.Nullable;
 
 /** A text file that lands when the pipeline commits. */
@@ -34,9 +33,9 @@ final class TextTarget implements Closeable {
       throws IOException {
     this.path = path;
     this.encoding = encoding;
-    boolean gzip = SourceFile.isGzip(path);
+
     java.io.ByteArrayOutputStream first = new java.io.ByteArrayOutputStream();
-    try (OutputStream packed = gzip ? new GZIPOutputStream(first) : first) {
+    try (OutputStream packed = SourceFile.packing(path, first)) {
       packed.write(header.getBytes(encoding.charset()));
     }
     FileWriting appending = new FileWriting.Lines(first.size(), new byte[0], existing -> {});
@@ -48,7 +47,7 @@ final class TextTarget implements Closeable {
         context.own(
             new java.io.BufferedWriter(
                 new java.io.OutputStreamWriter(
-                    gzip ? new GZIPOutputStream(file) : file, encoding.charset())));
+                    SourceFile.packing(path, file), encoding.charset())));
   }
 
   static String stamped(String path, @Nullable String stamp, StepContext context) {

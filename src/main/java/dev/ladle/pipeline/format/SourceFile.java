@@ -4,10 +4,13 @@ import dev.ladle.connection.file.FileEntry;
 import dev.ladle.connection.file.FileStore;
 import dev.ladle.connection.file.Glob;
 import dev.ladle.connection.file.LocalFiles;
+import dev.ladle.connection.file.ZipArchive;
 import dev.ladle.core.Cancellation;
 import dev.ladle.core.Failure;
 import dev.ladle.data.Encoding;
 import dev.ladle.pipeline.StepContext;
+import dev.ladle.pipeline.source.Compression;
+import dev.ladle.pipeline.source.ZippedFiles;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStream;
@@ -15,15 +18,21 @@ import java.io.OutputStream;
 import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
-import java.util.zip.GZIPInputStream;
-import java.util.zip.GZIPOutputStream;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.apache.commons.io.input.BoundedInputStream;
 import org.jspecify.annotations.Nullable;
 
-/** A file to read: its path as the definition reaches it, and where its bytes are. */
+/**
+ * A file to read: its path as the definition reaches it, and where its bytes are. One from an
+ * archive has a path such as in.zip/a.csv, and has been taken out.
+ */
 public record SourceFile(String path, Path local) {
   public static final String PATH_HELP =
       "The file, or a glob such as in/*.csv, read in name order.";
@@ -32,52 +41,137 @@ public record SourceFile(String path, Path local) {
   public static final String FILE_COLUMN_HELP =
       "Adds a column of this name, with the name of each row's file.";
 
-  /** The files that a path or glob matches; it is an error if there is none. */
+  /** The files that a path or glob matches, with an archive's in its place; there must be one. */
   public static List<SourceFile> matching(
       StepContext context, @Nullable String connection, String pattern) {
     return matching(
         context.connections().files(connection, context.files()),
         pattern,
         context::scratch,
-        context.cancellation());
+        context.cancellation(),
+        context::note);
   }
 
+  /**
+   * @param log hears of the files in an archive that are passed over
+   */
   public static List<SourceFile> matching(
-      FileStore store, String pattern, Supplier<Path> newScratch, Cancellation cancellation) {
-    List<FileEntry> entries = store.list(pattern);
-    if (entries.isEmpty()) {
+      FileStore store,
+      String pattern,
+      Supplier<Path> scratch,
+      Cancellation cancellation,
+      Consumer<String> log) {
+    Listing listing = Listing.of(store, pattern);
+    if (listing.files().isEmpty()) {
       throw new Failure(
           Glob.of(pattern).isPresent()
               ? "no file matches " + pattern
               : "there is no file " + pattern);
     }
-    Path scratch = store instanceof LocalFiles ? Path.of("") : newScratch.get();
-    return entries.stream()
-        .map(
-            entry -> new SourceFile(entry.path(), store.fetch(entry.path(), scratch, cancellation)))
-        .toList();
+    Path fetched = store instanceof LocalFiles ? Path.of("") : scratch.get();
+    List<SourceFile> files = new ArrayList<>();
+    for (FileEntry entry : listing.files()) {
+      files.addAll(
+          new SourceFile(entry.path(), store.fetch(entry.path(), fetched, cancellation))
+              .unzipped(listing.inside(), Integer.MAX_VALUE, scratch, cancellation, log));
+    }
+    return files;
   }
 
+  /**
+   * What a store holds for an input's path.
+   *
+   * @param inside where the path goes on into archives, its part after theirs
+   */
+  public record Listing(List<FileEntry> files, @Nullable String inside) {
+    public static Listing of(FileStore store, String pattern) {
+      List<FileEntry> files = store.list(pattern);
+      Matcher archive = Pattern.compile("(?is)(.*\\.zip)/(.+)").matcher(pattern);
+      return files.isEmpty() && archive.matches()
+          ? new Listing(store.list(archive.group(1)), archive.group(2))
+          : new Listing(files, null);
+    }
+  }
+
+  /** This file or, if it is a zip archive, up to so many of its files, taken out. */
+  public List<SourceFile> unzipped(
+      @Nullable String inside,
+      int most,
+      Supplier<Path> scratch,
+      Cancellation cancellation,
+      Consumer<String> log) {
+    if (!ZippedFiles.isZip(path)) {
+      return List.of(this);
+    }
+    try (ZipArchive zip = ZipArchive.open(local, null)) {
+      List<ZipArchive.Entry> entries =
+          new ZippedFiles(path, inside).choose(zip, log).stream().limit(most).toList();
+      Path folder = Files.createTempDirectory(scratch.get(), "unzipped");
+      ZipArchive.requireRoom(entries, folder);
+      List<SourceFile> files = new ArrayList<>();
+      for (ZipArchive.Entry entry : entries) {
+        Path file = folder.resolve(String.valueOf(files.size()));
+        zip.extract(entry, file, cancellation);
+        files.add(new SourceFile(path + "/" + entry.path(), file));
+      }
+      return files;
+    } catch (IOException unreadable) {
+      throw Failure.of("cannot read " + path, unreadable);
+    }
+  }
+
+  /**
+   * This file with its bytes unpacked on the disk, for a format that is not read from its start.
+   */
+  public SourceFile seekable(Supplier<Path> scratch, Cancellation cancellation) {
+    try {
+      if (!Compression.isPacked(local)) {
+        return this;
+      }
+      Path file = Files.createTempFile(scratch.get(), "unpacked", null);
+      long room = Files.getFileStore(file).getUsableSpace() / 2;
+      try (InputStream in = bytes();
+          OutputStream out = Files.newOutputStream(file)) {
+        FileStore.copy(
+            BoundedInputStream.builder().setInputStream(in).setMaxCount(room).get(),
+            out,
+            cancellation);
+        if (in.read() >= 0) {
+          throw new IOException("unpacked, it would take more than half the free disk");
+        }
+      }
+      return new SourceFile(path, file);
+    } catch (IOException unreadable) {
+      throw Failure.of("cannot read " + path, unreadable);
+    }
+  }
+
+  /** Packs what is written, if the path's ending says so. */
   public static OutputStream packing(String path, OutputStream out) throws IOException {
-    return isGzip(path) ? new GZIPOutputStream(out, 1 << 16) : out;
+    Optional<Compression> compression = Compression.of(path);
+    return compression.isPresent() ? compression.get().packing(out) : out;
+  }
+
+  public static boolean isPacked(String path) {
+    return Compression.of(path).isPresent();
   }
 
   public static boolean isGzip(String path) {
-    return path.toLowerCase(Locale.ROOT).endsWith(".gz");
+    return isPacked(path);
+  }
+
+  /** What its name says that it holds, in lower case: "csv" for A.CSV.gz. */
+  public String ending() {
+    return Compression.innerEnding(path);
   }
 
   public String name() {
     return path.substring(path.lastIndexOf('/') + 1);
   }
 
-  InputStream bytes() throws IOException {
-    InputStream bytes = Files.newInputStream(local);
-    try {
-      return isGzip(path) ? new GZIPInputStream(bytes, 1 << 16) : bytes;
-    } catch (IOException notGzip) {
-      bytes.close();
-      throw notGzip;
-    }
+  /** Its bytes, unpacked. */
+  public InputStream bytes() throws IOException {
+    return Compression.unpacked(path, local);
   }
 
   public String firstLine(Encoding encoding) throws IOException {
@@ -89,7 +183,7 @@ public record SourceFile(String path, Path local) {
   }
 
   /** Its text, after any byte order mark. */
-  BufferedReader text(Encoding encoding) throws IOException {
+  public BufferedReader text(Encoding encoding) throws IOException {
     BufferedReader text = new BufferedReader(encoding.reader(bytes()), 1 << 16);
     try {
       text.mark(1);
@@ -97,7 +191,7 @@ public record SourceFile(String path, Path local) {
         text.reset();
       }
       return text;
-    } catch (IOException unreadable) {
+    } catch (IOException | Failure unreadable) {
       text.close();
       throw unreadable;
     }

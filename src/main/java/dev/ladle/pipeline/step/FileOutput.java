@@ -1,9 +1,11 @@
 package dev.ladle.pipeline.step;
 
+import dev.ladle.core.Failure;
 import dev.ladle.pipeline.Step;
 import dev.ladle.pipeline.StepContext;
 import dev.ladle.pipeline.commit.FileOutputs;
 import dev.ladle.pipeline.commit.FileWriting;
+import dev.ladle.pipeline.source.ZippedFiles;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Optional;
@@ -38,6 +40,12 @@ interface FileOutput extends Step {
 
   /** The file to write, given how this format appends. */
   default Path stage(StepContext context, FileWriting appending) throws IOException {
+    if (ZippedFiles.isZip(path())) {
+      throw new Failure(
+          "cannot write "
+              + path()
+              + ": an output makes no zip archive; write the file itself and zip it with a file task, or pack text by ending its name in .gz, .zst or .bz2");
+    }
     return FileOutputs.stage(context, connection(), path(), mode().or(appending));
   }
 }
