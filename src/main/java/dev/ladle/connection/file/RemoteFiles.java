@@ -26,13 +26,17 @@ import java.util.stream.Stream;
 public abstract class RemoteFiles implements FileStore {
   /** A store in which an append can be told, after a crash, from one that was never made. */
   public interface Appending {
-    boolean isStaged(String ticket, String path);
+    /** Whether the file starts with the staged content; others may have appended since. */
+    boolean wasAppended(String ticket, String path);
   }
 
   /** Work that waits on the network. */
   protected interface Transfer<T> {
     T run() throws IOException;
   }
+
+  public static final String UPLOAD_GONE =
+      "its upload is gone or was changed; see that nothing on the server takes or clears unfinished uploads, and run it again";
 
   private static final Duration TIME_TO_TIDY = Duration.ofSeconds(2);
 
@@ -63,7 +67,7 @@ public abstract class RemoteFiles implements FileStore {
     String ticket = stage(content, path, Digest.of(UUID.randomUUID().toString()), cancellation);
     try {
       if (!publish(ticket, path)) {
-        throw failure("cannot write " + path, "its upload is gone");
+        throw failure("cannot write " + path, UPLOAD_GONE);
       }
     } catch (Failure refused) {
       discard(ticket, path);

@@ -45,7 +45,7 @@ public final class SftpFiles extends RemoteFiles implements RemoteFiles.Appendin
   }
 
   private String staged(String ticket, String path) {
-    return parent(remote(path)).replaceFirst("/$", "") + "/" + ticket;
+    return parent(remote(path)).replaceFirst("/$", "") + "/" + Ticket.parse(ticket).name();
   }
 
   private <T> T ask(String doing, Sessions.Use<T> use) {
@@ -131,9 +131,10 @@ public final class SftpFiles extends RemoteFiles implements RemoteFiles.Appendin
 
   @Override
   public String stage(Path content, String path, String key, Cancellation cancellation) {
-    String ticket = ".ladle-" + key + ".tmp";
+
     Sessions.Use<String> upload =
         channel -> {
+          String ticket = Ticket.of(".ladle-" + key + ".tmp", content).toString();
           Optional<SftpClient.Attributes> old = stat(channel, remote(path));
           if (old.isPresent() && !old.get().isRegularFile()) {
             throw new IOException("a folder is in the way");
@@ -215,17 +216,36 @@ public final class SftpFiles extends RemoteFiles implements RemoteFiles.Appendin
     }
   }
 
-  /** Only publishing and discarding take a staged file away, so one that is gone was published. */
+  /** A staged file that is gone was published only if the target has its content. */
   @Override
   public boolean publish(String ticket, String path) {
     return ask(
         "cannot write " + path,
         channel -> {
-          if (stat(channel, staged(ticket, path)).isPresent()) {
-            swap(channel, staged(ticket, path), remote(path));
+          Ticket content = Ticket.parse(ticket);
+          Optional<SftpClient.Attributes> staged = stat(channel, staged(ticket, path));
+          if (staged.isEmpty()) {
+            return holds(channel, path, content, true);
+          } else if (!content.fits(staged.get().getSize())) {
+            return false;
           }
+          swap(channel, staged(ticket, path), remote(path));
           return true;
         });
+  }
+
+  private boolean holds(SftpClient channel, String path, Ticket content, boolean alone)
+      throws IOException {
+    if (content.digest() == null) {
+      return true;
+    }
+    Optional<SftpClient.Attributes> file = stat(channel, remote(path));
+    if (file.isEmpty() || (alone && !content.fits(file.get().getSize()))) {
+      return false;
+    }
+    try (InputStream in = channel.read(remote(path))) {
+      return content.starts(in);
+    }
   }
 
   @Override
@@ -274,8 +294,12 @@ public final class SftpFiles extends RemoteFiles implements RemoteFiles.Appendin
   }
 
   @Override
-  public boolean isStaged(String ticket, String path) {
-    return ask("cannot write " + path, channel -> stat(channel, staged(ticket, path)).isPresent());
+  public boolean wasAppended(String ticket, String path) {
+    return ask(
+        "cannot write " + path,
+        channel ->
+            stat(channel, staged(ticket, path)).isEmpty()
+                && holds(channel, path, Ticket.parse(ticket), false));
   }
 
   @Override

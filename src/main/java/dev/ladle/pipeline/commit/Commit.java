@@ -195,9 +195,12 @@ public final class Commit implements AutoCloseable {
     try {
       for (Map.Entry<String, Intent> pending : record.pending().entrySet()) {
         if (!pending.getValue().moved(path -> movedPath(path, record)).settle(host.connections())) {
-          // Once one change is lost, so are those after it: the pipeline runs again for them.
           complete = false;
-          break;
+          // A lost transaction shows that nothing after it was committed. A lost file does not.
+          if (pending.getValue() instanceof Intent.Transaction) {
+            break;
+          }
+          continue;
         }
         landed.add(pending.getKey());
         probe.passed("settled " + pending.getKey());

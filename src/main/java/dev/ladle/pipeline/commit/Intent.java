@@ -8,7 +8,9 @@ import dev.ladle.connection.file.RemoteFiles;
 import dev.ladle.core.Cancellation;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -27,11 +29,34 @@ public sealed interface Intent {
   /** The same change, with its local paths changed. */
   default Intent moved(UnaryOperator<String> move) {
     if (this instanceof Rename rename) {
-      return new Rename(move.apply(rename.staged()), move.apply(rename.target()), rename.merged());
+      return new Rename(
+          move.apply(rename.staged()),
+          move.apply(rename.target()),
+          rename.merged(),
+          rename.basis());
     }
     return this instanceof Append append
-        ? new Append(move.apply(append.staged()), move.apply(append.target()), append.header())
+        ? new Append(
+            move.apply(append.staged()),
+            move.apply(append.target()),
+            append.header(),
+            append.basis())
         : this;
+  }
+
+  /** What changes whenever a local file is replaced or appended to. */
+  static String version(Path file) throws IOException {
+    try {
+      BasicFileAttributes now = Files.readAttributes(file, BasicFileAttributes.class);
+      return now.size() + " " + now.lastModifiedTime() + " " + now.fileKey();
+    } catch (NoSuchFileException absent) {
+      return "absent";
+    }
+  }
+
+  /** A staged file that is gone was committed, unless its target shows that it was deleted. */
+  private static boolean hasChanged(String target, @Nullable String basis) throws IOException {
+    return !version(Path.of(target)).equals(basis);
   }
 
   /**
@@ -51,12 +76,14 @@ public sealed interface Intent {
    * A hidden file that takes another's place.
    *
    * @param merged whether it holds a copy of the target's rows, which may since have changed
+   * @param basis the target's version before the change; null in the oldest records
    */
-  record Rename(String staged, String target, boolean merged) implements Intent {
+  record Rename(String staged, String target, boolean merged, @Nullable String basis)
+      implements Intent {
     @Override
     public boolean settle(Connections connections) throws IOException {
       if (!Files.exists(Path.of(staged))) {
-        return true;
+        return hasChanged(target, basis);
       }
       if (!merged) {
         try (FileChange change = FileChange.lock(Path.of(target), new Cancellation())) {
@@ -68,13 +95,15 @@ public sealed interface Intent {
   }
 
   /** A hidden file whose bytes after its first {@code header} go on the end of another. */
-  record Append(String staged, String target, long header) implements Intent {
+  record Append(String staged, String target, long header, @Nullable String basis)
+      implements Intent {
     @Override
     public boolean settle(Connections connections) throws IOException {
       try (FileChange change = FileChange.lock(Path.of(target), new Cancellation())) {
-        if (Files.exists(Path.of(staged))) {
-          change.append(Path.of(staged), header);
+        if (!Files.exists(Path.of(staged))) {
+          return hasChanged(target, basis);
         }
+        change.append(Path.of(staged), header);
       }
       return true;
     }
@@ -93,12 +122,12 @@ public sealed interface Intent {
       return RemoteFileTarget.holding(store.identity(path), () -> publish(store));
     }
 
-    /** Stale content is left where it is, since its absence would mean that it was published. */
+    /** An append that was made from an older version is stale, and is never published. */
     boolean publish(RemoteFiles store) {
       if (basis != null
           && store instanceof RemoteFiles.Appending appending
           && !basis.equals(RemoteFileTarget.version(store.find(path)))) {
-        return !appending.isStaged(ticket, path);
+        return appending.wasAppended(ticket, path);
       }
       return store.publish(ticket, path);
     }

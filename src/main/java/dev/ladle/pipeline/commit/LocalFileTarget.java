@@ -135,14 +135,18 @@ final class LocalFileTarget implements FileTarget {
         lines.inspector().inspect(target);
       }
       if (!exists || endsWith(lines.newline())) {
-        return new Intent.Append(staged.toString(), target.toString(), lines.header());
+        return new Intent.Append(
+            staged.toString(), target.toString(), lines.header(), Intent.version(target));
       }
       merge((existing, added, merged) -> joinLines(lines, merged));
     } else if (exists && writing instanceof FileWriting.Merge merge) {
       merge(merge.merger());
     }
     return new Intent.Rename(
-        staged.toString(), target.toString(), !(writing instanceof FileWriting.Replace));
+        staged.toString(),
+        target.toString(),
+        !(writing instanceof FileWriting.Replace),
+        Intent.version(target));
   }
 
   private boolean endsWith(byte[] newline) throws IOException {

@@ -113,7 +113,8 @@ final class RemoteFileTarget implements FileTarget {
       made = askAgain(intent);
     }
     if (!made) {
-      throw new Failure(appends ? "something else changed it meanwhile" : "its upload is gone");
+      boolean stale = appends && !version(store.find(path)).equals(intent.basis());
+      throw new Failure(stale ? "something else changed it meanwhile" : RemoteFiles.UPLOAD_GONE);
     }
     unpublished = null;
   }

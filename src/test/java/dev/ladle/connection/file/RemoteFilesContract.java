@@ -116,6 +116,19 @@ public abstract class RemoteFilesContract {
   }
 
   @Test
+  void stagedContentThatHasVanishedIsNotTakenForPublished() throws IOException {
+    RemoteFiles store = open(settings());
+    store.put(Files.writeString(scratch.resolve("old"), "old"), "a.csv", cancellation);
+    for (String path : List.of("a.csv", "new.csv")) {
+      String ticket = stage(store, path, "new");
+      store.discard(ticket, path);
+
+      assertThat(store.publish(ticket, path)).as(path).isFalse();
+    }
+    assertThat(store.fetch("a.csv", scratch, cancellation)).hasContent("old");
+  }
+
+  @Test
   void discardedAndDeletedFilesLeaveNothing() throws IOException {
     RemoteFiles store = open(settings());
     write(store, "b.csv", "b");

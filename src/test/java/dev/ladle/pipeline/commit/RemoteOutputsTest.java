@@ -183,6 +183,60 @@ class RemoteOutputsTest {
     assertThat(drop.resolve("a.csv")).hasContent("n\n1\n2\n");
   }
 
+  /** Deletes a.csv's staged file, which is the one whose rows are 1 and 2. */
+  void loseStagedFile(Path in) {
+    try (Stream<Path> files = Files.list(in)) {
+      for (Path file :
+          files.filter(each -> each.toString().matches(".*\\.(tmp|staged)")).toList()) {
+        if (Files.readString(file).endsWith("1\n2\n")) {
+          Files.delete(file);
+        }
+      }
+    } catch (IOException failed) {
+      throw new UncheckedIOException(failed);
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({"far,replace", "far,append", "local,replace", "local,append"})
+  void aStagedFileThatVanishesFailsTheRunAndARetryWritesIt(String where, String mode)
+      throws IOException {
+    connect("sftp");
+    Path home = where.equals("far") ? drop : folder;
+    Files.writeString(home.resolve("a.csv"), "n\n8\n9\n");
+    String steps = ROWS + write("csv", "a.csv", mode);
+    Attempt attempt =
+        pipelines.attempt(
+            where.equals("far") ? steps : steps.replace("connection: far, ", ""), "key");
+
+    var lost = pipelines.run(attempt, true, point -> loseStagedFile(home), new Cancellation());
+
+    assertThat(lost.error()).contains("a.csv", "could not be committed");
+    assertThat(home.resolve("a.csv")).hasContent("n\n8\n9\n");
+    pipelines.run(attempt, true, Commit.Probe.NONE, new Cancellation()).succeeded();
+    assertThat(home.resolve("a.csv"))
+        .hasContent(mode.equals("append") ? "n\n8\n9\n1\n2\n" : "n\n1\n2\n");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"replace", "append"})
+  void aLocalStagedFileThatVanishedDuringACrashIsWrittenAgain(String mode) throws IOException {
+    Path target = Files.writeString(folder.resolve("a.csv"), "n\n8\n9\n");
+    var writing =
+        mode.equals("append")
+            ? new Intent.Append(
+                folder.resolve("gone").toString(), target.toString(), 2, Intent.version(target))
+            : new Intent.Rename(
+                folder.resolve("gone").toString(),
+                target.toString(),
+                false,
+                Intent.version(target));
+
+    assertThat(writing.settle(pipelines.host().connections())).isFalse();
+    Files.writeString(target, "n\n8\n9\n1\n2\n");
+    assertThat(writing.settle(pipelines.host().connections())).isTrue();
+  }
+
   /** A crash is a thread that never goes on, so nothing is tidied up, as after kill -9. */
   @ParameterizedTest
   @CsvSource({
