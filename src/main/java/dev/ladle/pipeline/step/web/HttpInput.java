@@ -44,6 +44,8 @@ public record HttpInput(
                 + " empty list.")
         boolean rowsOptional,
     @Option("How to get the next page.") @Nullable Paging paging,
+    @Option("Takes the rows of an answer that reports errors, or more pages than are read.")
+        boolean allowPartial,
     @Option(
             "The keys to keep, with their types; rows then flow as pages arrive. If left out, every"
                 + " page is read first, and all keys are kept.")
