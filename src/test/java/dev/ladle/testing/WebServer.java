@@ -1,5 +1,6 @@
 package dev.ladle.testing;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -60,12 +61,22 @@ public final class WebServer implements AutoCloseable {
   }
 
   /**
+   * @param status 0 to hang up without an answer
+   * @param body a byte for each character, if {@code raw}
    * @param stalls whether the body never ends
    * @param headers names and values in turn
    */
-  public record Reply(int status, String body, boolean stalls, List<String> headers) {
+  public record Reply(int status, String body, boolean raw, boolean stalls, List<String> headers) {
     public static Reply of(int status, String body, String... headers) {
-      return new Reply(status, body, false, List.of(headers));
+      return new Reply(status, body, false, false, List.of(headers));
+    }
+
+    public static Reply bytes(int status, byte[] body, String... headers) {
+      return new Reply(status, new String(body, ISO_8859_1), true, false, List.of(headers));
+    }
+
+    public static Reply hangUp() {
+      return of(0, "");
     }
 
     /** A 200, with single quotes standing for double ones. */
@@ -74,7 +85,7 @@ public final class WebServer implements AutoCloseable {
     }
 
     public static Reply stalled() {
-      return new Reply(200, "[", true, List.of());
+      return new Reply(200, "[", false, true, List.of());
     }
   }
 
@@ -118,10 +129,13 @@ public final class WebServer implements AutoCloseable {
             System.nanoTime());
     calls.add(call);
     Reply reply = answers.apply(call);
+    if (reply.status() == 0) {
+      throw new IOException("hanging up");
+    }
     for (int at = 0; at < reply.headers().size(); at += 2) {
       exchange.getResponseHeaders().add(reply.headers().get(at), reply.headers().get(at + 1));
     }
-    byte[] body = reply.body().getBytes(UTF_8);
+    byte[] body = reply.body().getBytes(reply.raw() ? ISO_8859_1 : UTF_8);
     exchange.sendResponseHeaders(
         reply.status(), reply.stalls() ? 0 : body.length == 0 ? -1 : body.length);
     exchange.getResponseBody().write(body);

@@ -1,16 +1,18 @@
 package dev.ladle.connection.http;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.ladle.core.Json;
 import dev.ladle.core.Secrets;
+import dev.ladle.data.BadValue;
+import dev.ladle.data.Encoding;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.io.Reader;
+import java.io.StringWriter;
+import java.io.UncheckedIOException;
 import java.net.URI;
 import java.net.http.HttpHeaders;
-import java.nio.charset.Charset;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
@@ -20,7 +22,6 @@ import java.util.regex.Pattern;
  * @param body empty if it was saved to a file; just the start of a refusal
  */
 public record Answer(URI uri, int status, HttpHeaders headers, byte[] body) {
-  private static final Pattern CHARSET = Pattern.compile("(?i)charset=\"?([\\w.:-]+)");
   private static final Pattern MARKUP =
       Pattern.compile("(?is)<(script|style)\\b.*?(?:</\\1>|$)|<[^<>]*>");
   private static final int MOST_SHOWN = 500;
@@ -33,10 +34,34 @@ public record Answer(URI uri, int status, HttpHeaders headers, byte[] body) {
     return headers.firstValue(name).orElse("");
   }
 
+  /** Whether the server turned the request away for now, as at a rate limit. */
+  public boolean isPutOff() {
+    return Retries.isPutOff(this);
+  }
+
+  private Encoding encoding() {
+    try {
+      return BodyText.encoding(header("Content-Type"), () -> new ByteArrayInputStream(body));
+    } catch (IOException impossible) {
+      throw new UncheckedIOException(impossible);
+    }
+  }
+
+  /** The body, for a message: bytes outside its encoding are replaced. */
   public String text() {
-    Matcher named = CHARSET.matcher(header("Content-Type"));
-    boolean known = named.find() && Charset.isSupported(named.group(1));
-    return new String(body, known ? Charset.forName(named.group(1)) : UTF_8);
+    return new String(body, encoding().charset()).replaceFirst("^\\uFEFF", "");
+  }
+
+  /** The body as data: bytes outside its encoding are a {@link BadValue}. */
+  public String exactText() {
+    Encoding encoding = encoding();
+    StringWriter text = new StringWriter();
+    try (Reader in = encoding.reader(new ByteArrayInputStream(body))) {
+      in.transferTo(text);
+    } catch (IOException other) {
+      throw new BadValue("the answer " + BodyText.mismatch(encoding));
+    }
+    return text.toString().replaceFirst("^\\uFEFF", "");
   }
 
   /** The missing node if the body is not JSON. */

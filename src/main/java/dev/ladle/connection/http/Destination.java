@@ -1,5 +1,6 @@
 package dev.ladle.connection.http;
 
+import java.io.IOException;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
@@ -18,5 +19,10 @@ public record Destination(@Nullable Path file, long limit, boolean whole) {
 
   public static Destination file(Path file) {
     return new Destination(file, 2048L << 20, true);
+  }
+
+  IOException tooLarge() {
+    return new IOException(
+        "the answer is larger than " + (limit >> 20) + " MB; ask for less at a time");
   }
 }

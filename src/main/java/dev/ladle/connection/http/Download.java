@@ -21,6 +21,7 @@ final class Download implements HttpResponse.BodySubscriber<byte[]> {
   private OutputStream out = memory;
   private @Nullable Subscription subscription;
   private long size;
+  private volatile boolean refused;
 
   Download(Destination destination) {
     this.destination = destination;
@@ -40,7 +41,7 @@ final class Download implements HttpResponse.BodySubscriber<byte[]> {
       }
       opened.request(1);
     } catch (IOException unwritable) {
-      end(unwritable);
+      refuse(unwritable);
     }
   }
 
@@ -54,17 +55,13 @@ final class Download implements HttpResponse.BodySubscriber<byte[]> {
         size += bytes.length;
       }
     } catch (IOException unwritable) {
-      end(unwritable);
+      refuse(unwritable);
       return;
     }
     if (size <= destination.limit()) {
       Objects.requireNonNull(subscription).request(1);
     } else if (destination.whole()) {
-      end(
-          new IOException(
-              "the answer is larger than "
-                  + (destination.limit() >> 20)
-                  + " MB; ask for less at a time"));
+      refuse(destination.tooLarge());
     } else {
       end(null);
     }
@@ -79,6 +76,16 @@ final class Download implements HttpResponse.BodySubscriber<byte[]> {
   public synchronized void onComplete() {
     subscription = null;
     end(null);
+  }
+
+  private void refuse(IOException reason) {
+    refused = true;
+    end(reason);
+  }
+
+  /** Whether it was this side that gave the answer up, and not the network. */
+  boolean isRefused() {
+    return refused;
   }
 
   /** Lets go of the file and of any part that was not read. Only the first call counts. */

@@ -8,6 +8,7 @@ import dev.ladle.data.BadValue;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.net.ConnectException;
+import java.net.ProtocolException;
 import java.net.http.HttpClient;
 import java.net.http.HttpConnectTimeoutException;
 import java.net.http.HttpRequest;
@@ -22,10 +23,35 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import javax.net.ssl.SSLException;
+import javax.net.ssl.SSLHandshakeException;
 
 /** One request and its answer, within a time limit that covers the body too. */
 final class Exchange {
   private static final HttpClient CLIENT = newClient();
+
+  /** How a call came to have no answer. */
+  enum Break {
+    /** No connection was made. */
+    UNSENT,
+    CUT_OFF,
+    LATE,
+    /** Another try would end in the same way. */
+    FOR_GOOD
+  }
+
+  /** A call that had no whole answer. */
+  static final class Unanswered extends RuntimeException {
+    private final Break how;
+
+    Unanswered(Break how, String message, Throwable cause) {
+      super(message, cause);
+      this.how = how;
+    }
+
+    Break how() {
+      return how;
+    }
+  }
 
   private Exchange() {}
 
@@ -45,8 +71,7 @@ final class Exchange {
       Map<String, String> credentials,
       Destination destination,
       Duration limit,
-      Cancellation cancellation)
-      throws IOException {
+      Cancellation cancellation) {
     cancellation.check();
     Download success = new Download(destination);
     CompletableFuture<HttpResponse<byte[]>> call =
@@ -55,16 +80,26 @@ final class Exchange {
             head -> head.statusCode() / 100 == 2 ? success : new Download(Destination.START));
     try (var unused = cancellation.onCancel(() -> call.cancel(true))) {
       HttpResponse<byte[]> response = call.get(limit.toMillis(), TimeUnit.MILLISECONDS);
-      return new Answer(request.uri(), response.statusCode(), response.headers(), response.body());
+      byte[] body =
+          Compression.unpack(
+              response.body(),
+              response.headers().firstValue("Content-Encoding").orElse(""),
+              response.statusCode() / 100 == 2 ? destination : Destination.START);
+      return new Answer(request.uri(), response.statusCode(), response.headers(), body);
+    } catch (IOException unreadable) {
+      throw new Unanswered(Break.FOR_GOOD, String.valueOf(unreadable.getMessage()), unreadable);
     } catch (TimeoutException late) {
-      throw new IOException(
+      throw new Unanswered(
+          Break.LATE,
           "no complete answer came within %s seconds; if it needs longer, raise the connection's timeout"
               .formatted(
                   BigDecimal.valueOf(limit.toMillis(), 3).stripTrailingZeros().toPlainString()),
           late);
     } catch (ExecutionException broken) {
       cancellation.check();
-      throw new IOException(explain(Objects.requireNonNull(broken.getCause())), broken);
+      Throwable cause = Objects.requireNonNull(broken.getCause());
+      throw new Unanswered(
+          success.isRefused() ? Break.FOR_GOOD : classify(cause), explain(cause), broken);
     } catch (CancellationException stopped) {
       throw new Cancelled();
     } catch (InterruptedException interrupted) {
@@ -81,6 +116,7 @@ final class Exchange {
     HttpRequest.Builder builder =
         HttpRequest.newBuilder(request.uri())
             .setHeader("User-Agent", "Ladle")
+            .setHeader("Accept-Encoding", "gzip")
             .setHeader("Accept", "application/json, */*;q=0.8");
     if (body != null) {
       builder.setHeader("Content-Type", body.type());
@@ -112,6 +148,19 @@ final class Exchange {
     }
   }
 
+  private static Break classify(Throwable thrown) {
+    if (thrown instanceof ConnectException
+        || thrown instanceof HttpConnectTimeoutException
+        || thrown instanceof SSLHandshakeException) {
+      return Break.UNSENT;
+    }
+    // A server that does not speak TLS or HTTP will not start to.
+    boolean misspoken =
+        thrown instanceof ProtocolException
+            || String.valueOf(thrown.getMessage()).contains("plaintext connection");
+    return thrown instanceof IOException && !misspoken ? Break.CUT_OFF : Break.FOR_GOOD;
+  }
+
   private static String explain(Throwable thrown) {
     Throwable root = thrown;
     while (root.getCause() != null) {
@@ -127,7 +176,7 @@ final class Exchange {
     } else if (thrown instanceof SSLException) {
       return "no secure connection could be made: " + detail;
     }
-    return root instanceof java.io.EOFException
+    return root instanceof java.io.EOFException || detail.contains("received no bytes")
         ? "the server hung up before it had answered in full"
         : detail;
   }

@@ -32,7 +32,9 @@ public record HttpConnection(
             value = "The longest that one request and its whole answer may take.",
             byDefault = "2 minutes")
         Span timeout,
-    @Option(value = "How often a request that got a 429 or 503 is tried again.", byDefault = "8")
+    @Option(
+            value = "How often a request is tried again after a rate limit or a passing fault.",
+            byDefault = "8")
         int retries,
     @Option("A path that Test reads to prove the sign-in, such as /me.") @Nullable String testPath)
     implements ConnectionType, Checked {

@@ -7,8 +7,17 @@ import java.util.Map;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** One HTTP request, less its connection's credentials. */
-public record Request(Method method, URI uri, Map<String, String> headers, @Nullable Body body) {
+/**
+ * One HTTP request, less its connection's credentials.
+ *
+ * @param reads whether it changes nothing that matters, whatever its method
+ */
+public record Request(
+    Method method, URI uri, Map<String, String> headers, @Nullable Body body, boolean reads) {
+  public Request(Method method, URI uri, Map<String, String> headers, @Nullable Body body) {
+    this(method, uri, headers, body, method == Method.GET || method == Method.HEAD);
+  }
+
   /** What a request sends. */
   public record Body(String type, String text) {
     public static Body json(JsonNode json) {
@@ -33,11 +42,28 @@ public record Request(Method method, URI uri, Map<String, String> headers, @Null
   }
 
   public Request to(URI other) {
-    return new Request(method, other, headers, body);
+    return new Request(method, other, headers, body, reads);
   }
 
   public Request sending(Body other) {
-    return new Request(method, uri, headers, other);
+    return new Request(method, uri, headers, other, reads);
+  }
+
+  /** The same request, known to be harmless: a search by POST, or a sign-in. */
+  public Request asRead() {
+    return new Request(method, uri, headers, body, true);
+  }
+
+  /** Whether sending it twice does no more than sending it once. */
+  boolean isRepeatable() {
+    return reads
+        || method == Method.PUT
+        || method == Method.DELETE
+        || headers.entrySet().stream()
+            .anyMatch(
+                header ->
+                    header.getKey().matches("(?i)(x-)?idempotency-key")
+                        && !header.getValue().isBlank());
   }
 
   /** Leaves out the query, where some services want a key. */

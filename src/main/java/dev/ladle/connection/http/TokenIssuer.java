@@ -82,11 +82,12 @@ final class TokenIssuer {
     if (secretInForm) {
       form.put("client_id", settings.clientId());
       form.put("client_secret", settings.clientSecret());
-      return Request.post(uri, Request.Body.form(form));
+      return Request.post(uri, Request.Body.form(form)).asRead();
     }
     String basic =
         WebApi.basic(
             Urls.encode(settings.clientId()), Urls.encode(settings.clientSecret()), secrets);
-    return new Request(Method.POST, uri, Map.of("Authorization", basic), Request.Body.form(form));
+    return new Request(Method.POST, uri, Map.of("Authorization", basic), Request.Body.form(form))
+        .asRead();
   }
 }

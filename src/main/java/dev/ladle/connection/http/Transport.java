@@ -3,16 +3,10 @@ package dev.ladle.connection.http;
 import dev.ladle.connection.Site;
 import dev.ladle.core.Cancellation;
 import dev.ladle.core.Failure;
-import java.io.IOException;
-import java.math.BigDecimal;
 import java.net.InetAddress;
 import java.net.URI;
 import java.net.UnknownHostException;
 import java.time.Duration;
-import java.time.Instant;
-import java.time.ZonedDateTime;
-import java.time.format.DateTimeFormatter;
-import java.time.format.DateTimeParseException;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -20,13 +14,13 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Sends requests to one origin: signed in, paced, tried again when the server asks for that, and
+ * Sends requests to one origin: signed in, paced, tried again as {@link Retries} allows, and
  * following redirects. Credentials and a request's own headers go to no other origin.
  */
 public final class Transport {
   /**
    * @param timeout for each request, from connecting to the last byte
-   * @param retries how often a 429 or 503 is tried again
+   * @param retries how often a request is tried again
    */
   public record Limits(Duration timeout, int retries, @Nullable RateLimit rate) {
     public static final Limits USUAL = new Limits(Duration.ofMinutes(1), 8, null);
@@ -38,7 +32,7 @@ public final class Transport {
   private static final Set<Integer> REDIRECTS = Set.of(301, 302, 303, 307, 308);
   private static final int MOST_REDIRECTS = 10;
   private static final int MOST_RENEWALS = 2;
-  private static final Duration FIRST_PAUSE = Duration.ofMillis(250);
+
   private static final Duration LONGEST_WAIT = Duration.ofHours(1);
 
   private final Site site;
@@ -46,6 +40,7 @@ public final class Transport {
   private final Limits limits;
   private final Credentials credentials;
   private final @Nullable Pacer pacer;
+  private volatile boolean reached;
 
   public Transport(Site site, URI base, Limits limits, Credentials credentials) {
     this.site = site;
@@ -75,19 +70,34 @@ public final class Transport {
     }
     Request request = first;
     boolean home = true;
-    int retries = 0;
+    Retries retries = new Retries(limits.retries());
     int renewals = 0;
     int redirects = 0;
     while (true) {
       Map<String, String> signed = home ? credentials.headers(cancellation) : Map.of();
-      Answer answer = exchange(request, signed, destination, cancellation);
+      Answer answer;
+      try {
+        answer = exchange(request, signed, destination, cancellation);
+      } catch (Exchange.Unanswered broken) {
+        String reason =
+            "the call to " + Urls.origin(request.uri()) + " failed: " + broken.getMessage();
+        Duration pause = retries.after(request, broken, reached);
+        if (pause == null) {
+          boolean sent = broken.how() != Exchange.Break.UNSENT;
+          throw failure(reason + (sent ? doubt(request) : ""));
+        }
+        rest(pause, reason, cancellation, notes);
+        continue;
+      }
+      reached = true;
       int status = answer.status();
-      if ((status == 429 || status == 503) && retries < limits.retries()) {
-        Duration pause = pause(answer, retries++);
-        notes.accept(
-            "'%s' answered %d; trying again in %s seconds"
-                .formatted(site.name(), status, pause.toMillis() / 1000.0));
-        cancellation.sleep(pause);
+      Duration pause = retries.after(request, answer);
+      if (pause != null && pause.compareTo(LONGEST_WAIT) > 0) {
+        throw failure(
+            "the service asks for a wait of %d minutes, which is over an hour; it answered %s"
+                .formatted(pause.toMinutes(), answer.reason(site.secrets())));
+      } else if (pause != null) {
+        rest(pause, "'" + site.name() + "' answered " + status, cancellation, notes);
       } else if (REDIRECTS.contains(status) && !answer.header("Location").isEmpty()) {
         if (++redirects > MOST_REDIRECTS) {
           throw failure("the request was redirected more than " + MOST_REDIRECTS + " times");
@@ -114,13 +124,8 @@ public final class Transport {
       Cancellation cancellation) {
     Supplier<Answer> exchange =
         () -> {
-          try {
-            guard(request.uri());
-            return Exchange.run(request, signed, destination, limits.timeout(), cancellation);
-          } catch (IOException broken) {
-            throw failure(
-                "the call to " + Urls.origin(request.uri()) + " failed: " + broken.getMessage());
-          }
+          guard(request.uri());
+          return Exchange.run(request, signed, destination, limits.timeout(), cancellation);
         };
     return pacer == null ? exchange.get() : pacer.pace(exchange, cancellation);
   }
@@ -171,29 +176,18 @@ public final class Transport {
                 request.method(), answer.status(), Urls.origin(target), target.getRawPath()));
   }
 
-  private Duration pause(Answer answer, int retries) {
-    Duration asked = retryAfter(answer.header("Retry-After").strip());
-    if (asked == null) {
-      return FIRST_PAUSE.multipliedBy(1L << Math.min(retries, 8));
-    } else if (asked.compareTo(LONGEST_WAIT) > 0) {
-      throw failure(
-          "the service asks for a wait of %d minutes, which is over an hour; it answered %s"
-              .formatted(asked.toMinutes(), answer.reason(site.secrets())));
-    }
-    return asked.isNegative() ? FIRST_PAUSE : asked;
+  private void rest(
+      Duration pause, String reason, Cancellation cancellation, Consumer<String> notes) {
+    notes.accept(
+        "%s; trying again in %s seconds"
+            .formatted(site.secrets().mask(reason), pause.toMillis() / 1000.0));
+    cancellation.sleep(pause);
   }
 
-  private static @Nullable Duration retryAfter(String header) {
-    if (header.matches("\\d{1,12}(\\.\\d+)?")) {
-      return Duration.ofMillis(new BigDecimal(header).movePointRight(3).longValue());
-    }
-    try {
-      return Duration.between(
-          Instant.now(),
-          ZonedDateTime.parse(header, DateTimeFormatter.RFC_1123_DATE_TIME).toInstant());
-    } catch (DateTimeParseException absent) {
-      return null;
-    }
+  private static String doubt(Request request) {
+    return request.isRepeatable()
+        ? ""
+        : "; the service may have acted on the " + request.method() + ", so it was not sent again";
   }
 
   /** A failure that names the connection and holds none of the run's secrets. */
@@ -203,6 +197,8 @@ public final class Transport {
 
   /** The failure for an answer that was not a success. */
   public Failure refusal(Object what, Answer answer) {
-    return failure(what + " was answered with " + answer.reason(site.secrets()));
+    String doubt =
+        what instanceof Request request && Retries.isInDoubt(answer) ? doubt(request) : "";
+    return failure(what + " was answered with " + answer.reason(site.secrets()) + doubt);
   }
 }

@@ -76,7 +76,8 @@ public final class Tableau implements Client {
         new Transport(site, api, Transport.Limits.USUAL, Credentials.NONE)
             .send(
                 new Request(
-                    Method.POST, Urls.below(api, "/auth/signin"), JSON, Request.Body.json(body)),
+                        Method.POST, Urls.below(api, "/auth/signin"), JSON, Request.Body.json(body))
+                    .asRead(),
                 cancellation);
     JsonNode credentials = accepted("to sign in", answer).path("credentials");
     String token = credentials.path("token").asText();
@@ -90,8 +91,10 @@ public final class Tableau implements Client {
     session.headers(cancellation);
     Request.Body body =
         method == Method.POST ? Request.Body.json(Json.MAPPER.createObjectNode()) : null;
+    // A refresh that is asked for twice does no harm.
     return transport.send(
-        new Request(method, Urls.below(api, "/sites/" + Urls.encode(siteId) + path), JSON, body),
+        new Request(method, Urls.below(api, "/sites/" + Urls.encode(siteId) + path), JSON, body)
+            .asRead(),
         cancellation);
   }
 

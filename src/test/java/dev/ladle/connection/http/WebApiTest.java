@@ -2,6 +2,7 @@ package dev.ladle.connection.http;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.awaitility.Awaitility.await;
 
 import dev.ladle.core.Cancellation;
@@ -12,6 +13,8 @@ import dev.ladle.testing.Clients;
 import dev.ladle.testing.WebServer;
 import dev.ladle.testing.WebServer.Call;
 import dev.ladle.testing.WebServer.Reply;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.ZoneOffset;
@@ -22,6 +25,8 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.IntStream;
+import java.util.zip.GZIPOutputStream;
+import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -102,7 +107,10 @@ class WebApiTest {
 
   @Test
   void waitsAsLongAsRetryAfterSaysAndSendsTheSameBodyAgain() {
-    server.answer(Reply.of(429, "", "Retry-After", "1"), Reply.of(503, ""), Reply.json("{}"));
+    server.answer(
+        Reply.of(429, "", "Retry-After", "1"),
+        Reply.of(503, "", "Retry-After", "0"),
+        Reply.json("{}"));
 
     post(api(""));
 
@@ -110,6 +118,69 @@ class WebApiTest {
     assertThat(server.calls().get(1).nanos() - server.calls().get(0).nanos())
         .isGreaterThanOrEqualTo(1_000_000_000);
     assertThat(notes).hasSize(2);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "GET,502,,2",
+    "GET,504,,2",
+    "GET,500,,2",
+    "GET,403,Retry-After,2",
+    "GET,403,,1",
+    "GET,404,,1",
+    "PUT,503,,2",
+    "PUT,0,,2",
+    "DELETE,502,,2",
+    "PUT,500,,1",
+    "POST,503,,1",
+    "POST,502,Retry-After,1",
+    "POST,500,,1",
+    "POST,0,,1",
+    "PATCH,504,,1",
+    "POST,429,,2",
+    "POST,403,Retry-After,2",
+    "POST,503,Retry-After,2",
+    "POST,503,Idempotency-Key,2"
+  })
+  void aRequestIsSentAgainOnlyIfThatCannotDoubleItsEffect(
+      Method method, int status, @Nullable String header, int calls) {
+    server.answer(
+        "Retry-After".equals(header) ? Reply.of(status, "", header, "0") : Reply.of(status, ""),
+        Reply.json("{}"));
+    WebApi api = api("");
+    Request request =
+        new Request(
+            method,
+            api.base(),
+            "Idempotency-Key".equals(header) ? Map.of(header, "k") : Map.of(),
+            null);
+
+    Throwable failure =
+        catchThrowable(() -> api.call(request, Destination.MEMORY, cancellation, notes::add));
+
+    assertThat(server.calls()).hasSize(calls);
+    assertThat(failure == null).isEqualTo(calls == 2);
+  }
+
+  @Test
+  void aServerThatWasNeverReachedIsNotWaitedFor() {
+    WebApi api = api("");
+    server.close();
+
+    assertThatThrownBy(() -> get(api, "")).hasMessageContaining("nothing accepts connections");
+    assertThat(notes).isEmpty();
+  }
+
+  @Test
+  void aCompressedAnswerIsLimitedByItsUnpackedSize() throws IOException {
+    var packed = new ByteArrayOutputStream();
+    try (var out = new GZIPOutputStream(packed)) {
+      out.write(new byte[17 << 20]);
+    }
+    server.answer(Reply.bytes(200, packed.toByteArray(), "Content-Encoding", "gzip"));
+
+    assertThatThrownBy(() -> get(api(""), "")).hasMessageContaining("larger than 16 MB");
+    assertThat(server.calls()).hasSize(1);
   }
 
   @Test
@@ -161,7 +232,7 @@ class WebApiTest {
   void theTimeLimitCoversABodyThatStalls() {
     server.answer(Reply.stalled());
 
-    assertThatThrownBy(() -> get(api("timeout: 300 milliseconds"), ""))
+    assertThatThrownBy(() -> get(api("timeout: 300 milliseconds, retries: 0"), ""))
         .hasMessageContainingAll("0.3 seconds", "timeout");
   }
 

@@ -1,30 +1,74 @@
 package dev.ladle.pipeline.step.web;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonPointer;
-import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.ladle.connection.http.Answer;
+import dev.ladle.connection.http.BodyText;
 import dev.ladle.connection.http.Pointer;
 import dev.ladle.connection.http.Request;
 import dev.ladle.core.Json;
 import dev.ladle.core.Secrets;
+import dev.ladle.data.Encoding;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
 
 /**
  * One answer of an API. Its body is in a file and is read as a stream, so it may be of any size.
  */
-record Page(Request request, Answer answer, Path file) {
+record Page(Request request, Answer answer, Path file, Encoding encoding) {
+  /** What an answer has where its rows should be. */
+  enum Shape {
+    /** The body is empty. */
+    BLANK,
+    /** The place is missing, null or an object with no keys. */
+    NOTHING,
+    LIST,
+    OBJECT,
+    SCALAR
+  }
+
   private static final int MOST_SHOWN = 300;
+
+  static Page of(Request request, Answer answer, Path file) throws IOException {
+    return new Page(
+        request,
+        answer,
+        file,
+        BodyText.encoding(answer.header("Content-Type"), () -> Files.newInputStream(file)));
+  }
+
+  Shape shape(JsonPointer rows) throws IOException {
+    try (JsonParser json = open()) {
+      if (json.currentToken() == null) {
+        return Shape.BLANK;
+      } else if (!seek(json, rows)) {
+        return Shape.NOTHING;
+      }
+      JsonToken first = json.currentToken();
+      if (first == JsonToken.START_ARRAY) {
+        return Shape.LIST;
+      }
+      boolean hollow =
+          first == JsonToken.VALUE_NULL
+              || (first == JsonToken.START_OBJECT && json.nextToken() == JsonToken.END_OBJECT);
+      if (hollow && !(rows.matches() && json.nextToken() != null)) {
+        return Shape.NOTHING;
+      }
+      return first == JsonToken.START_OBJECT ? Shape.OBJECT : Shape.SCALAR;
+    }
+  }
+
+  Envelope envelope(JsonPointer rows) throws IOException {
+    try (JsonParser json = open()) {
+      return Envelope.read(json, rows.matches() ? null : rows);
+    }
+  }
 
   /** The value at a place, or the missing node. */
   JsonNode at(Pointer pointer) throws IOException {
@@ -33,17 +77,11 @@ record Page(Request request, Answer answer, Path file) {
     }
   }
 
-  /**
-   * Gives each record: the items of the array at the place, or else the value itself. False if the
-   * page has no such place.
-   */
-  boolean read(@Nullable Pointer place, Consumer<JsonNode> records) throws IOException {
-    JsonPointer path = place == null ? JsonPointer.empty() : place.path();
+  /** Gives each record: the items of the array at the place, or else the value itself. */
+  void read(JsonPointer path, Consumer<JsonNode> records) throws IOException {
     try (JsonParser json = open()) {
-      if (json.currentToken() == null) {
-        return true;
-      } else if (!seek(json, path)) {
-        return false;
+      if (!seek(json, path)) {
+        return;
       }
       // At the top, values may follow one another, a line each.
       do {
@@ -55,16 +93,19 @@ record Page(Request request, Answer answer, Path file) {
           records.accept(Json.MAPPER.readTree(json));
         }
       } while (path.matches() && json.nextToken() != null);
-      return true;
     }
   }
 
   private JsonParser open() throws IOException {
-    JsonParser json = Json.MAPPER.createParser(file.toFile());
+    // Jackson tells the kinds of Unicode apart by itself.
+    JsonParser json =
+        encoding.charset().name().contains("UTF-")
+            ? Json.MAPPER.createParser(file.toFile())
+            : Json.MAPPER.createParser(encoding.reader(Files.newInputStream(file)));
     try {
       json.nextToken();
       return json;
-    } catch (JsonProcessingException other) {
+    } catch (IOException other) {
       json.close();
       throw other;
     }
@@ -94,11 +135,13 @@ record Page(Request request, Answer answer, Path file) {
   /** How the body starts, for a message. */
   String start(Secrets secrets) throws IOException {
     try (InputStream in = Files.newInputStream(file)) {
-      String text =
-          secrets
-              .mask(new String(in.readNBytes(16 << 10), UTF_8))
-              .replaceAll("[\\s\\p{Cntrl}]+", " ");
-      return text.length() > MOST_SHOWN ? text.substring(0, MOST_SHOWN) + "…" : text;
+      return shown(new String(in.readNBytes(16 << 10), encoding.charset()), secrets);
     }
+  }
+
+  /** Part of an answer on one line. Masking comes first: a secret cut short would not be found. */
+  static String shown(String part, Secrets secrets) {
+    String text = secrets.mask(part).replaceAll("[\\s\\p{Cntrl}]+", " ");
+    return text.length() > MOST_SHOWN ? text.substring(0, MOST_SHOWN) + "…" : text;
   }
 }

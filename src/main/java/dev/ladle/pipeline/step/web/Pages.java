@@ -1,8 +1,11 @@
 package dev.ladle.pipeline.step.web;
 
+import com.fasterxml.jackson.core.JsonPointer;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.LongNode;
+import com.fasterxml.jackson.databind.node.NullNode;
+import dev.ladle.connection.http.BodyText;
 import dev.ladle.connection.http.Destination;
 import dev.ladle.connection.http.Pointer;
 import dev.ladle.connection.http.Request;
@@ -13,12 +16,15 @@ import dev.ladle.core.Failure;
 import dev.ladle.core.Json;
 import dev.ladle.pipeline.StepContext;
 import java.io.IOException;
+import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashSet;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -28,10 +34,14 @@ final class Pages {
   private static final Pattern NEXT =
       Pattern.compile("(?i);\\s*rel\\s*=\\s*(?:next\\b|\"(?:[^\"]* )?next[ \"])");
 
+  private static final Pattern LINES = Pattern.compile("(?i).*(ndjson|jsonl|json-?lines).*");
+  private static final Pattern RANGE = Pattern.compile("(?:\\w+ )?\\d+-(\\d{1,18})/(\\d{1,18})");
+
   private final HttpInput step;
   private final StepContext context;
   private final WebApi api;
   private final Request first;
+  private final JsonPointer place;
 
   /** Digests of the requests made, to notice an API that leads in a circle. */
   private final Set<String> asked = new HashSet<>();
@@ -41,12 +51,15 @@ final class Pages {
   private long rowsOnPage;
   private long hash;
   private long lastTotal;
+  private boolean listed;
+  private Envelope envelope = Envelope.NONE;
 
   Pages(HttpInput step, StepContext context) {
     this.step = step;
     this.context = context;
     this.api = context.connections().open(step.connection(), WebApi.class);
-    this.first = step.request(api.base());
+    this.first = step.request(api.base()).asRead();
+    this.place = step.rows() == null ? JsonPointer.empty() : step.rows().path();
   }
 
   /** Gives every record in order, and after each page asks whether to go on. */
@@ -58,15 +71,26 @@ final class Pages {
         throw failure("leads back to a page that was already read");
       }
       Page page =
-          new Page(
+          Page.of(
               request,
               api.call(request, Destination.file(file), context.cancellation(), context::note),
               file);
       pages++;
       try {
         take(page, records);
-        request = goOn.getAsBoolean() ? after(page) : null;
+        if (!goOn.getAsBoolean()) {
+          break;
+        }
+        request = after(page);
+        if (request == null && !step.allowPartial()) {
+          checkLast(page);
+        }
+      } catch (CharacterCodingException other) {
+        throw failure(BodyText.mismatch(page.encoding()));
       } catch (JsonProcessingException other) {
+        if (other.getOriginalMessage().startsWith("Invalid UTF-8")) {
+          throw failure(BodyText.mismatch(page.encoding()));
+        }
         throw failure("is not valid JSON; it starts: " + page.start(api.secrets()));
       }
     }
@@ -82,19 +106,19 @@ final class Pages {
     long before = hash;
     rowsOnPage = 0;
     hash = 0;
-    boolean found =
-        page.read(
-            step.rows(),
-            record -> {
-              rows++;
-              rowsOnPage++;
-              hash = hash * 1_000_003 + record.toString().hashCode();
-              records.accept(record);
-            });
-    if (!found && !step.rowsOptional()) {
+    if (hasRows(page)) {
+      page.read(
+          place,
+          record -> {
+            rows++;
+            rowsOnPage++;
+            hash = hash * 1_000_003 + record.toString().hashCode();
+            records.accept(record);
+          });
+    }
+    if (rowsOnPage == 0 && !step.allowPartial() && envelope.unfinished().isPresent()) {
       throw failure(
-          "has nothing at %s; correct rows, or set rows-optional if the API leaves out an empty list. It starts: %s"
-              .formatted(step.rows(), page.start(api.secrets())));
+          "has no rows, and its status is not a success; it starts: " + page.start(api.secrets()));
     }
     boolean counts =
         step.paging() instanceof Paging.Offset || step.paging() instanceof Paging.Numbered;
@@ -103,6 +127,57 @@ final class Pages {
           "has the same rows as the page before, so the API takes no notice of the paging's param,"
               + " or of its end");
     }
+  }
+
+  /** False for a page that is rightly empty. Fails for an answer that is not a page of rows. */
+  private boolean hasRows(Page page) throws IOException {
+    if (page.answer().status() == 202) {
+      throw failure(
+          "was answered with 202, so its rows are not ready; wait for them in an earlier task, and read the address that has them");
+    }
+    Page.Shape shape = page.shape(place);
+    // An answer that is one record may have keys such as "error" and "next" as its own data.
+    Envelope around = page.envelope(place);
+    envelope =
+        !place.matches() || around.isBare() || around.wrapsRecords() ? around : Envelope.NONE;
+    Optional<Envelope.Entry> error =
+        place.matches() && !around.isBare() ? Optional.empty() : envelope.error();
+    boolean found = shape != Page.Shape.BLANK && shape != Page.Shape.NOTHING;
+    if (error.isPresent() && (!step.allowPartial() || place.matches())) {
+      String what = found || place.matches() ? "" : "has nothing at " + place + ", and ";
+      throw failure(
+          "%sreports a failure at %s: %s"
+                  .formatted(
+                      what, error.get(), Page.shown(error.get().value().toString(), api.secrets()))
+              + (found && !place.matches()
+                  ? "; set allow-partial to take its rows all the same"
+                  : "; it starts: " + page.start(api.secrets())));
+    } else if (shape == Page.Shape.BLANK && !mayBeBlank(page)) {
+      throw failure(
+          "has an empty body"
+              + (place.matches()
+                  ? "; set rows-optional if that is how the API says that there are no rows"
+                  : ", with nothing at " + place));
+    } else if (shape == Page.Shape.NOTHING && !step.rowsOptional()) {
+      throw failure(
+          "has nothing at %s; correct rows, or set rows-optional if the API leaves out an empty list. It starts: %s"
+              .formatted(place.matches() ? "its top" : place, page.start(api.secrets())));
+    } else if (listed
+        && (shape == Page.Shape.SCALAR || (shape == Page.Shape.OBJECT && place.matches()))) {
+      throw failure(
+          "has no list of rows, as the pages before it had; it starts: "
+              + page.start(api.secrets()));
+    }
+    listed |= shape == Page.Shape.LIST;
+    return found;
+  }
+
+  /** No lines are no records, and 204 says outright that there is nothing. */
+  private boolean mayBeBlank(Page page) {
+    return page.answer().status() == 204
+        || (place.matches()
+            && (step.rowsOptional()
+                || LINES.matcher(page.answer().header("Content-Type")).matches()));
   }
 
   private @Nullable Request after(Page page) throws IOException {
@@ -118,18 +193,90 @@ final class Pages {
     } else if (paging instanceof Paging.Numbered numbered) {
       return isLast(page, numbered.pages(), pages) ? null : counted();
     }
-    if (!linkHeader(page).isEmpty()) {
-      throw failure("links to a next page; add paging: {type: link} to read them all");
-    }
     return null;
   }
 
+  /** Fails if the page at which the paging ends shows that it is not the last. */
+  private void checkLast(Page page) throws IOException {
+    Paging paging = step.paging();
+    if (paging == null) {
+      if (!linkHeader(page).isEmpty()) {
+        throw failure("links to a next page; add paging: {type: link} to read them all");
+      }
+      Matcher range = RANGE.matcher(page.answer().header("Content-Range"));
+      if (range.matches()
+          ? Long.parseLong(range.group(1)) + 1 < Long.parseLong(range.group(2))
+          : page.answer().status() == 206) {
+        throw notLast("its Content-Range");
+      }
+    }
+    Optional<Envelope.Entry> sign = envelope.saysMore();
+    if (sign.isEmpty() && !envelope.saysLast()) {
+      sign = unreadRows(page);
+    }
+    if (sign.isPresent()) {
+      throw notLast(sign.get().pointer());
+    }
+  }
+
+  /** Where the answer shows rows that the paging, as it is set, does not reach. */
+  private Optional<Envelope.Entry> unreadRows(Page page) throws IOException {
+    Paging paging = step.paging();
+    if (paging instanceof Paging.Offset offset) {
+      return offset.total() == null && offset.first() <= 1
+          ? envelope.countsMoreThan(rows)
+          : Optional.empty();
+    } else if (paging instanceof Paging.Numbered numbered) {
+      return numbered.pages() == null && numbered.first() <= 1
+          ? envelope.countsMoreThan(rows)
+          : Optional.empty();
+    } else if (pages > 1 || (paging instanceof Paging.Cursor cursor && cursor.more() != null)) {
+      return Optional.empty();
+    }
+    Pointer next = markerPlace();
+    if (next == null) {
+      // A Link header with no next page in it is the server's own word that this is the last.
+      return paging != null && !page.answer().header("Link").isEmpty()
+          ? Optional.empty()
+          : envelope.leadsOn(rows);
+    } else if (!page.at(next).isMissingNode()) {
+      return Optional.empty();
+    } else if (!linkHeader(page).isEmpty()) {
+      throw notLast("its Link header");
+    }
+    return envelope.namesake(next.path()).or(() -> envelope.leadsOn(rows));
+  }
+
+  private @Nullable Pointer markerPlace() {
+    if (step.paging() instanceof Paging.Cursor cursor) {
+      return cursor.next();
+    }
+    return step.paging() instanceof Paging.Link link ? link.next() : null;
+  }
+
+  private Failure notLast(String sign) {
+    Paging paging = step.paging();
+    Pointer next = markerPlace();
+    String advice =
+        paging == null
+            ? "add paging to read them all"
+            : next != null
+                ? "it has nothing at " + next + ", so correct the paging's next"
+                : "the paging ends here, after " + rows + " rows, so correct it or ask for less";
+    return failure(
+        "shows by %s that there are more rows; %s, or set allow-partial if these are enough"
+            .formatted(sign, advice));
+  }
+
   private @Nullable Request afterCursor(Page page, Paging.Cursor cursor) throws IOException {
-    if (cursor.more() != null && !required(page, cursor.more()).asBoolean()) {
+    JsonNode more = cursor.more() == null ? NullNode.getInstance() : required(page, cursor.more());
+    if (more.asText().matches("(?i)false|0|no")) {
       return null;
+    } else if (!more.isNull() && !more.asText().matches("(?i)true|\\d+|yes")) {
+      throw failure("has neither true nor false at " + cursor.more());
     }
     JsonNode next = marker(page, cursor.next());
-    if (next.asText().isEmpty() && cursor.more() != null) {
+    if (next.asText().isEmpty() && !more.isNull()) {
       throw failure("says that more follow, and has no cursor at " + cursor.next());
     }
     return next.asText().isEmpty() ? null : with(first, cursor.in(), cursor.param(), next);
@@ -140,8 +287,13 @@ final class Pages {
     JsonNode marker = page.at(place);
     if (marker.isMissingNode() && pages == 1) {
       context.note("the first page has nothing at " + place + ", so it is taken for the only one");
-    } else if (marker.isContainerNode()) {
-      throw failure("has an object or list at " + place + ", where a cursor or link should be");
+    } else if (marker.isContainerNode() || marker.booleanValue()) {
+      throw failure(
+          "has "
+              + (marker.isBoolean() ? "true" : "an object or list")
+              + " at "
+              + place
+              + ", where a cursor or link should be");
     }
     return marker.isNull() || marker.isBoolean() ? Json.MAPPER.missingNode() : marker;
   }

@@ -184,11 +184,11 @@ final class RowCalls implements Plan.Work {
     Answer answer =
         api.transport().send(request, destination, context.cancellation(), context::note);
     if (answer.succeeded()) {
-      return answer.text();
+      return step.response() == null ? "" : answer.exactText();
     }
     Failure refusal = api.transport().refusal(request, answer);
     // These are no fault of the row, and every other row would meet them too.
-    throw answer.status() == 401 || answer.status() == 429
+    throw answer.status() == 401 || answer.isPutOff()
         ? refusal
         : new BadValue(refusal.getMessage());
   }

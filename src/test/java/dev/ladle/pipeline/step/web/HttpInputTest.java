@@ -1,5 +1,6 @@
 package dev.ladle.pipeline.step.web;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -7,7 +8,9 @@ import dev.ladle.testing.Pipelines;
 import dev.ladle.testing.WebServer;
 import dev.ladle.testing.WebServer.Call;
 import dev.ladle.testing.WebServer.Reply;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -15,12 +18,15 @@ import java.util.Random;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
+import java.util.zip.DeflaterOutputStream;
+import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 @Timeout(120)
@@ -177,6 +183,7 @@ class HttpInputTest {
     assertThat(error("rows: /data"))
         .contains("nothing at /data", "out of quota")
         .doesNotContain("api-Secret");
+    server.answer(Reply.json("{'kind': 'list'}"));
     assertThat(read("rows: /data, rows-optional: true, columns: {id: integer}")).isEmpty();
   }
 
@@ -186,6 +193,185 @@ class HttpInputTest {
     server.answer(Reply.of(200, body));
 
     assertThat(error("rows: /data")).contains("page 1 of GET /ads is not valid JSON", body);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "'@odata.nextLink': '/2'",
+        "'has_more': true",
+        "'nextPageToken': 'a'",
+        "'links': {'next': {'href': '/2'}}",
+        "'links': [{'rel': 'next', 'href': '/2'}]",
+        "'pageInfo': {'hasNextPage': true}",
+        "'done': false",
+        "'meta': {'total_pages': 2}",
+        "'total_count': 2",
+        "'total': 2, 'limit': 1",
+        "'offset': 'itrA/recB'",
+        "'paging': {'next': {'after': '7'}}"
+      })
+  void anAnswerThatShowsMoreRowsNeedsPaging(String sign) {
+    server.answer(Reply.json("{'data': [{'id': 1}], " + sign + "}"));
+
+    assertThat(error("rows: /data")).contains("add paging");
+    assertThat(error("")).contains("add paging");
+    assertThat(error("rows: /data, paging: {type: cursor, next: /meta/token}"))
+        .contains("nothing at /meta/token");
+    assertThat(read("rows: /data, allow-partial: true")).containsExactly("1");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "'next': null",
+        "'next_cursor': ''",
+        "'next_cursor': 0",
+        "'has_more': false, 'next_cursor': 'later'",
+        "'errors': []",
+        "'error': null, 'ok': true",
+        "'error': {'code': 'ok', 'log_id': 'a'}",
+        "'total': 120",
+        "'total_count': 1, 'total_pages': 1",
+        "'nextSyncToken': 'a', 'next_update': 'b'",
+        "'links': {'self': {'href': '/1'}}",
+        "'links': {'next': {'href': null}}",
+        "'other': {'items': [{'id': 5}], 'has_more': true}"
+      })
+  void aTrueLastPageIsTaken(String rest) {
+    server.answer(
+        Reply.json(
+            "{'data': [{'id': 1, 'next': 'x', 'error': 'y', 'has_more': true}], " + rest + "}"));
+
+    for (String paging :
+        List.of(
+            "",
+            ", paging: {type: link, next: /links/next/href}",
+            ", paging: {type: cursor, next: /next}")) {
+      assertThat(read("rows: /data, columns: {id: integer}" + paging))
+          .as(paging)
+          .containsExactly("1");
+    }
+  }
+
+  @Test
+  void oneRecordMayHaveKeysThatSoundLikePagingOrFailure() {
+    server.answer(Reply.json("{'id': 1, 'status': 'failed', 'error': 'disk', 'next': 2}"));
+    assertThat(read("")).containsExactly("1|failed|disk|2");
+
+    server.answer(Reply.json("{'error': {'message': 'quota'}}"));
+    assertThat(error("")).contains("reports a failure", "quota");
+  }
+
+  @Test
+  void aCursorThatHasMovedOrEndsEarlyIsNotTheLastPage() {
+    server.answer(Reply.json("{'data': [1], 'cursors': {'after': 'c2'}}"));
+    assertThat(error("rows: /data, paging: {type: cursor, next: /meta/after}"))
+        .contains("/cursors/after", "/meta/after");
+
+    server.answer(
+        Reply.json("{'data': [1], 'after': 'c2'}"), Reply.json("{'data': [2], 'has_more': true}"));
+    assertThat(error("rows: /data, paging: {type: cursor, next: /after}"))
+        .contains("page 2", "/has_more");
+
+    server.answer(
+        Reply.json("{'data': [1], 'total_count': 9}"),
+        Reply.json("{'data': [], 'total_count': 9}"));
+    assertThat(error("rows: /data, paging: {type: page}")).contains("/total_count", "after 1 rows");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "",
+        "{'data': null, 'errors': [{'message': 'slow'}]}",
+        "{'data': [], 'error': 'slow'}",
+        "{'data': [2], 'errors': ['part']}",
+        "{'ok': false}",
+        "{'data': 'slow'}",
+        "{'data': [], 'status': 'PENDING'}"
+      })
+  void aLaterPageThatFailedInItsBodyIsNotTheEnd(String body) {
+    for (String options :
+        List.of(
+            "paging: {type: page}", "rows-optional: true, paging: {type: cursor, next: /next}")) {
+      server.answer(Reply.json("{'data': [1], 'next': 'c'}"), Reply.json(body));
+
+      assertThat(error("rows: /data, " + options)).contains("page 2");
+    }
+  }
+
+  @Test
+  void nullIsAnEmptyPageOnlyWhereRowsAreOptional() {
+    server.answer(
+        call -> Reply.json(call.target().contains("page=1") ? "{'data': [1]}" : "{'data': null}"));
+
+    assertThat(error("rows: /data, paging: {type: page}")).contains("rows-optional");
+    assertThat(read("rows: /data, rows-optional: true, paging: {type: page}")).containsExactly("1");
+  }
+
+  @Test
+  void theStatusAndHeadersCanShowThatRowsAreMissing() {
+    server.answer(Reply.of(202, "[]"));
+    assertThat(error("")).contains("202");
+    server.answer(Reply.json("[1]", "Content-Range", "0-0/5"));
+    assertThat(error("")).contains("Content-Range");
+    server.answer(Reply.of(200, "", "Content-Type", "application/x-ndjson"));
+    assertThat(read("columns: {id: integer}")).isEmpty();
+  }
+
+  @Test
+  void aReadByPostOutlivesPassingFaults() {
+    server.answer(
+        Reply.json("[1]"), Reply.hangUp(), Reply.json("[2]"), Reply.of(502, ""), Reply.json("[]"));
+
+    assertThat(read("json: {}, paging: {type: page}")).containsExactly("1", "2");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "Shift_JIS,windows-31j,東京①表",
+    "ISO-8859-1,ISO-8859-1,Zoë",
+    "ISO-8859-1,UTF-8,Zoë",
+    "UTF-16,UTF-16,東京",
+    "GBK,GBK,北京",
+    "utf8mb4,UTF-8,東京"
+  })
+  void aBodyIsUnpackedAndReadInItsCharset(String declared, String actual, String name)
+      throws IOException {
+    for (String coding : List.of("identity", "gzip", "deflate")) {
+      var body = new ByteArrayOutputStream();
+      try (OutputStream out =
+          coding.equals("gzip")
+              ? new GZIPOutputStream(body)
+              : coding.equals("deflate") ? new DeflaterOutputStream(body) : body) {
+        out.write(("[{\"name\": \"" + name + "\"}]").getBytes(actual));
+      }
+      server.answer(
+          Reply.bytes(
+              200,
+              body.toByteArray(),
+              "Content-Type",
+              "application/json; charset=" + declared,
+              "Content-Encoding",
+              coding));
+
+      assertThat(read("")).as(coding).containsExactly(name);
+      assertThat(
+              pipelines
+                  .lines(
+                      "- {id: one, type: generate, count: 1}\n- {id: ask, type: http, connection: api, response: body}\n- {id: show, type: log, header: false}")
+                  .get(0))
+          .contains(name);
+    }
+  }
+
+  @Test
+  void bytesOutsideTheCharsetAndDamagedGzipAreNamed() throws IOException {
+    server.answer(Reply.bytes(200, "[\"Zoë\"]".getBytes(ISO_8859_1)));
+    assertThat(error("")).contains("is not UTF-8 text");
+    server.answer(Reply.bytes(200, new byte[] {0x1f, (byte) 0x8b, 8, 0}));
+    assertThat(error("")).contains("damaged or cut short");
   }
 
   @Test
