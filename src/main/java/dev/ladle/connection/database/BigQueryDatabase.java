@@ -190,6 +190,11 @@ final class BigQueryDatabase implements Database {
   }
 
   @Override
+  public Tracking tracking() {
+    return new BigQueryTracking(this, api);
+  }
+
+  @Override
   public boolean tableExists(String table) {
     return api.find(api.reference(table), new Cancellation()).isPresent();
   }

@@ -10,17 +10,24 @@ import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The table ladle_commits, in which a transaction leaves its key so that it can be found later. */
 final class CommitTable {
   static final String NAME = "ladle_commits";
+  private static final OwnTable TABLE =
+      new OwnTable(
+          NAME, "commit_key VARCHAR(64) NOT NULL PRIMARY KEY, committed_at VARCHAR(20) NOT NULL");
   private static final Duration KEPT = Duration.ofDays(90);
   private static final int MOST_PRUNED = 10_000;
 
   private final Dialect dialect;
   private final Pool pool;
+  private final AtomicBoolean warned = new AtomicBoolean();
   private volatile @Nullable Boolean usable;
+  private volatile String table = NAME;
 
   CommitTable(Dialect dialect, Pool pool) {
     this.dialect = dialect;
@@ -37,15 +44,29 @@ final class CommitTable {
     return known;
   }
 
+  void warnOnce(Consumer<String> note, Cancellation cancellation) {
+    if (!isUsable(cancellation) && warned.compareAndSet(false, true)) {
+      note.accept(warning());
+    }
+  }
+
+  /** What a run would warn of, if that can be told without creating the table. */
+  Optional<String> foreseenWarning(Session session) throws SQLException {
+    return TABLE.isOutOfReach(session) ? Optional.of(warning()) : Optional.empty();
+  }
+
+  private String warning() {
+    return "the user of '%s' may neither create nor write to the table %s, so writes there are not exactly-once: after a crash during a commit, its outcome is unknown. Let the user create tables, or create that one for it"
+        .formatted(dialect.site().name(), NAME);
+  }
+
   private boolean prepare(Session session) throws SQLException {
-    TableName name = TableName.parse(NAME);
+    Optional<String> found = TABLE.provide(session);
+    if (found.isEmpty()) {
+      return false;
+    }
+    table = found.get();
     try {
-      dialect.createUnlessFound(
-          session,
-          name,
-          dialect.createTable(
-              NAME,
-              "commit_key VARCHAR(64) NOT NULL PRIMARY KEY, committed_at VARCHAR(20) NOT NULL"));
       session.begin();
       claim(session, UUID.randomUUID().toString());
       session.rollback();
@@ -65,7 +86,7 @@ final class CommitTable {
   private void prune(Session session) throws SQLException {
     List<String> old =
         session.texts(
-            "SELECT commit_key FROM " + NAME + " WHERE committed_at < ?",
+            "SELECT commit_key FROM " + table + " WHERE committed_at < ?",
             stamp(Instant.now().minus(KEPT)));
     for (String key : old.stream().sorted().limit(MOST_PRUNED).toList()) {
       forget(session, key);
@@ -83,12 +104,12 @@ final class CommitTable {
   boolean claim(Session session, String key) throws SQLException {
     String insert =
         "INSERT INTO %s (commit_key, committed_at) VALUES (%s, '%s')"
-            .formatted(NAME, dialect.syntax().string(key), stamp(Instant.now()));
+            .formatted(table, dialect.syntax().string(key), stamp(Instant.now()));
     return session.attempt(() -> session.run(insert), dialect::isDuplicate) == null;
   }
 
   void forget(Session session, String key) throws SQLException {
-    session.run("DELETE FROM " + NAME + " WHERE commit_key = " + dialect.syntax().string(key));
+    session.run("DELETE FROM " + table + " WHERE commit_key = " + dialect.syntax().string(key));
   }
 
   /** The key that a script commits first if it cannot run in one transaction. */

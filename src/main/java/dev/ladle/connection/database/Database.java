@@ -33,6 +33,11 @@ public interface Database extends Client {
   /** Whether the transaction with this key committed; empty where that cannot be known. */
   Optional<Boolean> committed(String commitKey);
 
+  /** Gives a note, once in a run, if this user's commits cannot be found after a crash. */
+  default void warnOfUnknownCommits(Consumer<String> note, Cancellation cancellation) {}
+
+  Tracking tracking();
+
   boolean tableExists(String table);
 
   /** The names of its tables and views, in order. */

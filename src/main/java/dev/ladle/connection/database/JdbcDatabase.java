@@ -19,11 +19,13 @@ final class JdbcDatabase implements Database {
   private final Dialect dialect;
   private final Pool pool;
   private final CommitTable commits;
+  private final Tracking tracking;
 
   JdbcDatabase(Dialect dialect) {
     this.dialect = dialect;
     pool = new Pool(dialect);
     commits = new CommitTable(dialect, pool);
+    tracking = new JdbcTracking(dialect, pool);
   }
 
   @Override
@@ -82,6 +84,16 @@ final class JdbcDatabase implements Database {
   }
 
   @Override
+  public void warnOfUnknownCommits(Consumer<String> note, Cancellation cancellation) {
+    commits.warnOnce(note, cancellation);
+  }
+
+  @Override
+  public Tracking tracking() {
+    return tracking;
+  }
+
+  @Override
   public boolean tableExists(String table) {
     return pool.call(
         Use.READ,
@@ -92,7 +104,8 @@ final class JdbcDatabase implements Database {
   @Override
   public List<String> tables() {
     return pool.call(Use.READ, new Cancellation(), dialect::tables).stream()
-        .filter(name -> !name.equalsIgnoreCase(CommitTable.NAME))
+        .filter(
+            name -> !name.matches("(?i)(.*\\.)?(" + CommitTable.NAME + "|" + MarkTable.NAME + ")"))
         .sorted()
         .toList();
   }
@@ -166,7 +179,10 @@ final class JdbcDatabase implements Database {
         session -> {
           dialect.tables(session);
           java.sql.DatabaseMetaData about = session.connection().getMetaData();
-          return about.getDatabaseProductName() + " " + about.getDatabaseProductVersion();
+          return about.getDatabaseProductName()
+              + " "
+              + about.getDatabaseProductVersion()
+              + commits.foreseenWarning(session).map(warning -> ". Note: " + warning).orElse("");
         });
   }
 

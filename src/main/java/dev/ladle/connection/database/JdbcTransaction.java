@@ -38,6 +38,10 @@ final class JdbcTransaction implements Transaction {
     }
   }
 
+  Session session() {
+    return session;
+  }
+
   @Override
   public boolean isRedundant() {
     return redundant;

@@ -39,6 +39,9 @@ public record SqlTask(
   public Result run(TaskContext context) {
     Database database = context.connections().open(connection, Database.class);
     String key = context.setup().host().durable() ? context.key().digest() : null;
+    if (key != null) {
+      database.warnOfUnknownCommits(context::note, context.cancellation());
+    }
     // An earlier attempt may have committed and lost the answer.
     if (key == null || !context.isRepeat() || !database.committed(key).orElse(false)) {
       Template script =

@@ -4,14 +4,14 @@ import dev.ladle.connection.database.Database;
 import dev.ladle.connection.database.Transaction;
 import dev.ladle.core.Cancellation;
 import dev.ladle.pipeline.commit.Intent;
-import dev.ladle.pipeline.commit.Target;
+import dev.ladle.pipeline.commit.TransactionTarget;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** All that one attempt changes through one connection: one transaction. */
-final class ConnectionTarget implements Target {
+final class ConnectionTarget implements TransactionTarget {
   private final String connection;
   private final Database database;
   private final String key;
@@ -61,14 +61,19 @@ final class ConnectionTarget implements Target {
   }
 
   @Override
+  public Transaction transaction() {
+    return Objects.requireNonNull(transaction);
+  }
+
+  @Override
   public Intent prepare() {
-    Objects.requireNonNull(transaction).prepare();
+    transaction().prepare();
     return new Intent.Transaction(connection, key);
   }
 
   @Override
   public void commit() {
-    Objects.requireNonNull(transaction).commit();
+    transaction().commit();
   }
 
   @Override

@@ -1,11 +1,15 @@
 package dev.ladle.pipeline.step.table;
 
 import dev.ladle.connection.database.UnreadableRow;
+import dev.ladle.core.Failure;
 import dev.ladle.core.Json;
 import dev.ladle.data.Columns;
 import dev.ladle.data.Row;
 import dev.ladle.data.RowCursor;
+import dev.ladle.pipeline.Flow;
+import dev.ladle.pipeline.Plan;
 import dev.ladle.pipeline.StepContext;
+import dev.ladle.pipeline.incremental.Incremental;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.Locale;
@@ -41,7 +45,33 @@ final class IncrementalRead implements RowCursor {
   private final Fingerprints landedTies;
   private final Fingerprints landedNulls;
 
-  IncrementalRead(Source source, String query, String column) throws IOException {
+  static Plan plan(Source source, String query, Incremental options) throws IOException {
+    if (!source.context().isPreview() && source.context().isCutShort()) {
+      throw new Failure(
+          "an incremental read would never give the rows that a limit step drops; narrow its query instead");
+    }
+    IncrementalRead rows =
+        source.context().own(new IncrementalRead(source, query, options.column()));
+    return new Plan.Java(rows.columns(), rows.columns().asText(), rows::read);
+  }
+
+  private void read(Flow flow) {
+    try (rows) {
+      while (true) {
+        try {
+          Row row = next();
+          if (row == null) {
+            return;
+          }
+          flow.emit(row);
+        } catch (UnreadableRow unreadable) {
+          flow.reject(unreadable.cells(), unreadable.getMessage());
+        }
+      }
+    }
+  }
+
+  private IncrementalRead(Source source, String query, String column) throws IOException {
     context = source.context();
     key = key(source, query, column);
     from = context.commit().mark(key).map(json -> Json.read(json, Mark.class)).orElse(Mark.START);

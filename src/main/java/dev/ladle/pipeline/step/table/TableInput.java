@@ -2,13 +2,13 @@ package dev.ladle.pipeline.step.table;
 
 import dev.ladle.connection.database.Database;
 import dev.ladle.connection.database.UnreadableRow;
-import dev.ladle.core.Failure;
 import dev.ladle.data.Row;
 import dev.ladle.data.RowCursor;
 import dev.ladle.pipeline.Flow;
 import dev.ladle.pipeline.Plan;
 import dev.ladle.pipeline.Step;
 import dev.ladle.pipeline.StepContext;
+import dev.ladle.pipeline.incremental.Incremental;
 import dev.ladle.variable.Template;
 import dev.ladle.yaml.Checked;
 import dev.ladle.yaml.Kind;
@@ -31,7 +31,7 @@ public record TableInput(
     @Option(
             "A column that only grows, such as an id or a time of change. Only rows that no earlier"
                 + " successful run has read are read.")
-        @Nullable String incremental)
+        @Nullable Incremental incremental)
     implements Step, Checked {
   @Override
   public void check(Objections objections) {
@@ -47,21 +47,15 @@ public record TableInput(
 
   @Override
   public Plan plan(StepContext context) throws IOException {
-    if (incremental != null && !context.isPreview() && context.isCutShort()) {
-      throw new Failure(
-          "an incremental read would never give the rows that a limit step drops; narrow its query"
-              + " instead");
-    }
     Source source = new Source(context, connection);
     String query =
         sql != null
             ? sql.sql(source.database().syntax())
             : source.selectAll(Objects.requireNonNull(table));
-    RowCursor rows =
-        context.own(
-            incremental == null
-                ? source.query(query)
-                : new IncrementalRead(source, query, incremental));
+    if (incremental != null) {
+      return IncrementalRead.plan(source, query, incremental);
+    }
+    RowCursor rows = context.own(source.query(query));
     return new Plan.Java(rows.columns(), rows.columns().asText(), flow -> read(rows, flow));
   }
 

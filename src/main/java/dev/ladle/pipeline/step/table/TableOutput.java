@@ -79,6 +79,12 @@ public record TableOutput(
     }
   }
 
+  /** This append as one that first empties its table, in the same transaction. */
+  public TableOutput emptying() {
+    return new TableOutput(
+        connection, table, Mode.REPLACE, keys, where, update, true, allowUnmatched);
+  }
+
   @Override
   public Effect effect() {
     return Effect.WRITES;

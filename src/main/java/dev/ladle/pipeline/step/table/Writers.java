@@ -8,6 +8,7 @@ import dev.ladle.data.Columns;
 import dev.ladle.pipeline.Plan;
 import dev.ladle.pipeline.StepContext;
 import dev.ladle.pipeline.commit.Commit;
+import dev.ladle.pipeline.commit.TransactionTarget;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -44,12 +45,15 @@ final class Writers {
   /** Plans a step that makes a change, and passes on the rows that it was made with. */
   Plan plan(StepContext context, String connection, Change change) {
     Columns columns = context.inputs().isEmpty() ? Columns.NONE : context.input();
-    String name = "the connection " + connection;
+    String name = TransactionTarget.name(connection);
     Commit commit = context.commit();
     if (commit.hasLanded(name)) {
       return new Plan.Java(columns, columns, flow -> Writer.passOn(context, flow));
     }
     Database database = context.connections().open(connection, Database.class);
+    if (commit.isDurable()) {
+      database.warnOfUnknownCommits(context::note, context.cancellation());
+    }
     ConnectionTarget target =
         commit.target(
             name,
