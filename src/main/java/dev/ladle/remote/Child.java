@@ -23,8 +23,11 @@ import java.util.stream.Stream;
 
 /** A parent's handle on one child process. */
 final class Child {
-  /** How long a cancelled order may take to stop before the process is ended. */
+  /** How long a cancelled order may take to stop before the process is retired. */
   private static final Duration PATIENCE = Duration.ofSeconds(5);
+
+  /** How long a retired process waits for orders that could be carried out again elsewhere. */
+  private static final Duration LINGER = Duration.ofMinutes(1);
 
   /** The exit status of a JVM whose heap is full, given -XX:+ExitOnOutOfMemoryError. */
   private static final int OUT_OF_MEMORY = 3;
@@ -36,8 +39,29 @@ final class Child {
     }
   }
 
-  private record Pending(
-      Consumer<Bulletin> bulletins, CompletableFuture<Optional<Bulletin>> last) {}
+  /** The process was given up for another order's sake, and this one can go to the next. */
+  static final class Displaced extends RuntimeException {}
+
+  private static final class Pending {
+    final Order order;
+    final Consumer<Bulletin> bulletins;
+    final CompletableFuture<Optional<Bulletin>> last = new CompletableFuture<>();
+    volatile boolean stuck;
+    volatile boolean displaced;
+
+    Pending(Order order, Consumer<Bulletin> bulletins) {
+      this.order = order;
+      this.bulletins = bulletins;
+    }
+
+    boolean isRepeatable() {
+      try {
+        return !order.callsOut();
+      } catch (Failure unplanned) {
+        return false;
+      }
+    }
+  }
 
   private final Process process;
   private final long memory;
@@ -45,6 +69,8 @@ final class Child {
   private final Map<Long, Pending> pending = new ConcurrentHashMap<>();
   private final AtomicLong numbers = new AtomicLong();
   private volatile boolean gone;
+  private volatile boolean retired;
+  private boolean overdue;
 
   Child(long memory, Path scratch) {
     this.memory = memory;
@@ -129,9 +155,9 @@ final class Child {
       for (Pipe.Reply reply = pipe.read(); reply != null; reply = pipe.read()) {
         Pending order = pending.get(reply.number());
         if (order != null && Bulletin.isLast(reply.bulletin())) {
-          order.last().complete(Optional.of(reply.bulletin()));
+          order.last.complete(Optional.of(reply.bulletin()));
         } else if (order != null) {
-          order.bulletins().accept(reply.bulletin());
+          order.bulletins.accept(reply.bulletin());
         }
       }
     } finally {
@@ -139,7 +165,7 @@ final class Child {
       process.onExit().completeOnTimeout(process, 1, TimeUnit.SECONDS).join();
       process.destroyForcibly().onExit().join();
       gone = true;
-      pending.values().forEach(order -> order.last().complete(Optional.empty()));
+      pending.values().forEach(order -> order.last.complete(Optional.empty()));
       try {
         Disk.deleteTree(scratch);
       } catch (IOException | UncheckedIOException stuck) {
@@ -148,40 +174,72 @@ final class Child {
     }
   }
 
+  /** Whether it takes more orders. */
   boolean isAlive() {
-    return !gone && process.isAlive();
+    return !gone && !retired && process.isAlive();
   }
 
-  /** Returns the order's last bulletin, or throws {@link Died}. */
+  /** Returns the order's last bulletin, or throws {@link Died} or {@link Displaced}. */
   Bulletin carryOut(Order order, Consumer<Bulletin> bulletins, Cancellation cancellation) {
     long number = numbers.incrementAndGet();
-    Pending sent = new Pending(bulletins, new CompletableFuture<>());
-    pending.put(number, sent);
+    Pending sent = new Pending(order, bulletins);
+    synchronized (this) {
+      if (retired) {
+        throw new Displaced();
+      }
+      pending.put(number, sent);
+    }
     if (gone) {
-      sent.last().complete(Optional.empty());
+      sent.last.complete(Optional.empty());
     }
     // Ending the process also frees a write that it is too stuck to read.
-    try (var limit = cancellation.onCancel(() -> endUnless(sent.last()))) {
+    try (var limit = cancellation.onCancel(() -> after(PATIENCE, () -> giveUp(sent)))) {
       pipe.write(new Pipe.Request(number, order), true);
       try (var ask =
           cancellation.onCancel(
               () ->
                   Threads.pool().execute(() -> pipe.write(new Pipe.Request(number, null), true)))) {
-        return sent.last().join().orElseThrow(this::died);
+        return sent.last.join().orElseThrow(() -> sent.displaced ? new Displaced() : died());
       }
     } finally {
       pending.remove(number);
+      endIfSpent();
     }
   }
 
-  private void endUnless(CompletableFuture<Optional<Bulletin>> last) {
-    CompletableFuture.delayedExecutor(PATIENCE.toMillis(), TimeUnit.MILLISECONDS, Threads.pool())
-        .execute(
-            () -> {
-              if (!last.isDone()) {
-                end();
-              }
-            });
+  private static void after(Duration delay, Runnable work) {
+    CompletableFuture.delayedExecutor(delay.toMillis(), TimeUnit.MILLISECONDS, Threads.pool())
+        .execute(work);
+  }
+
+  /** Only the process's end stops an order that ignores a cancel, but the others finish first. */
+  private synchronized void giveUp(Pending order) {
+    if (order.last.isDone()) {
+      return;
+    }
+    order.stuck = true;
+    retired = true;
+    after(LINGER, this::stopWaiting);
+    endIfSpent();
+  }
+
+  /** The others may be waiting for a lock that the stuck order holds. */
+  private synchronized void stopWaiting() {
+    overdue = true;
+    endIfSpent();
+  }
+
+  private synchronized void endIfSpent() {
+    if (!retired) {
+      return;
+    }
+    List<Pending> others =
+        pending.values().stream().filter(each -> !each.stuck && !each.last.isDone()).toList();
+    boolean urgent = overdue && pending.values().stream().anyMatch(each -> each.stuck);
+    if (others.stream().allMatch(each -> urgent && each.isRepeatable())) {
+      others.forEach(each -> each.displaced = true);
+      end();
+    }
   }
 
   private Died died() {

@@ -78,6 +78,10 @@ public final class Children {
     public Bulletin deliver(Order order, Consumer<Bulletin> bulletins, Cancellation cancellation) {
       try {
         return child().carryOut(order, bulletins, cancellation);
+      } catch (Child.Displaced displaced) {
+        return cancellation.isCancelled() && order.preview() == null
+            ? settle(order, null)
+            : deliver(order, bulletins, cancellation);
       } catch (Child.Died died) {
         return order.preview() != null || order.settleOnly()
             ? Bulletin.stopped(Status.FAILED, died.getMessage())

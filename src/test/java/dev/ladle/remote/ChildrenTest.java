@@ -144,13 +144,49 @@ class ChildrenTest {
     CompletableFuture<Outcome> outcome =
         CompletableFuture.supplyAsync(() -> run(endless(), cancellation), Threads.pool());
     org.awaitility.Awaitility.await().atMost(Duration.ofMinutes(2)).until(() -> lines.size() > 1);
-    for (ProcessHandle child : own()) {
-      assertThat(new ProcessBuilder("sh", "-c", "kill -STOP " + child.pid()).start().waitFor())
-          .isZero();
-    }
+    signal("-STOP", own());
     cancellation.cancel();
     assertThat(outcome.join().status()).isEqualTo(Status.CANCELLED);
     assertThat(files()).isEmpty();
+  }
+
+  @Test
+  void anOrderThatIgnoresItsCancelDoesNotTakeTheOthersWithIt() throws Exception {
+    Cancellation timedOut = new Cancellation();
+    Cancellation sibling = new Cancellation();
+    var first = CompletableFuture.supplyAsync(() -> run(endless(), timedOut), Threads.pool());
+    var second =
+        CompletableFuture.supplyAsync(
+            () -> run(endless().replace("out.json", "other.json"), sibling), Threads.pool());
+    org.awaitility.Awaitility.await().atMost(Duration.ofMinutes(2)).until(() -> lines.size() == 6);
+    List<ProcessHandle> frozen = own();
+    signal("-STOP", frozen);
+
+    timedOut.cancel();
+
+    // Past the five seconds that a cancel is given.
+    org.awaitility.Awaitility.await()
+        .during(Duration.ofSeconds(6))
+        .atMost(Duration.ofMinutes(1))
+        .until(() -> !second.isDone());
+    assertThat(run(WRITE, new Cancellation()).error()).isNull();
+    signal("-CONT", frozen);
+    sibling.cancel();
+    assertThat(List.of(first.join().status(), second.join().status()))
+        .containsOnly(Status.CANCELLED);
+    org.awaitility.Awaitility.await()
+        .atMost(Duration.ofMinutes(1))
+        .until(() -> frozen.stream().anyMatch(child -> !child.isAlive()));
+  }
+
+  private static void signal(String signal, List<ProcessHandle> children) throws Exception {
+    for (ProcessHandle child : children) {
+      assertThat(
+              new ProcessBuilder("sh", "-c", "kill " + signal + " " + child.pid())
+                  .start()
+                  .waitFor())
+          .isZero();
+    }
   }
 
   private static String endless() {
