@@ -71,7 +71,28 @@ public final class Library implements Definitions, PipelineLookup {
       new Preflight(this, problems)
           .check(find("", name), new Scope(Map.of(), ZonedDateTime.now(ZoneOffset.UTC)));
     }
+    Stream.ofNullable(draft(name)).forEach(definition -> checkSchedule(definition, problems));
     return problems.list();
+  }
+
+  /** Not a reason to refuse a launch by hand, which can give the value. */
+  private static void checkSchedule(Definition definition, Problems problems) {
+    definition
+        .header()
+        .variables()
+        .forEach(
+            (name, variable) -> {
+              if (variable.required() && definition.header().schedule() != null) {
+                problems.add(
+                    definition.node().positionOf("schedule"),
+                    "a schedule gives no values, so it could never run with the required variable '%s'; %s"
+                        .formatted(
+                            name,
+                            variable.secret()
+                                ? "keep that secret in a connection"
+                                : "give that a default, or schedule a job that calls this one with a value"));
+              }
+            });
   }
 
   /** A definition that is to run without a caller, or an {@link InvalidDefinition}. */

@@ -14,7 +14,10 @@ import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
+import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,32 +25,61 @@ import org.jspecify.annotations.Nullable;
  * that it repeats is due the first time, and both times only if the schedule names every hour.
  */
 public final class Cron {
+  private static final Map<String, String> SHORT =
+      Map.of(
+          "@hourly",
+          "0 * * * *",
+          "@daily",
+          "0 0 * * *",
+          "@midnight",
+          "0 0 * * *",
+          "@weekly",
+          "0 0 * * 0",
+          "@monthly",
+          "0 0 1 * *",
+          "@yearly",
+          "0 0 1 1 *",
+          "@annually",
+          "0 0 1 1 *");
+
   private final String text;
+  private final boolean namesEveryHour;
   private final ExecutionTime times;
 
-  private Cron(String text, ExecutionTime times) {
+  private Cron(String text, boolean namesEveryHour, ExecutionTime times) {
+    this.namesEveryHour = namesEveryHour;
     this.text = text;
     this.times = times;
   }
 
   public static Cron parse(String written) {
     String text = written.strip().replaceAll("\\s+", " ");
-    if (text.split(" ").length != 5) {
+    String[] fields = SHORT.getOrDefault(text.toLowerCase(Locale.ROOT), text).split(" ");
+    if (fields.length != 5) {
       throw new Failure(
           "'%s' is not five fields (minute, hour, day, month, weekday), as in \"0 2 * * *\""
               .formatted(text));
     }
+    Cron cron;
     try {
+      List<String> plain =
+          Stream.of(CronField.values()).map(field -> field.plain(fields[field.ordinal()])).toList();
+      String hours = plain.get(1);
       CronParser parser =
           new CronParser(CronDefinitionBuilder.instanceDefinitionFor(CronType.UNIX));
-      Cron cron = new Cron(text, ExecutionTime.forCron(parser.parse(text)));
-      if (cron.after(LocalDate.EPOCH.atStartOfDay()) == null) {
-        throw new Failure("'" + text + "' names a day that never comes");
-      }
-      return cron;
-    } catch (IllegalArgumentException wrong) {
+      cron =
+          new Cron(
+              text,
+              List.of("*", "*/1").contains(hours)
+                  || Stream.of(hours.split(",")).distinct().count() == 24,
+              ExecutionTime.forCron(parser.parse(String.join(" ", plain))));
+    } catch (IllegalArgumentException | Failure wrong) {
       throw new Failure("'" + text + "' is not a cron expression: " + wrong.getMessage(), wrong);
     }
+    if (cron.after(LocalDate.EPOCH.atStartOfDay()) == null) {
+      throw new Failure("'" + text + "' names a day that never comes");
+    }
+    return cron;
   }
 
   public static List<String> suggestions() {
@@ -66,7 +98,7 @@ public final class Cron {
         local != null;
         local = after(local)) {
       ZonedDateTime first = local.atZone(zone);
-      ZonedDateTime second = namesEveryHour() ? first.withLaterOffsetAtOverlap() : first;
+      ZonedDateTime second = namesEveryHour ? first.withLaterOffsetAtOverlap() : first;
       Instant due = (first.toInstant().isAfter(after) ? first : second).toInstant();
       if (due.isAfter(after) && (best == null || due.isBefore(best))) {
         best = due;
@@ -78,10 +110,6 @@ public final class Cron {
       }
     }
     return Optional.ofNullable(best);
-  }
-
-  private boolean namesEveryHour() {
-    return List.of("*", "*/1", "0-23").contains(text.split(" ")[1]);
   }
 
   private @Nullable LocalDateTime after(LocalDateTime local) {

@@ -278,7 +278,8 @@ public final class Conversion {
           GregorianCalendar calendar =
               new GregorianCalendar(
                   TimeZone.getTimeZone(
-                      format.zone() == null ? zone : ZoneId.of(format.zone().toString())),
+                      (format.zone() == null ? zone : ZoneId.of(format.zone().toString()))
+                          .normalized()),
                   locale);
           // Columns count the days before 1582 as java.time does.
           calendar.setGregorianChange(new Date(Long.MIN_VALUE));

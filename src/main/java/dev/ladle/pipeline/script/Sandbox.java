@@ -53,7 +53,7 @@ public final class Sandbox implements AutoCloseable {
     context.setLanguageVersion(Context.VERSION_ES6);
     context.setClassShutter(name -> false);
     context.setInstructionObserverThreshold(100_000);
-    context.setTimeZone(java.util.TimeZone.getTimeZone(zone));
+    context.setTimeZone(java.util.TimeZone.getTimeZone(zone.normalized()));
     globals = context.initSafeStandardObjects();
   }
 
