@@ -197,7 +197,7 @@ final class KettleRun implements Definitions, PipelineLookup, Journal, AutoClose
           return finish(run);
         }
       } finally {
-        Disk.deleteTree(work);
+        Disk.tidy(work);
       }
     }
   }

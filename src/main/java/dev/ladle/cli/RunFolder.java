@@ -111,9 +111,9 @@ final class RunFolder implements AutoCloseable {
   }
 
   /** After a success. A retry's journal stays, so that the old report cannot repeat its work. */
-  void release() throws IOException {
+  void release() {
     keep = journals() > 1;
-    Disk.deleteTree(data());
+    Disk.tidy(data());
   }
 
   @Override
@@ -122,7 +122,7 @@ final class RunFolder implements AutoCloseable {
       lock.close();
     }
     if (!keep) {
-      Disk.deleteTree(folder);
+      Disk.tidy(folder);
     }
   }
 }

@@ -167,7 +167,13 @@ public final class Connections implements AutoCloseable {
 
   @Override
   public synchronized void close() {
-    opened.values().forEach(Client::close);
+    for (Client client : opened.values()) {
+      try {
+        client.close();
+      } catch (RuntimeException stuck) {
+        // The work is over and its outcome stands. The others must still be closed.
+      }
+    }
     opened.clear();
   }
 }

@@ -1,6 +1,7 @@
 package dev.ladle.core;
 
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
@@ -47,6 +48,16 @@ public final class Disk {
 
   public static Path folderOf(Path file) {
     return Objects.requireNonNull(file.toAbsolutePath().getParent());
+  }
+
+  /** Deletes working files. It is for after the work, whose outcome stands if some must stay. */
+  public static boolean tidy(Path top) {
+    try {
+      deleteTree(top);
+      return true;
+    } catch (IOException | UncheckedIOException stuck) {
+      return false;
+    }
   }
 
   /** Deletes a file, or a folder with all in it. Links are deleted, not followed. */

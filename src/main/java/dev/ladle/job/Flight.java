@@ -233,12 +233,8 @@ final class Flight implements TaskContext {
   }
 
   private void deleteScratch() {
-    try {
-      if (scratch != null) {
-        Disk.deleteTree(scratch);
-      }
-    } catch (IOException stuck) {
-      note(Failure.of("cannot delete its working folder", stuck).getMessage());
+    if (scratch != null && !Disk.tidy(scratch)) {
+      note("cannot delete its working folder " + scratch.getFileName());
     }
   }
 

@@ -138,9 +138,10 @@ final class ActiveRun {
         journal.finish(ending, console.clock().instant());
         console.metrics().ended(ending.status()).increment();
       }
-      if (ending.succeeded()) {
-        Disk.deleteTree(home.data(row.workspace, row.firstRun));
-      } else if (ending.status().isFinal()) {
+      if (ending.succeeded() && !Disk.tidy(home.data(row.workspace, row.firstRun))) {
+        LOG.warnf(
+            "the working files of run %s cannot be deleted; they go with its history", row.id);
+      } else if (!ending.succeeded() && ending.status().isFinal()) {
         // Worked out now, so that the page that asks finds it ready. Should this fail, that tries
         // again.
         Threads.pool()

@@ -17,8 +17,8 @@ public record Engine(Library library, Host host, PipelineExecutor executor)
         SqlEngine sql = host.sql()) {
       executor.close();
       CommitLog.sweep(host.data());
-    } catch (IOException stuck) {
-      // Only hidden files are left, which a retry clears.
+    } catch (IOException | RuntimeException stuck) {
+      // The outcome stands. Only hidden files are left, which a retry clears.
     }
   }
 }

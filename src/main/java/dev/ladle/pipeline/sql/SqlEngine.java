@@ -5,7 +5,6 @@ import dev.ladle.core.Disk;
 import dev.ladle.core.Failure;
 import dev.ladle.core.Threads;
 import dev.ladle.data.RowCursor;
-import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.time.ZoneId;
@@ -101,11 +100,9 @@ public final class SqlEngine implements AutoCloseable {
     try {
       serial.close();
       parallel.close();
-      Disk.deleteTree(limits.scratch());
-    } catch (SQLException failed) {
-      throw new SqlFailure(failed);
-    } catch (IOException failed) {
-      throw Failure.of("cannot delete " + limits.scratch(), failed);
+    } catch (SQLException stuck) {
+      // The work is over, and its outcome stands.
     }
+    Disk.tidy(limits.scratch());
   }
 }

@@ -28,7 +28,7 @@ record Selection(FileStore store, String pattern, List<FileEntry> files) {
   void borrow(FileEntry file, TaskContext context, Reading reading) throws IOException {
     Path folder = Files.createTempDirectory(context.scratch(), "borrowed");
     reading.read(store.fetch(file.path(), folder, context.cancellation()));
-    Disk.deleteTree(folder);
+    Disk.tidy(folder);
   }
 
   interface Reading {
