@@ -28,6 +28,7 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -109,17 +110,23 @@ public class Launcher {
       run.secrets = new RunSecrets(variables, Key.fresh()).sealFor(run, keys);
       earlier = insert(run, actor, "run.launched");
     }
-    if (earlier.isPresent() && !isSame(earlier.get(), variables, at)) {
+    if (earlier.isPresent() && !isSame(earlier.get(), run, variables)) {
       throw new Failure(
-          "this Idempotency-Key launched run %s, with other values; use a new key"
+          "this Idempotency-Key launched run %s, with other values, dates or base time; use a new key"
               .formatted(earlier.get().id));
     }
     return earlier.orElse(run).id;
   }
 
-  private boolean isSame(RunEntity earlier, Map<String, String> variables, @Nullable Instant at) {
+  private boolean isSame(RunEntity earlier, RunEntity run, Map<String, String> variables) {
     return RunSecrets.of(earlier, keys).variables().equals(variables)
-        && (at == null || at.toEpochMilli() == earlier.baseTime.toEpochMilli());
+        && Objects.equals(earlier.dateRange, run.dateRange)
+        && (earlier.baseTime.toEpochMilli() == run.baseTime.toEpochMilli()
+            || (isForNow(earlier) && isForNow(run)));
+  }
+
+  private static boolean isForNow(RunEntity run) {
+    return run.baseTime.equals(run.created);
   }
 
   private void check(Workspace workspace, RunEntity run, Map<String, String> variables) {
