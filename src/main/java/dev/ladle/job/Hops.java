@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** The ways between a job's tasks. A job without {@code start} is a chain in the order listed. */
@@ -20,6 +21,11 @@ public final class Hops {
       List<String> success, List<String> isFalse, List<String> failure, List<String> always) {
     public List<String> all() {
       return Stream.of(success, isFalse, failure, always).flatMap(List::stream).toList();
+    }
+
+    /** The hops that work takes while nothing fails or is false. */
+    List<String> whileTrue() {
+      return Stream.concat(success.stream(), always.stream()).toList();
     }
 
     /** The hops that work takes while nothing fails. */
@@ -77,7 +83,22 @@ public final class Hops {
 
   /** Whether several hops lead to it, and it waits for them all. */
   boolean isJoin(String task) {
-    return sourcesOf(task).size() > 1 && task(task).header().join() == TaskHeader.Join.ONCE;
+    return sourcesOf(task).size() > 1 && task(task).header().join() != TaskHeader.Join.EACH;
+  }
+
+  /**
+   * Whether a join lacks a way in that it needs. In a cycle, the ways that lead back to it and the
+   * ways from outside are needed apart, since they never come together.
+   *
+   * @param arrived the tasks whose hops were taken; "" stands for the job's start
+   */
+  boolean lacksAWay(String join, List<String> arrived) {
+    Predicate<String> leadsBack = source -> !source.isEmpty() && reaches(join, source);
+    boolean again = arrived.stream().allMatch(leadsBack);
+    return task(join).header().join() == TaskHeader.Join.ALL
+        && !sourcesOf(join).stream()
+            .filter(source -> leadsBack.test(source) == again)
+            .allMatch(arrived::contains);
   }
 
   boolean isWrittenBefore(String one, String other) {

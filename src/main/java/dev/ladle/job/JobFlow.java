@@ -13,7 +13,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -28,15 +27,19 @@ final class JobFlow {
   /**
    * What travels along a hop.
    *
-   * @param after the failed visits that it follows from
+   * @param after the failed visits and false guards that it follows from
    */
   record Load(Set<Integer> after, ResultRows rows, @Nullable Trouble trouble) {}
 
-  /** A hop that was taken and waits at its task, or a visit that runs. */
-  record Item(String task, int visit, boolean running, Load load) {}
+  /**
+   * A hop that was taken and waits at its task, or a visit that runs.
+   *
+   * @param source the task of that visit; "" for the job's start
+   */
+  record Item(String task, int visit, String source, boolean running, Load load) {}
 
-  /** The tasks whose way in a failure cut off, and those that ran since because of it. */
-  private record Cut(int visit, List<String> tasks, Set<String> bypassed) {}
+  /** The tasks whose way in a failure or a false guard cut off, and those that ran since. */
+  private record Cut(int visit, boolean byGuard, List<String> tasks, Set<String> bypassed) {}
 
   private final Definition job;
   private final Hops hops;
@@ -54,12 +57,14 @@ final class JobFlow {
   private final ResultRows given;
   private boolean stopped;
   private boolean handling;
+  private boolean guardsCut = true;
 
   JobFlow(Definition job, Hops hops, ResultRows given) {
     this.job = job;
     this.hops = hops;
     this.given = given;
-    hops.start().forEach(id -> agenda.add(new Item(id, 0, false, new Load(Set.of(), given, null))));
+    hops.start()
+        .forEach(id -> agenda.add(new Item(id, 0, "", false, new Load(Set.of(), given, null))));
   }
 
   List<Item> agenda() {
@@ -110,6 +115,14 @@ final class JobFlow {
     return true;
   }
 
+  /** Turned off only to replay the part of a journal in which false guards cut nothing off. */
+  void setGuardsCut(boolean cut) {
+    if (cut != guardsCut) {
+      guardsCut = cut;
+      settle();
+    }
+  }
+
   /** Begins a visit. Empty if no such hop waits, as when the job has been rewritten since. */
   Optional<Load> start(int visit, String task, List<Integer> from) {
     Optional<Item> waiting =
@@ -126,7 +139,7 @@ final class JobFlow {
         arrivals.size() == 1
             ? agenda.indexOf(arrivals.get(0))
             : agenda.lastIndexOf(arrivals.get(arrivals.size() - 1));
-    agenda.set(last, new Item(task, visit, true, load));
+    agenda.set(last, new Item(task, visit, task, true, load));
     arrivals.subList(0, arrivals.size() - 1).forEach(agenda::remove);
     visits.merge(task, 1, Integer::sum);
     Integer earlier = lastVisit.put(task, visit);
@@ -135,7 +148,7 @@ final class JobFlow {
     }
     cuts.remove(task);
     cuts.values().stream()
-        .filter(cut -> load.after().contains(cut.visit()))
+        .filter(cut -> load.after().contains(cut.visit()) || isDormant(cut))
         .forEach(cut -> cut.bypassed().add(task));
     settle();
     return Optional.of(load);
@@ -174,17 +187,22 @@ final class JobFlow {
       cancelled.add(visit);
       stopped = true;
     } else if (ending.succeeded()) {
-      taken.addAll(Objects.equals(ending.result(), false) ? ways.isFalse() : ways.success());
+      boolean isFalse = Objects.equals(ending.result(), false);
+      taken.addAll(isFalse ? ways.isFalse() : ways.success());
+      if (isFalse && hops.task(item.task()).draft().isGuard()) {
+        cuts.put(item.task(), new Cut(visit, true, ways.success(), new HashSet<>()));
+        load = after(visit, load.trouble(), load);
+      }
     } else {
       Trouble trouble =
           new Trouble(
               visit, item.task(), String.valueOf(ending.error()), ending.failedIterations());
       taken.addAll(fail(trouble, ways, excused));
-      load = handling ? load : after(trouble, load);
+      load = handling ? load : after(visit, trouble, load);
     }
     taken.addAll(ways.always());
     for (String task : taken) {
-      agenda.add(at++, new Item(task, visit, false, load));
+      agenda.add(at++, new Item(task, visit, item.task(), false, load));
     }
     if (taken.isEmpty()) {
       ends.add(load.rows());
@@ -192,8 +210,8 @@ final class JobFlow {
     settle();
   }
 
-  private Load after(Trouble trouble, Load load) {
-    Set<Integer> after = new HashSet<>(Set.of(trouble.visit()));
+  private Load after(int visit, @Nullable Trouble trouble, Load load) {
+    Set<Integer> after = new HashSet<>(Set.of(visit));
     cuts.values().stream().map(Cut::visit).filter(load.after()::contains).forEach(after::add);
     return new Load(after, load.rows(), trouble);
   }
@@ -217,11 +235,11 @@ final class JobFlow {
     List<String> taken = new ArrayList<>(ways.failure());
     List<String> cut = new ArrayList<>(ways.isFalse());
     (goesOn && !hops.task(task).draft().isCheck() ? taken : cut).addAll(ways.success());
-    cuts.put(task, new Cut(trouble.visit(), cut, new HashSet<>()));
+    cuts.put(task, new Cut(trouble.visit(), false, cut, new HashSet<>()));
     return taken;
   }
 
-  /** Drops the joins that a failure cut off, and turns to the handlers once the job has failed. */
+  /** Drops the joins that are cut off, and turns to the handlers once the job has failed. */
   private void settle() {
     for (int at = 0; at < agenda.size(); at++) {
       Item hop = agenda.get(at);
@@ -244,23 +262,37 @@ final class JobFlow {
       stopped = false;
       agenda.clear();
       Load load = new Load(Set.of(), rows(), failures().get(0));
-      agenda.add(new Item(job.handlers().get(0).id(), 0, false, load));
+      agenda.add(new Item(job.handlers().get(0).id(), 0, "", false, load));
     }
   }
 
   private boolean isCutOff(Item hop) {
+    if (hops.lacksAWay(hop.task(), arrivals(hop).stream().map(Item::source).toList())) {
+      return true;
+    }
     Set<Integer> after = meet(arrivals(hop)).after();
     for (Cut cut : cuts.values()) {
-      // A failure hop of a task that never ran is no way in: an alert must not be lost with it.
-      Function<String, List<String>> onward =
-          task -> cut.bypassed().contains(task) ? List.of() : hops.from(task).ordinary();
-      if (!after.contains(cut.visit())
+      if (!isDormant(cut)
+          && !after.contains(cut.visit())
           && !cut.bypassed().contains(hop.task())
-          && Hops.closure(cut.tasks(), onward).contains(hop.task())) {
+          && Hops.closure(cut.tasks(), task -> onward(cut, task)).contains(hop.task())) {
         return true;
       }
     }
     return false;
+  }
+
+  private boolean isDormant(Cut cut) {
+    return cut.byGuard() && !guardsCut;
+  }
+
+  /** The alarm hops of a task that never ran are no ways in: an alert must not be lost with it. */
+  private List<String> onward(Cut cut, String task) {
+    if (cut.bypassed().contains(task)) {
+      return List.of();
+    }
+    Hops.Ways ways = hops.from(task);
+    return cut.byGuard() && hops.task(task).draft().isGuard() ? ways.whileTrue() : ways.ordinary();
   }
 
   boolean isIdle() {

@@ -2,7 +2,6 @@ package dev.ladle.job;
 
 import dev.ladle.core.Cancellation;
 import dev.ladle.core.Digest;
-import dev.ladle.core.Failure;
 import dev.ladle.core.Spelling;
 import dev.ladle.loop.LoopSources;
 import dev.ladle.loop.LoopTable;
@@ -10,13 +9,13 @@ import dev.ladle.pipeline.Step;
 import dev.ladle.variable.Options;
 import dev.ladle.variable.Scope;
 import dev.ladle.yaml.InvalidDefinition;
-import dev.ladle.yaml.Node;
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.IntFunction;
 
 /**
  * Refuses a loop before its first iteration if it lacks a variable or would lose its own output.
@@ -85,83 +84,63 @@ record LoopCheck(
    * doubling: an early clash is found early, and a million iterations take 8 MB.
    */
   void checkReplacements(Scope scope, LoopTable table) {
-    if (!(task.draft() instanceof Piping) || table.size() < 2) {
+    if (!(task.draft() instanceof Calling) || table.size() < 2) {
       return;
     }
+    boolean parallel = task.policy(scope).parallel().most() > 1;
+    Replacements replacements = new Replacements(definitions, parallel);
+    IntFunction<Set<Step.Replacement>> replacedBy =
+        index -> replacements.of(job, task, scope, table, index);
     long[] marks = new long[16];
     int count = 0;
     for (int index = 1; index <= table.size(); index++) {
       cancellation.check();
-      Optional<Set<Step.Replacement>> replaced = replaced(scope, table, index);
-      if (replaced.isPresent() && replaced.get().isEmpty() && !mayVary()) {
+      Set<Step.Replacement> replaced = replacedBy.apply(index);
+      if (replaced.isEmpty() && !replacements.varies()) {
         return;
       }
-      for (Step.Replacement replacement : replaced.orElse(Set.of())) {
+      for (Step.Replacement replacement : replaced) {
         if (count == marks.length) {
-          findClash(marks, count, scope, table);
+          findClash(marks, count, replacedBy, parallel);
           marks = Arrays.copyOf(marks, 2 * count);
         }
         long hash = Long.parseUnsignedLong(Digest.of(replacement.toString()).substring(0, 16), 16);
         marks[count++] = (hash & ~INDEX) | index;
       }
     }
-    findClash(marks, count, scope, table);
+    findClash(marks, count, replacedBy, parallel);
   }
 
-  /** Whether later iterations could replace something although the first does not. */
-  private boolean mayVary() {
-    Piping piping = (Piping) task.draft();
-    String use = piping.use();
-    if (use != null && use.contains("${")) {
-      return true;
-    }
-    Node.Mapping owner = use == null ? task.node() : definitions.find(job.name(), use).node();
-    return Uses.steps(owner).stream()
-        .anyMatch(
-            step -> step.get("use") != null || String.valueOf(step.text("mode")).contains("${"));
-  }
-
-  private void findClash(long[] marks, int count, Scope scope, LoopTable table) {
+  private void findClash(
+      long[] marks, int count, IntFunction<Set<Step.Replacement>> replacedBy, boolean parallel) {
     Arrays.sort(marks, 0, count);
     for (int at = 1; at < count; at++) {
       int first = (int) (marks[at - 1] & INDEX);
       int second = (int) (marks[at] & INDEX);
       if (marks[at] >> INDEX_BITS == marks[at - 1] >> INDEX_BITS && first != second) {
-        Set<Step.Replacement> others = replaced(scope, table, second).orElse(Set.of());
-        for (Step.Replacement replacement : replaced(scope, table, first).orElse(Set.of())) {
+        Set<Step.Replacement> others = replacedBy.apply(second);
+        for (Step.Replacement replacement : replacedBy.apply(first)) {
           if (others.contains(replacement)) {
-            throw clash(first, second, replacement);
+            throw clash(first, second, replacement, parallel);
           }
         }
       }
     }
   }
 
-  private InvalidDefinition clash(int first, int second, Step.Replacement replacement) {
+  private InvalidDefinition clash(
+      int first, int second, Step.Replacement replacement, boolean parallel) {
+    boolean mayStage = parallel && !(task.draft() instanceof Piping);
     return new InvalidDefinition(
         task.node().positionOf("loop"),
-        "iterations %d and %d would both replace %s, and the later would wipe out the earlier; put the loop's variables in its %s, or use mode: append"
+        "iterations %d and %d would both replace %s, and the later would wipe out the earlier; put the loop's variables in its %s, or use mode: append%s"
             .formatted(
                 first,
                 second,
                 replacement.rows() == null
                     ? replacement.target()
                     : "the rows where " + replacement.rows() + " in " + replacement.target(),
-                replacement.rows() == null ? "name" : "'where'"));
-  }
-
-  /** Empty for an iteration with a wrong value, which fails by itself when its turn comes. */
-  private Optional<Set<Step.Replacement>> replaced(Scope scope, LoopTable table, int index) {
-    try {
-      Scope own = task.scope(job.declarations(), scope, index, table.iteration(index));
-      Piping.Bound bound = ((Piping) task.expand(own)).bind(job, task.id(), definitions, own);
-      Set<Step.Replacement> replaced = new HashSet<>();
-      for (BoundStep step : BoundStep.all(bound, definitions)) {
-        step.entry().step().replaces().ifPresent(replaced::add);
-      }
-      return Optional.of(replaced);
-    } catch (Failure wrong) {
-      return Optional.empty();
-    }
+                replacement.rows() == null ? "name" : "'where'",
+                mayStage ? "; if it only stages rows for a later task, turn parallel off" : ""));
   }
 }

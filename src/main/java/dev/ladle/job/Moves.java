@@ -53,7 +53,8 @@ record Moves(RunState state, Instant now) {
                 item.task(),
                 job.hops.task(item.task()).header().type(),
                 flow.arrivals(item).stream().map(JobFlow.Item::visit).toList(),
-                flow.isHandling()));
+                flow.isHandling(),
+                true));
       }
     }
     return null;

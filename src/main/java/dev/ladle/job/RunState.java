@@ -67,6 +67,17 @@ final class RunState implements AutoCloseable {
     return visits.values().stream().flatMap(visit -> visit.work.values().stream()).toList();
   }
 
+  /**
+   * After a replay: what has not started yet follows today's rules, whatever the journal's were.
+   */
+  void goLive() {
+    root.flow.setGuardsCut(true);
+    open().stream()
+        .map(work -> work.called)
+        .filter(Objects::nonNull)
+        .forEach(job -> job.flow.setGuardsCut(true));
+  }
+
   /** For any thread. */
   Map<String, Cache> cachesFor(Pipeline pipeline) {
     synchronized (caches) {
@@ -110,6 +121,7 @@ final class RunState implements AutoCloseable {
     if (job == null) {
       throw rewritten(event.task());
     }
+    job.flow.setGuardsCut(event.guardsCut());
     JobFlow.Load load =
         job.flow
             .start(event.visit(), event.task(), event.from())

@@ -98,6 +98,7 @@ final class Runner {
 
   Ending run() {
     try {
+      state.goLive();
       takeUpOpenWork();
       while (ending == null) {
         Runnable news = inbox.poll();

@@ -16,6 +16,16 @@ public interface Task {
     return false;
   }
 
+  /** Whether a false answer cuts off what its on-success leads to, and is not just a choice. */
+  default boolean isGuard() {
+    return false;
+  }
+
+  /** Whether it could read a table or a file, itself or through the program that it calls. */
+  default boolean readsData() {
+    return !isInstant();
+  }
+
   /** Whether it never waits and changes nothing outside, so that it needs no thread of its own. */
   default boolean isInstant() {
     return false;

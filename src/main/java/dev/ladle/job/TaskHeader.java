@@ -23,7 +23,8 @@ public record TaskHeader(
     @Option(value = "What runs after it, however it ends.", role = Option.Role.TASK)
         List<String> always,
     @Option(
-            value = "When several hops lead here: run once, or once for each.",
+            value =
+                "When several hops lead here: run once, once for each, or only if all were taken.",
             role = Option.Role.NAME)
         Join join,
     @Option("Its failure does not fail the job.") boolean allowFailure,
@@ -34,6 +35,7 @@ public record TaskHeader(
   /** How a task meets several hops. */
   public enum Join {
     ONCE,
-    EACH
+    EACH,
+    ALL
   }
 }

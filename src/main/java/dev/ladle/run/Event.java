@@ -70,6 +70,7 @@ public sealed interface Event {
    * @param parent {@link Place#RUN}, or the place that called this task's job
    * @param from the visits whose hops led here; 0 stands for the job's start
    * @param handler whether it is listed under the job's own on-failure
+   * @param guardsCut whether a false data-check cut joins off; the oldest journals lack it
    */
   record TaskStarted(
       Instant time,
@@ -78,7 +79,8 @@ public sealed interface Event {
       String task,
       String type,
       List<Integer> from,
-      boolean handler)
+      boolean handler,
+      boolean guardsCut)
       implements Event {}
 
   /**

@@ -22,6 +22,11 @@ import java.util.stream.Stream;
 
 /** Plays a random job through the pure flow, with random outcomes and finishing orders. */
 final class Simulation implements Journal {
+  private static final List<String> CHECKS =
+      List.of(
+          "condition, where: '${n}'",
+          "data-check, connection: any, sql: 'select ${n}', expect: '> 0'");
+
   final List<Event> events = new ArrayList<>();
   final Library library;
   final RunState state;
@@ -65,14 +70,19 @@ final class Simulation implements Journal {
       boolean call = !check && calls && random.nextInt(5) == 0;
       yaml.append("- {id: t").append(index).append(", type: ");
       yaml.append(
-          check ? "condition, where: '${n}'" : call ? "job, use: child" : "log, message: '${n}'");
+          check
+              ? CHECKS.get(random.nextInt(2))
+              : call ? "job, use: child" : "log, message: '${n}'");
       if (random.nextInt(4) == 0) {
         yaml.append(", loop: {type: list, variables: n, values: [a, b, c], parallel: ");
         yaml.append(List.of("true", "false", "2").get(random.nextInt(3)));
         yaml.append(random.nextBoolean() ? ", on-error: skip}" : "}");
       }
       yaml.append(random.nextInt(6) == 0 ? ", retries: 1" : "");
-      yaml.append((wild && random.nextInt(6) == 0) ? ", join: each" : "");
+      yaml.append(
+          (wild && random.nextInt(6) == 0)
+              ? ", join: " + (random.nextBoolean() ? "each" : "all")
+              : "");
       yaml.append((wild && random.nextInt(8) == 0) ? ", allow-failure: true" : "");
       for (String hop : List.of("on-success", "on-false", "on-failure", "always")) {
         int first = (wild && random.nextInt(5) == 0) ? 0 : index + 1;

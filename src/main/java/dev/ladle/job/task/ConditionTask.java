@@ -39,4 +39,9 @@ public record ConditionTask(
   public boolean isCheck() {
     return true;
   }
+
+  @Override
+  public boolean readsData() {
+    return false;
+  }
 }

@@ -88,4 +88,9 @@ public record DataCheckTask(
   public boolean isCheck() {
     return true;
   }
+
+  @Override
+  public boolean isGuard() {
+    return true;
+  }
 }

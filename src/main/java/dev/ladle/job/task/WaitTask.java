@@ -26,4 +26,9 @@ public record WaitTask(@Option(value = "How long, such as 5 minutes.", key = "fo
   public boolean isRepeatable() {
     return true;
   }
+
+  @Override
+  public boolean readsData() {
+    return false;
+  }
 }

@@ -60,4 +60,9 @@ public record MailTask(
             context.cancellation());
     return Result.DONE;
   }
+
+  @Override
+  public boolean readsData() {
+    return !attachments.isEmpty();
+  }
 }

@@ -38,4 +38,9 @@ public record SlackTask(
     slack.post(markup, channel, context.cancellation());
     return Result.DONE;
   }
+
+  @Override
+  public boolean readsData() {
+    return false;
+  }
 }
