@@ -102,7 +102,9 @@ final class Replacements {
           output ->
               !parallel
                   && job.tasks().stream()
-                      .filter(later -> later != task && ways.reaches(task.id(), later.id()))
+                      .filter(
+                          later ->
+                              !later.id().equals(task.id()) && ways.reaches(task.id(), later.id()))
                       .anyMatch(later -> readers.couldRead(job, later, output));
       try {
         gather(

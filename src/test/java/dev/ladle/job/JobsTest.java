@@ -223,6 +223,21 @@ class JobsTest {
   }
 
   @Test
+  void workingFilesThatCannotBeDeletedDoNotFailARun() throws Exception {
+    // Even root cannot reach what lies deeper than the longest path.
+    ladle.write(
+        "deep.sh",
+        "cd .ladle/runs/*/ && d=$(printf %0200d 0) && p=$d/$d/$d/$d/$d/$d/$d/$d/$d/$d/$d/$d && mkdir -p data/$p more/$p && mv more data/$p");
+    try {
+      ladle.run("tasks: [{id: litter, type: shell, command: [sh, deep.sh]}]").exiting(0);
+
+      assertThat(Path.of(ladle.path(".ladle/runs"))).isNotEmptyDirectory();
+    } finally {
+      new ProcessBuilder("rm", "-rf", ladle.path(".ladle")).start().waitFor();
+    }
+  }
+
+  @Test
   void aRetryIsRefusedWhenItsValuesOrHopsHaveChanged() {
     ladle
         .run("{variables: {v: x}, tasks: [{id: a, type: log, message: a}, {id: b, type: fail}]}")

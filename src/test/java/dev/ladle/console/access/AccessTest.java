@@ -10,6 +10,7 @@ import dev.ladle.testing.ConsoleProcess;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -48,6 +49,33 @@ class AccessTest {
     visitor.get(base + "/settings/members").then().statusCode(403).contentType("text/html");
     visitor.get("/w/default/settings").then().statusCode(404);
     assertThat(invite("editor")).isEmpty();
+  }
+
+  @Test
+  void aLaunchFormSentAgainWithOtherDaysIsNotTakenForTheSameLaunch() {
+    api.define(
+        "days",
+        "tasks: [{id: each, type: log, message: '${day}', loop: {type: dates, from: today, to: today, variables: {day: {}}}}]");
+    Visitor operator = member("operator");
+
+    assertThat(
+            Stream.of("02", "02", "03")
+                .map(
+                    last ->
+                        operator
+                            .post(
+                                base + "/launch/days",
+                                "key",
+                                "k",
+                                "range",
+                                "each",
+                                "from",
+                                "2024-01-01",
+                                "to",
+                                "2024-01-" + last)
+                            .statusCode()))
+        .containsExactly(303, 303, 422);
+    assertThat(api.get("runs").get("runs")).hasSize(1);
   }
 
   @Test

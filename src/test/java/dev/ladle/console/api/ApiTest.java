@@ -174,6 +174,18 @@ class ApiTest {
         .then()
         .statusCode(422);
     assertThat(each(api.get("runs").get("runs"), "id")).hasSize(1).containsAll(runs);
+
+    api.request()
+        .header("Idempotency-Key", "dated")
+        .body("{\"at\":\"2024-01-01T00:00:00Z\"}")
+        .post("definitions/job/runs")
+        .then()
+        .statusCode(201);
+    api.request()
+        .header("Idempotency-Key", "dated")
+        .post("definitions/job/runs")
+        .then()
+        .statusCode(422);
   }
 
   @Test
