@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -63,7 +64,9 @@ public final class Cron {
     Cron cron;
     try {
       List<String> plain =
-          Stream.of(CronField.values()).map(field -> field.plain(fields[field.ordinal()])).toList();
+          IntStream.range(0, 5)
+              .mapToObj(at -> CronField.IN_ORDER.get(at).plain(fields[at]))
+              .toList();
       String hours = plain.get(1);
       CronParser parser =
           new CronParser(CronDefinitionBuilder.instanceDefinitionFor(CronType.UNIX));

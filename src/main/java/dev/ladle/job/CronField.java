@@ -20,6 +20,8 @@ enum CronField {
   MONTH(1, 12, Month.values()),
   WEEKDAY(0, 6, DayOfWeek.values());
 
+  static final List<CronField> IN_ORDER = List.of(MINUTE, HOUR, DAY, MONTH, WEEKDAY);
+
   private static final Pattern ITEM =
       Pattern.compile("(\\d{1,4}|[A-Z]+)(?:-(\\d{1,4}|[A-Z]+))?(?:/([1-9]\\d{0,3}))?");
 
