@@ -8,17 +8,12 @@ import java.io.OutputStream;
 import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.sql.Connection;
-import java.sql.SQLException;
-import java.sql.Statement;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.Locale;
-import java.util.Properties;
 import javax.xml.parsers.DocumentBuilderFactory;
 import org.dhatim.fastexcel.Workbook;
 import org.dhatim.fastexcel.Worksheet;
-import org.duckdb.DuckDBDriver;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -158,25 +153,6 @@ class FormatsTest extends PipelineCase {
     assertThat(pipelines.run(append.formatted(type, value)).outcome().error() == null)
         .isEqualTo(joins);
     assertThat(shown("- {id: read, type: parquet-input, path: a.parquet}")).hasSize(joins ? 3 : 2);
-  }
-
-  @Test
-  void aParquetAppendKeepsOffAFileWithFinerTimes() throws SQLException {
-    try (Connection other = new DuckDBDriver().connect("jdbc:duckdb:", new Properties());
-        Statement statement = other.createStatement()) {
-      statement.execute(
-          "COPY (SELECT 1 AS n, '2024-01-01 00:00:00.123456789'::TIMESTAMP_NS AS t) TO '%s'"
-              .formatted(folder.resolve("a.parquet")));
-    }
-    assertThat(
-            pipelines
-                .run(
-                    """
-                    - {id: one, type: generate, count: 1}
-                    - {id: out, type: parquet-output, path: a.parquet, mode: append}
-                    """)
-                .error())
-        .contains("'t'", "00.123456789");
   }
 
   @ParameterizedTest

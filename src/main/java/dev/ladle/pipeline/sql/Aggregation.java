@@ -48,9 +48,10 @@ public final class Aggregation {
           Sql.list(
               list.stream().limit(keys.isEmpty() ? 0 : keys.split(",").length),
               "count(*), " + aggregate);
+      Columns used = Mentions.in(beside).among(input);
       List<Described> all =
           engine.describe(
-              "SELECT " + beside + " FROM " + Sql.untyped(Sql.nulls(input), input) + grouping());
+              "SELECT " + beside + " FROM " + Sql.untyped(Sql.nulls(used), used) + grouping());
       Described described = all.get(all.size() - 1);
       columns.add(new Column(name, described.type()));
       list.add(described.cast(aggregate) + " AS " + Sql.name(name));

@@ -24,6 +24,7 @@ public record Described(String name, String sqlType) {
       case "\"NULL\"", "NULL" -> ColumnType.BLANK;
       case "FLOAT" -> ColumnType.DOUBLE;
       case "TIMESTAMP_S", "TIMESTAMP_MS", "TIMESTAMP_NS" -> ColumnType.TIMESTAMP;
+      case "TIMESTAMPTZ_NS" -> ColumnType.TIMESTAMPTZ;
       default -> ColumnType.TEXT;
     };
   }
@@ -37,10 +38,22 @@ public record Described(String name, String sqlType) {
     if (ColumnType.ofSql(sqlType).isPresent()) {
       return expression;
     } else if (isNested()) {
-      return "to_json(" + expression + ")";
+      String json = "to_json(" + expression + ")";
+      return sqlType.contains("DOUBLE") || sqlType.contains("FLOAT") ? validJson(json) : json;
     }
     // By way of text, the float 0.1 stays 0.1.
     return expression + (sqlType.equals("FLOAT") ? "::VARCHAR::" : "::") + type().sql();
+  }
+
+  /** DuckDB writes NaN and Infinity bare, which JSON does not allow; they become strings. */
+  static String validJson(String json) {
+    return "regexp_replace("
+        + json
+        + ", '\"((?:[^\"\\\\]|\\\\.)*)\"|(NaN|-?Infinity)', '\"\\1\\2\"', 'g')::JSON";
+  }
+
+  boolean hasNanoseconds() {
+    return sqlType.equals("TIMESTAMP_NS") || sqlType.equals("TIMESTAMPTZ_NS");
   }
 
   boolean isNested() {

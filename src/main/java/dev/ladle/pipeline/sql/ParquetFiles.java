@@ -1,62 +1,48 @@
 package dev.ladle.pipeline.sql;
 
 import dev.ladle.core.Cancellation;
-import dev.ladle.data.Column;
-import dev.ladle.data.ColumnType;
 import dev.ladle.data.Columns;
 import dev.ladle.pipeline.Plan;
 import java.nio.file.Path;
-import java.time.ZoneId;
 import java.util.List;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** Parquet files as one relation, in order, with their columns matched by name. */
 public record ParquetFiles(Columns columns, String list, String from) {
   /** Written in place of no columns, which Parquet cannot hold. */
-  private static final String NOTHING = Sql.HIDDEN + "nothing";
+  static final String NOTHING = Sql.HIDDEN + "nothing";
 
-  /** Small row groups keep the writer, which cannot spill, within a small memory. */
-  private static final String OPTIONS = "FORMAT parquet, ROW_GROUP_SIZE 32768";
+  /** With {@link #WITH_PATH}, the column that holds the path of each row's file. */
+  static final String PATH = Sql.HIDDEN + "path";
 
+  static final String WITH_PATH = ", filename = '" + PATH + "'";
+  static final int GROUP_ROWS = 32_768;
+
+  private static final int GROUP_CELLS = 2 << 20;
+  private static final int GROUP_BYTES = 16 << 20;
+  private static final int VECTOR_ROWS = 2048;
+
+  /**
+   * Small row groups keep the writer, which cannot spill, within a small memory. It weighs a whole
+   * vector for each column from the first row on, so a wide table would end a group every few rows
+   * without room for those.
+   */
+  static String options(int columns) {
+    int vectors = Math.max(1, GROUP_CELLS / VECTOR_ROWS / Math.max(1, columns));
+    return "FORMAT parquet, ROW_GROUP_SIZE %s, ROW_GROUP_SIZE_BYTES %s"
+        .formatted(
+            Math.min(GROUP_ROWS, vectors * VECTOR_ROWS), GROUP_BYTES + 17L * VECTOR_ROWS * columns);
+  }
+
+  /** Files that Ladle wrote for itself. */
   public static ParquetFiles of(SqlEngine engine, List<String> files) {
-    if (files.isEmpty()) {
-      return new ParquetFiles(Columns.NONE, Sql.NO_ORIGIN, " LIMIT 0");
-    }
-    String from = from(files);
-    List<Described> found = describe(engine, files);
-    String list =
-        Sql.list(
-            found.stream()
-                .map(
-                    column ->
-                        column.cast(Sql.name(column.name())) + " AS " + Sql.name(column.name())),
-            Sql.NO_ORIGIN);
-    return new ParquetFiles(
-        new Columns(found.stream().map(Described::column).toList()), list, from);
-  }
-
-  static String from(List<String> files) {
-    return " FROM read_parquet("
-        + Sql.files(files)
-        + ", union_by_name = true, hive_partitioning = false)";
-  }
-
-  static List<Described> describe(SqlEngine engine, List<String> files) {
-    return engine.describeAfresh("SELECT *" + from(files)).stream()
-        .filter(column -> !column.name().equals(NOTHING))
-        .toList();
-  }
-
-  /** With one more column, which holds the name of each row's file. */
-  public ParquetFiles naming(String column, List<String> names) {
-    String name = Sql.fileName(names, column);
-    return new ParquetFiles(
-        new Columns(
-            Stream.concat(columns.list().stream(), Stream.of(new Column(column, ColumnType.TEXT)))
-                .toList()),
-        list + ", " + name,
-        from);
+    return new ParquetReading(
+            engine, new Cancellation(), ParquetReading.Nanoseconds.REFUSE, engine.limits()::scratch)
+        .of(
+            files.stream()
+                .map(file -> new ParquetFile(file.substring(file.lastIndexOf('/') + 1), file))
+                .toList(),
+            null);
   }
 
   public String select() {
@@ -69,7 +55,7 @@ public record ParquetFiles(Columns columns, String list, String from) {
 
   /** The plan that writes rows of these columns to a Parquet file. */
   public static Plan writer(Columns columns, Path file) {
-    return new Plan.Copy(written(columns), file, OPTIONS, false, () -> {});
+    return new Plan.Copy(written(columns), file, options(columns.size()), false, () -> {});
   }
 
   private static String written(Columns columns) {
@@ -78,20 +64,5 @@ public record ParquetFiles(Columns columns, String list, String from) {
         : columns.list().stream()
             .map(column -> (column.type().isBlank() ? "NULL AS " : "") + Sql.name(column.name()))
             .collect(Collectors.joining(", "));
-  }
-
-  void copyTo(Path file, SqlEngine engine, Cancellation cancellation) {
-    try (SqlSession session = engine.parallel().session(ZoneId.systemDefault(), cancellation)) {
-      session.execute(
-          "COPY (SELECT "
-              + written(columns)
-              + " FROM ("
-              + select()
-              + ")) TO "
-              + Sql.string(file.toString())
-              + " ("
-              + OPTIONS
-              + ")");
-    }
   }
 }

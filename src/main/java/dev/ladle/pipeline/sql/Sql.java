@@ -42,16 +42,6 @@ public final class Sql {
         .collect(Collectors.joining(", ", "[", "]"));
   }
 
-  /**
-   * A column that holds, of these names, that of the file which a reading function took the row
-   * from.
-   */
-  public static String fileName(List<String> names, String column) {
-    return names.stream()
-        .map(Sql::string)
-        .collect(Collectors.joining(", ", "[", "][file_index::BIGINT + 1] AS " + name(column)));
-  }
-
   /** A select list of the items and then {@code last}. */
   public static String list(Stream<String> items, String last) {
     return Stream.concat(items, Stream.of(last)).collect(Collectors.joining(", "));

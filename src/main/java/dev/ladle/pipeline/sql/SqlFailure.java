@@ -12,6 +12,13 @@ public final class SqlFailure extends Failure {
   private static final Pattern MISSING_COLUMN =
       Pattern.compile("Referenced column \"(.*?)\" (?:was )?not found");
 
+  private static final Pattern DAMAGED_FILE =
+      Pattern.compile(
+          "(?:Failed to read file|encoding found in Parquet file|enough bytes from file) \"(?:[^\"]*/)?([^\"]*)\"");
+  private static final Pattern DAMAGED_PAGE =
+      Pattern.compile(
+          "TProtocolException|Parquet file is likely corrupted|Error: Out of buffer|[Dd]ecompression failure");
+
   SqlFailure(SQLException cause) {
     super(worded(String.valueOf(cause.getMessage())), cause);
   }
@@ -23,6 +30,12 @@ public final class SqlFailure extends Failure {
     }
     if (message.contains("No space left on device")) {
       return "the disk is full";
+    }
+    Matcher damaged = DAMAGED_FILE.matcher(message);
+    boolean named = damaged.find();
+    if (named || DAMAGED_PAGE.matcher(message).find()) {
+      return (named ? "the file " + damaged.group(1) : "a Parquet file")
+          + " is damaged; fetch or export it again";
     }
     String reason =
         message

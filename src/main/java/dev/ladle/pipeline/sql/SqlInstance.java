@@ -10,13 +10,17 @@ import java.time.ZoneOffset;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Properties;
+import java.util.Set;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.duckdb.DuckDBConnection;
 import org.duckdb.DuckDBDriver;
+import org.duckdb.DuckDBFunctions;
 import org.jspecify.annotations.Nullable;
 
 /** One DuckDB instance, opened on first use. */
@@ -36,6 +40,8 @@ public final class SqlInstance {
   private final Callbacks callbacks = new Callbacks();
   private final Map<ZoneId, Deque<DuckDBConnection>> idle = new HashMap<>();
   private @Nullable DuckDBConnection root;
+  private final Set<String> defined = new HashSet<>();
+  private long allowed;
 
   SqlInstance(SqlEngine.Limits limits, long threads) {
     this.limits = limits;
@@ -92,7 +98,7 @@ public final class SqlInstance {
   public synchronized SqlSession session(ZoneId zone, Cancellation cancellation) {
     DuckDBConnection spare = idle.computeIfAbsent(zone, unused -> new ArrayDeque<>()).poll();
     DuckDBConnection connection = spare == null ? connect(zone) : spare;
-    return new SqlSession(connection, cancellation, () -> giveBack(zone, connection));
+    return new SqlSession(this, connection, cancellation, () -> giveBack(zone, connection));
   }
 
   /**
@@ -101,6 +107,42 @@ public final class SqlInstance {
    */
   public long enoughToWrite(int columns) {
     return Math.min(limits.memory(), WRITER_BYTES * Math.max(columns, 8) * threads);
+  }
+
+  /** Gives SQL a function from text to text, once. */
+  synchronized void define(String name, UnaryOperator<String> function) {
+    if (defined.add(name)) {
+      try (var builder = DuckDBFunctions.scalarFunction()) {
+        builder
+            .withName(name)
+            .withParameter(String.class)
+            .withReturnType(String.class)
+            .withFunction((@Nullable String text) -> text == null ? null : function.apply(text))
+            .register(root());
+        DuckDBDriver.clearFunctionsRegistry();
+      } catch (SQLException failed) {
+        throw new SqlFailure(failed);
+      }
+    }
+  }
+
+  long memory() {
+    return limits.memory();
+  }
+
+  /** What a statement's {@link IdleVectors} count for, beyond the share that any may take. */
+  long idleBytes(String statement) {
+    return Math.max(0, IdleVectors.bytesOf(statement) * threads - limits.memory() / 4);
+  }
+
+  /** Raises DuckDB's limit by bytes that it counts but does not use, or lowers it again. */
+  synchronized void allow(long bytes) {
+    allowed += bytes;
+    try (var statement = root().createStatement()) {
+      statement.execute("SET memory_limit = '" + (limits.memory() + allowed) + "B'");
+    } catch (SQLException stillHeld) {
+      // Another statement holds more than the lower limit; the next change sets it right.
+    }
   }
 
   private DuckDBConnection connect(ZoneId zone) {

@@ -14,12 +14,15 @@ import org.jspecify.annotations.Nullable;
 /** One thread's use of the engine. Errors are {@link SqlFailure}s. */
 public final class SqlSession implements AutoCloseable {
 
+  private final SqlInstance instance;
   private final Connection connection;
   private final Cancellation cancellation;
   private final Runnable giveBack;
   private boolean limited;
 
-  SqlSession(Connection connection, Cancellation cancellation, Runnable giveBack) {
+  SqlSession(
+      SqlInstance instance, Connection connection, Cancellation cancellation, Runnable giveBack) {
+    this.instance = instance;
     this.connection = connection;
     this.cancellation = cancellation;
     this.giveBack = giveBack;
@@ -37,6 +40,22 @@ public final class SqlSession implements AutoCloseable {
 
   /** A small result, as text. */
   public List<@Nullable String[]> rows(String sql) {
+    long idle = instance.idleBytes(sql);
+    if (idle == 0) {
+      return run(sql);
+    }
+    if (!limited) {
+      limit(instance.memory());
+    }
+    instance.allow(idle);
+    try {
+      return run(sql);
+    } finally {
+      instance.allow(-idle);
+    }
+  }
+
+  private List<@Nullable String[]> run(String sql) {
     cancellation.check();
     try (Statement statement = connection.createStatement();
         var stop = cancellation.onCancel(() -> interrupt(statement))) {

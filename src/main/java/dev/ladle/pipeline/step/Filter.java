@@ -3,7 +3,7 @@ package dev.ladle.pipeline.step;
 import dev.ladle.pipeline.Plan;
 import dev.ladle.pipeline.Step;
 import dev.ladle.pipeline.StepContext;
-import dev.ladle.pipeline.sql.Calculation;
+import dev.ladle.pipeline.sql.calculation.Calculation;
 import dev.ladle.variable.Template;
 import dev.ladle.yaml.Kind;
 import dev.ladle.yaml.Option;
@@ -30,7 +30,7 @@ public record Filter(
   @Override
   public Plan plan(StepContext context) {
     Calculation calculation = new Calculation(context.sql(), context.input());
-    String holds = calculation.condition("where", where, null);
+    String holds = calculation.condition("where", where);
     return new Plan.Sql(calculation.relation("CASE WHEN " + holds + " THEN 0 ELSE 1 END", null));
   }
 }

@@ -5,7 +5,8 @@ import dev.ladle.pipeline.Plan;
 import dev.ladle.pipeline.Step;
 import dev.ladle.pipeline.StepContext;
 import dev.ladle.pipeline.format.SourceFile;
-import dev.ladle.pipeline.sql.ParquetFiles;
+import dev.ladle.pipeline.sql.ParquetFile;
+import dev.ladle.pipeline.sql.ParquetReading;
 import dev.ladle.yaml.Kind;
 import dev.ladle.yaml.Option;
 import dev.ladle.yaml.Option.Role;
@@ -18,6 +19,9 @@ import org.jspecify.annotations.Nullable;
     help = "Reads Parquet. Lists and structures become JSON.")
 public record ParquetInput(
     @Option(value = SourceFile.PATH_HELP, role = Role.PATH) String path,
+    @Option(
+            "What becomes of digits beyond microseconds: they fail the step, are cut off, or stay in a column of text.")
+        ParquetReading.Nanoseconds nanoseconds,
     @Option(SourceFile.FILE_COLUMN_HELP) @Nullable String fileColumn,
     @Option(value = SourceFile.CONNECTION_HELP, role = Role.CONNECTION, of = FileStore.class)
         @Nullable String connection)
@@ -30,12 +34,13 @@ public record ParquetInput(
 
   @Override
   public Plan plan(StepContext context) {
-    List<SourceFile> files = SourceFile.matching(context, connection, path);
-    List<String> paths = files.stream().map(file -> file.local().toString()).toList();
-    ParquetFiles read = ParquetFiles.of(context.sql(), paths);
-    return (fileColumn == null
-            ? read
-            : read.naming(fileColumn, files.stream().map(SourceFile::name).toList()))
+    List<ParquetFile> files =
+        SourceFile.matching(context, connection, path).stream()
+            .map(file -> file.seekable(context::scratch, context.cancellation()))
+            .map(file -> new ParquetFile(file.path(), file.local().toString()))
+            .toList();
+    return new ParquetReading(context.sql(), context.cancellation(), nanoseconds, context::scratch)
+        .of(files, fileColumn)
         .plan();
   }
 }

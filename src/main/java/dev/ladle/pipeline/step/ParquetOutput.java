@@ -29,7 +29,7 @@ public record ParquetOutput(
     FileWriting merge =
         new FileWriting.Merge(
             (existing, added, merged) ->
-                new ParquetAppend(context.sql(), context.cancellation(), path)
+                new ParquetAppend(context.sql(), context.cancellation(), context::scratch, path)
                     .merge(existing, added, merged));
     return ParquetFiles.writer(context.input(), stage(context, merge));
   }

@@ -12,7 +12,7 @@ import dev.ladle.pipeline.Step;
 import dev.ladle.pipeline.StepContext;
 import dev.ladle.pipeline.script.Sandbox;
 import dev.ladle.pipeline.script.ScriptRow;
-import dev.ladle.pipeline.sql.Calculation;
+import dev.ladle.pipeline.sql.calculation.Calculation;
 import dev.ladle.variable.Scope;
 import dev.ladle.variable.Template;
 import dev.ladle.yaml.Kind;

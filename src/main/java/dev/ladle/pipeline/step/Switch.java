@@ -3,12 +3,12 @@ package dev.ladle.pipeline.step;
 import dev.ladle.pipeline.Plan;
 import dev.ladle.pipeline.Step;
 import dev.ladle.pipeline.StepContext;
-import dev.ladle.pipeline.sql.Calculation;
+import dev.ladle.pipeline.sql.calculation.Calculation;
 import dev.ladle.variable.Template;
 import dev.ladle.yaml.Checked;
 import dev.ladle.yaml.Kind;
 import dev.ladle.yaml.Option;
-import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
@@ -40,21 +40,8 @@ public record Switch(
   @Override
   public Plan plan(StepContext context) {
     Calculation calculation = new Calculation(context.sql(), context.input());
-    List<String> met = new ArrayList<>();
-    StringBuilder route = new StringBuilder("CASE");
-    cases.forEach(
-        (name, condition) -> {
-          met.add(
-              calculation.condition(
-                  "case '" + name + "'",
-                  condition,
-                  met.isEmpty() ? null : String.join(" OR ", met)));
-          route
-              .append(" WHEN ")
-              .append(met.get(met.size() - 1))
-              .append(" THEN ")
-              .append(met.size());
-        });
-    return new Plan.Sql(calculation.relation(route + " ELSE 0 END", null));
+    Map<String, Template> labelled = new LinkedHashMap<>();
+    cases.forEach((name, condition) -> labelled.put("case '" + name + "'", condition));
+    return new Plan.Sql(calculation.relation(calculation.firstMet(labelled), null));
   }
 }

@@ -4,7 +4,7 @@ import dev.ladle.data.Columns;
 import dev.ladle.pipeline.Plan;
 import dev.ladle.pipeline.Step;
 import dev.ladle.pipeline.StepContext;
-import dev.ladle.pipeline.sql.Calculation;
+import dev.ladle.pipeline.sql.calculation.Calculation;
 import dev.ladle.variable.Template;
 import dev.ladle.yaml.Kind;
 import dev.ladle.yaml.Option;
@@ -38,7 +38,7 @@ public record Validate(
         (name, condition) ->
             broken.add(
                 "CASE WHEN "
-                    + calculation.condition("rule '" + name + "'", condition, null)
+                    + calculation.condition("rule '" + name + "'", condition)
                     + " IS NOT TRUE THEN '"
                     + names.indexOf(name)
                     + "' END"));

@@ -1,0 +1,129 @@
+package dev.ladle.pipeline.sql;
+
+import dev.ladle.core.Cancellation;
+import dev.ladle.data.ColumnType;
+import dev.ladle.pipeline.sql.ParquetLayout.Field;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** A column as several layouts of Parquet files have it. Those with no value in it are left out. */
+record ParquetColumn(String name, List<Part> parts) {
+  /** The column in the files of one layout. */
+  record Part(ParquetLayout layout, Field field) {
+    Described own() {
+      return field.described();
+    }
+
+    String sql() {
+      return Sql.name(field.name());
+    }
+
+    String from() {
+      return ParquetFile.from(layout.files(), List.of(), "");
+    }
+
+    /** A value that would not come back the same from another type. */
+    Optional<Found> changedBy(Described other, SqlEngine engine, Cancellation cancellation) {
+      String there = other.cast("try_cast(" + sql() + " AS " + other.sqlType() + ")");
+      return first(
+          "try_cast((%s)::VARCHAR AS %s) IS DISTINCT FROM %s"
+              .formatted(there, own().sqlType(), sql()),
+          engine,
+          cancellation);
+    }
+
+    Optional<Found> first(String condition, SqlEngine engine, Cancellation cancellation) {
+      String select =
+          "SELECT %s::VARCHAR, %s%s WHERE %s LIMIT 1"
+              .formatted(
+                  sql(),
+                  ParquetFiles.PATH,
+                  ParquetFile.from(layout.files(), List.of(), ParquetFiles.WITH_PATH),
+                  condition);
+      try (SqlSession session = engine.parallel().session(ZoneId.systemDefault(), cancellation)) {
+        return session.rows(select).stream().findFirst().map(this::found);
+      }
+    }
+
+    private Found found(@Nullable String[] valueAndPath) {
+      return new Found(
+          String.valueOf(valueAndPath[0]),
+          layout.files().stream()
+              .filter(file -> file.path().equals(valueAndPath[1]))
+              .findFirst()
+              .map(ParquetFile::shown)
+              .orElse(layout.shown()));
+    }
+  }
+
+  /** A value, and the file that has it. */
+  record Found(String value, String file) {}
+
+  /** The layouts' columns, matched by name in any case. */
+  static List<ParquetColumn> of(List<ParquetLayout> layouts) {
+    Map<String, ParquetColumn> columns = new LinkedHashMap<>();
+    for (ParquetLayout layout : layouts) {
+      for (Field field : layout.fields()) {
+        ParquetColumn column =
+            columns.computeIfAbsent(
+                Mentions.key(field.name()),
+                unused -> new ParquetColumn(field.name(), new ArrayList<>()));
+        if (!field.described().type().isBlank()) {
+          column.parts().add(new Part(layout, field));
+        }
+      }
+    }
+    return List.copyOf(columns.values());
+  }
+
+  /** The files' own type if they agree, and else Ladle's type for all of theirs. */
+  Described joined() {
+    List<String> own = parts.stream().map(part -> part.own().sqlType()).distinct().toList();
+    if (own.size() <= 1) {
+      return new Described(name, own.isEmpty() ? "NULL" : own.get(0));
+    }
+    return new Described(
+        name,
+        parts.stream()
+            .map(part -> part.own().type())
+            .reduce(ColumnType.BLANK, ColumnType::union)
+            .sql());
+  }
+
+  /** A value that a type for all of them would change, as a double does a long integer. */
+  Optional<Found> changedBy(Described joined, SqlEngine engine, Cancellation cancellation) {
+    ColumnType type = joined.type();
+    for (Part part : parts) {
+      boolean narrows =
+          type.equals(ColumnType.DOUBLE)
+              || (type.isNumber() && type.precision() == ColumnType.MOST_DIGITS);
+      Optional<Found> changed = Optional.empty();
+      if (part.own().isNested() && !type.equals(ColumnType.JSON)) {
+        changed = part.first(part.sql() + " IS NOT NULL", engine, cancellation);
+      } else if (narrows && !part.own().type().equals(type)) {
+        changed = part.changedBy(joined, engine, cancellation);
+      }
+      if (changed.isPresent()) {
+        return changed;
+      }
+    }
+    return Optional.empty();
+  }
+
+  /** A time that has digits beyond microseconds. */
+  Optional<Found> finerThanMicros(SqlEngine engine, Cancellation cancellation) {
+    return parts.stream()
+        .filter(part -> part.own().hasNanoseconds())
+        .flatMap(
+            part ->
+                part
+                    .first("epoch_ns(" + part.sql() + ") % 1000 <> 0", engine, cancellation)
+                    .stream())
+        .findFirst();
+  }
+}
