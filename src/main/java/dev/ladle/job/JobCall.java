@@ -21,6 +21,7 @@ final class JobCall {
   final JobFlow flow;
   final @Nullable Work caller;
   final int depth;
+  final Appends appends = new Appends();
   private final ResultRows given;
   private Scope scope;
   private int busy;
@@ -52,6 +53,16 @@ final class JobCall {
   boolean hasSlot() {
     return busy < definition.options().concurrency()
         && (caller == null || caller.visit.job.hasSlot());
+  }
+
+  /** Tells each caller that may run this job again of work that has succeeded. */
+  void noteSuccess(Work work, Definitions definitions) {
+    if (caller != null) {
+      if (caller.visit.task.node().get("retries") != null) {
+        appends.note(work, definitions);
+      }
+      caller.visit.job.noteSuccess(work, definitions);
+    }
   }
 
   /** Takes a slot with 1, and frees one with -1. */

@@ -13,6 +13,7 @@ import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Decides a run's next move from its state alone. Free slots go to ready work depth first. */
@@ -144,8 +145,17 @@ record Moves(RunState state, Instant now) {
         attempt.status() == Status.CANCELLED && work.overdue != null && !cancelled
             ? attempt.as(Status.FAILED, work.overdue)
             : attempt;
-    return ending.status() == Status.FAILED && !cancelled && work.failures < work.limits().retries()
-        ? new Event.AttemptFailed(now, work.place, String.valueOf(ending.error()))
-        : new Event.Ended(now, work.place, ending);
+    if (ending.status() != Status.FAILED || cancelled || work.failures >= work.limits().retries()) {
+      return new Event.Ended(now, work.place, ending);
+    }
+    Optional<String> doubled =
+        work.called == null ? Optional.empty() : work.called.appends.doubled();
+    if (doubled.isEmpty()) {
+      return new Event.AttemptFailed(now, work.place, String.valueOf(ending.error()));
+    }
+    String error =
+        "%s; the job was not run again, which would append its rows to %s twice. Retry the run, which does only the rest, and put retries on the called job's own tasks"
+            .formatted(ending.error(), doubled.get());
+    return new Event.Ended(now, work.place, ending.as(Status.FAILED, error));
   }
 }

@@ -187,6 +187,9 @@ final class RunState implements AutoCloseable {
     if (work != null) {
       work.setRunning(false);
     }
+    if (work != null && ending.succeeded()) {
+      visit.job.noteSuccess(work, definitions);
+    }
     Effects effects = ending.effects();
     if (effects != null) {
       effects.caches().forEach(this::change);

@@ -99,6 +99,29 @@ class JobsTest {
   }
 
   @Test
+  void aCalledJobIsNotRunAgainOverRowsThatItHasAppended() {
+    String load =
+        "{id: %s, type: pipeline, steps: [{id: a, type: generate, count: 1}, {id: b, type: csv-output, path: out.csv, mode: %1$s}]}, ";
+    String late = "{id: late, type: file-exists, path: late.txt}]";
+    String job = "tasks: [{id: call, type: job, use: child, retries: 1}]";
+
+    ladle.write("child.yaml", "tasks: [" + load.formatted("append") + late);
+    assertThat(ladle.run(job).exiting(1).err()).contains("out.csv twice");
+    ladle.write("late.txt", "");
+    ladle.retry().exiting(0);
+    assertThat(ladle.read("out.csv")).isEqualTo("n\n1\n");
+
+    ladle.write(
+        "child.yaml",
+        "tasks: ["
+            + load.formatted("replace")
+            + load.formatted("append")
+            + "{id: no, type: fail}]");
+    ladle.run(job).exiting(1);
+    assertThat(ladle.report().at("/tasks/0/attempts").asInt()).isEqualTo(2);
+  }
+
+  @Test
   void whereWaysMeetReplacedRowsAreDroppedAndTheRestAppended() {
     String job =
         """
