@@ -11,7 +11,6 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Properties;
 import java.util.Set;
@@ -161,9 +160,10 @@ public final class SqlInstance {
     }
   }
 
+  /** DuckDB refuses "+05:30", and drops the minutes of "UTC+05:30". */
   private static String zoneName(ZoneId zone) {
-    if (zone.normalized() instanceof ZoneOffset offset && offset.getTotalSeconds() % 3600 == 0) {
-      return String.format(Locale.ROOT, "Etc/GMT%+d", -offset.getTotalSeconds() / 3600);
+    if (zone.normalized() instanceof ZoneOffset offset) {
+      return offset.equals(ZoneOffset.UTC) ? "UTC" : "GMT" + offset.getId();
     }
     return zone.getId();
   }
