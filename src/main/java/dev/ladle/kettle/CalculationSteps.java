@@ -81,11 +81,16 @@ final class CalculationSteps {
       }
     }
     if (lines.stream().allMatch(line -> line.sql() != null)) {
-      lines.forEach(line -> step.compute(line.field(), Objects.requireNonNull(line.sql())));
+      lines.forEach(line -> step.computeNew(line.field(), Objects.requireNonNull(line.sql())));
     } else {
       Keys columns = new Keys();
       lines.forEach(line -> columns.put(line.field().name(), line.keys()));
-      step.add("kettle-calculator").put("columns", columns).put("formats", formats);
+      List<String> unsure =
+          all.open() == null ? List.of() : lines.stream().map(line -> line.field().name()).toList();
+      step.add("kettle-calculator")
+          .put("columns", columns)
+          .some("new", unsure)
+          .put("formats", formats);
       step.layout(all);
     }
     step.drop(removed);

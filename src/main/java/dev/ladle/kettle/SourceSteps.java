@@ -116,7 +116,7 @@ final class SourceSteps {
     List<@Nullable String> values = new ArrayList<>();
     Keys rows = step.hasInput() || fields.isEmpty() ? null : step.asSource().add("rows");
     for (Xml each : fields) {
-      KnownField field = field(each).blanked().named(step.layout().free(each.text("name")));
+      KnownField field = field(each).blanked().named(step.fresh(each.text("name")));
       if (rows == null) {
         step.compute(field, step.file.string(each.text("variable")));
       } else {

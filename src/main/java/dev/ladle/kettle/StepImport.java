@@ -3,10 +3,12 @@ package dev.ladle.kettle;
 import dev.ladle.kettle.value.KettleType;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -38,6 +40,9 @@ final class StepImport {
   private Layout layout = Layout.EMPTY;
   private Layout rejected = Layout.EMPTY;
   private Keys computed = new Keys();
+  private Keys computing = new Keys();
+  private final List<String> mustBeNew = new ArrayList<>();
+  private final Set<String> fresh = new HashSet<>();
   private Map<String, String> renamed = Map.of();
   private boolean routed;
   private @Nullable String last;
@@ -191,15 +196,28 @@ final class StepImport {
   /** Sets a field in place, or adds it, by an SQL expression. */
   void compute(KnownField field, String sql) {
     if (computed.isEmpty() || computed.has(field.name())) {
-      Keys step = add("compute");
-      step.put("columns", computed.put(field.name(), sql));
+      computing = add("compute");
+      computing.put("columns", computed.put(field.name(), sql));
+      mustBeNew.clear();
+    }
+    // Only a run can tell whether a query has a column of this name.
+    if (fresh.remove(field.name()) && layout.open() != null) {
+      mustBeNew.add(field.name());
+      computing.some("new", List.copyOf(mustBeNew));
     }
     computed.put(field.name(), sql);
     layout = layout.with(field);
   }
 
+  /** The name for a field that {@link #compute} is about to add, and that may replace none. */
+  String fresh(String wanted) {
+    String free = layout().free(wanted);
+    fresh.add(free);
+    return free;
+  }
+
   void computeNew(KnownField field, String sql) {
-    compute(field.named(layout().free(field.name())), sql);
+    compute(field.named(fresh(field.name())), sql);
   }
 
   void drop(List<String> fields) {

@@ -52,7 +52,7 @@ final class TextSteps {
       KnownField result =
           into.isEmpty()
               ? source.typed(KettleType.STRING)
-              : KnownField.of(step.layout().free(into), KettleType.STRING);
+              : KnownField.of(step.fresh(into), KettleType.STRING);
       if (keys == null) {
         each.harmless("is_unicode");
         step.compute(
@@ -100,7 +100,7 @@ final class TextSteps {
       KnownField result =
           into.isEmpty()
               ? source.typed(KettleType.STRING)
-              : KnownField.of(step.layout().free(into), KettleType.STRING);
+              : KnownField.of(step.fresh(into), KettleType.STRING);
       String sql = Expressions.text(source);
       sql =
           switch (each.text("trim_type")) {
@@ -188,7 +188,7 @@ final class TextSteps {
       }
       String into = each.text("out_stream_name");
       step.compute(
-          into.isEmpty() ? source : KnownField.of(step.layout().free(into), KettleType.STRING),
+          into.isEmpty() ? source : KnownField.of(step.fresh(into), KettleType.STRING),
           "substr(" + Expressions.text(source) + ", " + (from + 1) + ", " + (to - from) + ")");
     }
   }

@@ -56,6 +56,17 @@ class TableStepsTest extends KettleCase {
   }
 
   @Test
+  void aNewFieldNeverTakesThePlaceOfAQuerysColumn() {
+    String constant = step("add", "Constant", "fields(field(name=NAME type=String nullif=x))");
+
+    assertThat(
+            pan(connection, chain(on("in", "TableInput", "sql=`select * from people`"), constant))
+                .exiting(1)
+                .toString())
+        .contains("is to be a new column");
+  }
+
+  @Test
   void aQuerysVariablesArePastedOnlyIfAskedAndItsEmptyTextIsNull() {
     assertThat(
             rows(

@@ -9,6 +9,7 @@ import dev.ladle.kettle.value.KettleType;
 import dev.ladle.pipeline.Plan;
 import dev.ladle.pipeline.Step;
 import dev.ladle.pipeline.StepContext;
+import dev.ladle.pipeline.step.Compute;
 import dev.ladle.yaml.Checked;
 import dev.ladle.yaml.Kind;
 import dev.ladle.yaml.Option;
@@ -31,6 +32,7 @@ import org.jspecify.annotations.Nullable;
 public record KettleCalculator(
     @Option(value = "Each column's calculation. It sees those above it.", required = true)
         Map<String, Formula> columns,
+    @Option(value = Compute.NEW_HELP, key = "new", role = Option.Role.NAME) List<String> fresh,
     @Option(FieldFormat.FORMATS_HELP) Map<String, FieldFormat> formats)
     implements Step.RowByRow {
   /** One calculation. */
@@ -52,6 +54,7 @@ public record KettleCalculator(
   @Override
   public Plan plan(StepContext context) {
     Columns all = context.input();
+    Compute.checkNew(fresh, all);
     List<KettleRows.Filler> steps = new ArrayList<>();
     for (Map.Entry<String, Formula> each : columns.entrySet()) {
       Formula formula = each.getValue();

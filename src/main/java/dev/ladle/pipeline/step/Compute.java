@@ -1,5 +1,6 @@
 package dev.ladle.pipeline.step;
 
+import dev.ladle.core.Failure;
 import dev.ladle.data.Column;
 import dev.ladle.data.ColumnType;
 import dev.ladle.data.Columns;
@@ -27,8 +28,23 @@ public record Compute(
             value = "Each column's name and SQL expression.",
             role = Option.Role.EXPRESSION,
             required = true)
-        Map<String, Template> columns)
+        Map<String, Template> columns,
+    @Option(value = NEW_HELP, key = "new", role = Option.Role.NAME) List<String> fresh)
     implements Step {
+  public static final String NEW_HELP =
+      "Those of them that must be new: the step fails rather than replace one.";
+
+  /** Fails if the input has a column of one of these names. */
+  public static void checkNew(List<String> names, Columns input) {
+    for (String name : names) {
+      if (input.has(name)) {
+        throw new Failure(
+            "'%s' is to be a new column, and the input has one of that name; rename one of them"
+                .formatted(name));
+      }
+    }
+  }
+
   @Override
   public boolean needsOrder(boolean ownOrderMatters) {
     return ownOrderMatters || columns.values().stream().anyMatch(Calculation::seesOtherRows);
@@ -36,6 +52,7 @@ public record Compute(
 
   @Override
   public Plan plan(StepContext context) {
+    checkNew(fresh, context.input());
     Map<String, String> texts = new LinkedHashMap<>();
     columns.forEach(
         (name, expression) ->
