@@ -44,7 +44,8 @@ final class Appends {
       String target = Objects.toString(node.text(node.get("table") == null ? "path" : "table"), "");
       if (step.step().effect() != Step.Effect.WRITES) {
         continue;
-      } else if (step.step().replaces().isPresent()) {
+      }
+      if (step.step().replaces().isPresent()) {
         replaced.add(target);
       } else if (!Shapes.of(step.step().getClass()).keys().contains("mode")) {
         mayClear |= node.get("connection") != null;
