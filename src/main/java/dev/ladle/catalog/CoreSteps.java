@@ -34,6 +34,7 @@ import dev.ladle.pipeline.step.Sort;
 import dev.ladle.pipeline.step.Split;
 import dev.ladle.pipeline.step.SqlStep;
 import dev.ladle.pipeline.step.Switch;
+import dev.ladle.pipeline.step.Unnest;
 import dev.ladle.pipeline.step.Unpivot;
 import dev.ladle.pipeline.step.Validate;
 import dev.ladle.pipeline.step.VariablesOutput;
@@ -66,6 +67,7 @@ final class CoreSteps {
           Pivot.class,
           Unpivot.class,
           Split.class,
+          Unnest.class,
           Sequence.class,
           Limit.class,
           Script.class,

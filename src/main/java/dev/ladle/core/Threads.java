@@ -14,7 +14,16 @@ public final class Threads {
     TIMER.setRemoveOnCancelPolicy(true);
   }
 
+  private static final ExecutorService CORES =
+      Executors.newFixedThreadPool(
+          Math.max(1, Runtime.getRuntime().availableProcessors() - 1), Threads::daemon);
+
   private Threads() {}
+
+  /** A thread for each core but the caller's, for work that does not wait. */
+  static ExecutorService cores() {
+    return CORES;
+  }
 
   public static ExecutorService pool() {
     return POOL;

@@ -130,6 +130,10 @@ public record ColumnType(Family family, int precision, int scale) {
     return family == Family.INTEGER || family == Family.DECIMAL || family == Family.DOUBLE;
   }
 
+  public boolean hasDate() {
+    return family == Family.DATE || family == Family.TIMESTAMP || family == Family.TIMESTAMPTZ;
+  }
+
   /** The narrowest type that holds every value of both unchanged; text if there is no other. */
   public ColumnType union(ColumnType other) {
     if (isBlank() || other.isBlank() || equals(other)) {

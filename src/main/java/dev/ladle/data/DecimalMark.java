@@ -23,6 +23,10 @@ public enum DecimalMark {
     return Pattern.compile("([+-]?)(" + whole + ")(?:" + mark + "(\\d*))?([eE][+-]?\\d{1,3})?");
   }
 
+  public DecimalMark other() {
+    return this == POINT ? COMMA : POINT;
+  }
+
   /** The number that the text spells with this mark, or null. */
   @Nullable BigDecimal read(String text) {
     Matcher parts = (this == POINT ? WITH_POINT : WITH_COMMA).matcher(text);

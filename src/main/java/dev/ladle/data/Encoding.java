@@ -61,14 +61,20 @@ public record Encoding(String label, Charset charset) {
     return new InputStreamReader(bytes, decoding.newDecoder());
   }
 
-  /** What to say when {@link #reader} meets bytes outside the encoding. */
+  /** As {@link #reader}, and text in UTF-8 throws too if another encoding would misread it. */
+  public Reader exclusiveReader(InputStream bytes) {
+    return reader(
+        charset.name().contains("UTF")
+            ? bytes
+            : new Utf8.Refusal(
+                bytes, charset.canEncode() && charset.newEncoder().maxBytesPerChar() > 1));
+  }
+
+  /** What to say when a reader meets bytes outside the encoding. */
   public Failure mismatch(String file) {
     return new Failure(
-        file
-            + " is not "
-            + label
-            + " text; set the option encoding to the one that it was saved in, such as Shift_JIS,"
-            + " GBK, UTF-16 or windows-1252");
+        "%s is not %s text; set the option encoding to the one that it was saved in, such as %s, GBK, UTF-16 or windows-1252"
+            .formatted(file, label, isUtf8() ? "Shift_JIS" : "UTF-8"));
   }
 
   @Override

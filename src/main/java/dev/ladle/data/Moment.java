@@ -14,7 +14,8 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** What a text says of a date, a time of day and an offset, in the spellings that people use. */
-record Moment(@Nullable LocalDate date, @Nullable LocalTime time, @Nullable ZoneOffset offset) {
+public record Moment(
+    @Nullable LocalDate date, @Nullable LocalTime time, @Nullable ZoneOffset offset) {
   private static final String TIME =
       "(?<h>\\d{1,2}):(?<min>\\d{2})(?::(?<s>\\d{2})(?:[.,](?<f>\\d{1,9}))?)? ?(?<half>[AP]M)?"
           + " ?(?<zone>Z|UTC|[+-]\\d{2}(?::?\\d{2})?)?";
@@ -38,7 +39,7 @@ record Moment(@Nullable LocalDate date, @Nullable LocalTime time, @Nullable Zone
   }
 
   /** Null if the text is no date or time, or one that does not exist. */
-  static @Nullable Moment read(String written, @Nullable DayOrder order) {
+  public static @Nullable Moment read(String written, @Nullable DayOrder order) {
     try {
       if (isIsoDate(written)) {
         return new Moment(
@@ -82,13 +83,18 @@ record Moment(@Nullable LocalDate date, @Nullable LocalTime time, @Nullable Zone
   }
 
   /** Whether the text starts with a year, month and day that cannot be a version number. */
-  static boolean isYearFirst(String text) {
+  public static boolean isYearFirst(String text) {
     return isIsoDate(text) || (YEAR_FIRST.matcher(text).matches() && text.charAt(4) != '.');
   }
 
+  /** Whether it starts with a day and a month, in either order. */
+  public static boolean isYearLast(String text) {
+    return YEAR_LAST.matcher(Normalizer.normalize(text, Normalizer.Form.NFKC).strip()).matches();
+  }
+
   /** The only order in which this text is a date, or null if it proves none. */
-  static @Nullable DayOrder provenOrder(String text) {
-    if (isIsoDate(text) || !YEAR_LAST.matcher(text).matches()) {
+  public static @Nullable DayOrder provenOrder(String text) {
+    if (!isYearLast(text)) {
       return null;
     }
     boolean dayFirst = read(text, DayOrder.DAY_FIRST) != null;

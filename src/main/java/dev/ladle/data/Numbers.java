@@ -6,14 +6,40 @@ import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** Numbers as people write them. */
-final class Numbers {
+public final class Numbers {
+  /** A text as a number with each decimal mark; null where it is none. */
+  public record Readings(@Nullable BigDecimal withPoint, @Nullable BigDecimal withComma) {
+    public boolean isAmbiguous() {
+      return withPoint != null && withComma != null && withPoint.compareTo(withComma) != 0;
+    }
+
+    /** The only mark with which it is a number, if there is just one. */
+    public @Nullable DecimalMark proven() {
+      return (withPoint == null) == (withComma == null)
+          ? null
+          : withPoint == null ? DecimalMark.COMMA : DecimalMark.POINT;
+    }
+  }
+
   private Numbers() {}
+
+  public static Readings readings(String text) {
+    String tidy = tidy(text);
+    return new Readings(DecimalMark.POINT.read(tidy), DecimalMark.COMMA.read(tidy));
+  }
+
+  /** The refusal of a number whose one mark could be either kind. */
+  public static BadValue ambiguous(String text, DecimalMark held) {
+    return new BadValue(
+        "the %s in %s could group thousands or begin a fraction; give the column decimal-mark: point or decimal-mark: comma"
+            .formatted(held.name().toLowerCase(Locale.ROOT), BadValue.shown(text)));
+  }
 
   /**
    * The digits after the point if the text is just digits, with at most a minus and a point between
    * two of them, and no zero in front; else -1.
    */
-  static int plainScale(String text) {
+  public static int plainScale(String text) {
     int length = text.length();
     int start = length > 0 && text.charAt(0) == '-' ? 1 : 0;
     int point = -1;
@@ -35,7 +61,7 @@ final class Numbers {
   /**
    * Full-width digits and odd spaces as plain ones, and any way to write a minus as a leading "-".
    */
-  static String tidy(String text) {
+  public static String tidy(String text) {
     String tidy = Normalizer.normalize(text, Normalizer.Form.NFKC).strip().replace('−', '-');
     if (tidy.length() > 2 && tidy.startsWith("(") && tidy.endsWith(")")) {
       return "-" + tidy.substring(1, tidy.length() - 1);
@@ -50,17 +76,19 @@ final class Numbers {
     if (mark != DecimalMark.COMMA && plainScale(text) >= 0) {
       return new BigDecimal(text);
     }
-    String tidy = tidy(text);
-    BigDecimal withPoint = mark == DecimalMark.COMMA ? null : DecimalMark.POINT.read(tidy);
-    BigDecimal withComma = mark == DecimalMark.POINT ? null : DecimalMark.COMMA.read(tidy);
-    if (withPoint != null && withComma != null && tidy.contains(",")) {
-      throw new BadValue(
-          "the comma in %s could group thousands or begin a fraction; give the column decimal-mark: point or decimal-mark: comma"
-              .formatted(BadValue.shown(text)));
+    Readings readings = readings(text);
+    if (mark == null && readings.isAmbiguous() && tidy(text).contains(",")) {
+      throw ambiguous(text, DecimalMark.COMMA);
     }
-    BigDecimal number = withPoint == null ? withComma : withPoint;
+    BigDecimal number =
+        (mark == null ? readings.proven() : mark) == DecimalMark.COMMA
+            ? readings.withComma()
+            : readings.withPoint();
     if (number == null) {
-      String with = mark == null ? "" : " with a decimal " + mark.name().toLowerCase(Locale.ROOT);
+      String with =
+          mark == null || readings.proven() == null
+              ? ""
+              : " with a decimal " + mark.name().toLowerCase(Locale.ROOT);
       throw new BadValue(BadValue.shown(text) + " is not a number" + with);
     }
     return number;

@@ -26,6 +26,13 @@ public final class TextBytes {
     bytes = new byte[capacity];
   }
 
+  public static TextBytes of(byte[] bytes) {
+    TextBytes text = new TextBytes(0);
+    text.bytes = bytes;
+    text.size = bytes.length;
+    return text;
+  }
+
   public void add(byte b) {
     reserve(1);
     bytes[size++] = b;

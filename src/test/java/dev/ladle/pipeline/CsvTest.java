@@ -3,16 +3,14 @@ package dev.ladle.pipeline;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.ladle.pipeline.format.Cells;
+import dev.ladle.pipeline.scan.Cells;
 import dev.ladle.testing.Pipelines;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
-import org.junit.jupiter.params.provider.ValueSource;
 
 class CsvTest extends PipelineCase {
   private static final String CLEAN =
@@ -178,43 +176,5 @@ class CsvTest extends PipelineCase {
                 .read("out.csv")
                 .equals("n,t,file\n" + "1,xxxxxxxx,a.csv\n".repeat(300_000) + "2,y,b.csv\n"))
         .isTrue();
-  }
-
-  /**
-   * A large file goes to DuckDB's reader unless a log step keeps it in Java; an odd last line must
-   * not tell them apart.
-   */
-  @ParameterizedTest
-  @ValueSource(
-      strings = {
-        "",
-        "\n",
-        "7,1,2024-02-29,\"\",",
-        "#7,1.5,2024-01-01,#x,",
-        "007,1.125,2024-02-30,a,5",
-        "1,1,2024-01-01,a,,",
-        "1,2",
-        ",,,,",
-        "1,1,2024-01-01, \"a\",",
-        "1e2,-0.50,2024-01-01,\"a\r\nb\",\r"
-      })
-  void bothReadersGiveTheSameResult(String lastLine) throws IOException {
-    pipelines.write(
-        "in.csv",
-        "id,price,day,note,spare\n"
-            + "12,0.10,2024-01-31,\"a, \"\"b\"\" 東京\",\n".repeat(30_000)
-            + lastLine);
-    String steps =
-        "- {id: read, type: csv-input, path: in.csv}\n- {id: out, type: csv-output, path: %s}\n";
-    Outcome fast = pipelines.run(steps.formatted("fast.csv")).outcome();
-    Outcome careful =
-        pipelines
-            .run(steps.formatted("careful.csv") + "- {id: none, type: limit, count: 0}")
-            .outcome();
-    assertThat(fast.error()).isEqualTo(careful.error());
-    if (fast.error() == null) {
-      assertThat(Files.mismatch(folder.resolve("fast.csv"), folder.resolve("careful.csv")))
-          .isEqualTo(-1);
-    }
   }
 }

@@ -10,8 +10,8 @@ import dev.ladle.data.Column;
 import dev.ladle.data.Row;
 import dev.ladle.data.RowCursor;
 import dev.ladle.pipeline.Preview;
-import dev.ladle.pipeline.format.CellReader;
-import dev.ladle.pipeline.format.Cells;
+import dev.ladle.pipeline.scan.CellReader;
+import dev.ladle.pipeline.scan.Records;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -64,13 +64,23 @@ public record FirstRows(
 
   static FirstRows of(CellReader reader) throws IOException {
     List<List<@Nullable String>> rows = new ArrayList<>();
-    for (Cells row = reader.next();
-        row != null;
-        row = rows.size() < MOST_ROWS ? reader.next() : null) {
-      rows.add(shortened(Arrays.asList(row.values())));
-    }
+    CellReader.Block block = reader.next(MOST_ROWS);
+    Records records = block == null ? new Records(List.of()) : block.scan();
+    List<String> header = reader.header();
     List<Heading> columns =
-        new ArrayList<>(reader.names().stream().map(name -> new Heading(name, "")).toList());
+        new ArrayList<>(
+            (header == null ? records.names() : header)
+                .stream().map(name -> new Heading(name, "")).toList());
+    while (true) {
+      for (int record = 0; record < records.size() && rows.size() < MOST_ROWS; record++) {
+        rows.add(shortened(Arrays.asList(records.cells(record).values())));
+      }
+      // Where records name their own cells, each block has them in an order of its own.
+      if (header == null || rows.size() == MOST_ROWS || (block = reader.next(MOST_ROWS)) == null) {
+        break;
+      }
+      records = block.scan();
+    }
     // Cells beyond the header are shown, since they are why a run would call the row bad.
     int widest = rows.stream().mapToInt(List::size).max().orElse(0);
     columns.addAll(Collections.nCopies(Math.max(0, widest - columns.size()), new Heading("?", "")));

@@ -59,6 +59,32 @@ public final class Batch {
     weight = bytes;
   }
 
+  /** Batches of the same columns as one. Together they must not have too many rows for it. */
+  public static Batch joined(List<Batch> parts) {
+    Batch first = parts.get(0);
+    if (parts.size() == 1) {
+      return first;
+    }
+    long[] origins = new long[parts.stream().mapToInt(Batch::size).sum()];
+    int size = 0;
+    for (Batch part : parts) {
+      System.arraycopy(part.origins, 0, origins, size, part.size);
+      size += part.size;
+    }
+    ColumnVector[] vectors = new ColumnVector[first.columns.size()];
+    for (int column = 0; column < vectors.length; column++) {
+      int room = 0;
+      for (Batch part : parts) {
+        room += part.vector(column).bytes().length;
+      }
+      vectors[column] = new ColumnVector(first.columns.get(column).type(), size, room);
+      for (Batch part : parts) {
+        vectors[column].addAll(part.vector(column));
+      }
+    }
+    return new Batch(first.columns, vectors, origins);
+  }
+
   public Columns columns() {
     return columns;
   }

@@ -282,6 +282,12 @@ public final class ColumnVector {
     return chosen;
   }
 
+  void addAll(ColumnVector other) {
+    for (int row = 0; row < other.size; row++) {
+      add(other, row);
+    }
+  }
+
   /** Adds a value of another vector of the same type. */
   public void add(ColumnVector other, int row) {
     if (other.isNull(row)) {
@@ -294,6 +300,11 @@ public final class ColumnVector {
       }
       longs[size++] = other.longs[row];
     }
+  }
+
+  /** Roughly the bytes of one value. */
+  public int weight(int row) {
+    return offsets.length > 0 ? 4 + end(row) - start(row) : 8;
   }
 
   /** Roughly the bytes of heap that it holds. */

@@ -3,7 +3,7 @@ package dev.ladle.kettle.step;
 import dev.ladle.data.BadValue;
 import dev.ladle.data.Encoding;
 import dev.ladle.kettle.value.FieldFormat;
-import dev.ladle.pipeline.format.Cells;
+import dev.ladle.pipeline.scan.Cells;
 import dev.ladle.yaml.Kind;
 import dev.ladle.yaml.Option;
 import java.io.IOException;

@@ -4,6 +4,11 @@ import dev.ladle.core.Failure;
 import dev.ladle.core.Spelling;
 import dev.ladle.data.ColumnType.Family;
 import dev.ladle.data.Values;
+import dev.ladle.pipeline.scan.CellReader;
+import dev.ladle.pipeline.scan.Cells;
+import dev.ladle.pipeline.scan.HeadedReader;
+import dev.ladle.pipeline.scan.Header;
+import dev.ladle.pipeline.scan.Heading;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.math.MathContext;
@@ -69,6 +74,7 @@ public final class ExcelGrid implements HeadedReader.Grid {
       SourceFile file,
       @Nullable String sheet,
       boolean header,
+      @Nullable Integer headerRows,
       @Nullable Integer skip,
       boolean keepEmptyRows,
       List<String> declared)
@@ -82,7 +88,7 @@ public final class ExcelGrid implements HeadedReader.Grid {
       for (int count = 0; count < Header.SAMPLE && (cells = probe.next()) != null; count++) {
         List<@Nullable String> values = Arrays.asList(cells.values());
         margin =
-            cells.isEmpty()
+            values.stream().allMatch(value -> value == null || value.isBlank())
                 ? margin
                 : Math.min(margin, (int) values.stream().takeWhile(Objects::isNull).count());
         filled += (int) values.stream().filter(Objects::nonNull).count();
@@ -99,7 +105,9 @@ public final class ExcelGrid implements HeadedReader.Grid {
     ExcelGrid grid = new ExcelGrid(file, sheet, skipped);
     grid.firstColumn = header && margin < Integer.MAX_VALUE ? margin : 0;
     return new HeadedReader(
-        grid, new HeadedReader.Rules(header, skip == null, false, keepEmptyRows, declared));
+        file.path(),
+        grid,
+        new Heading.Rules(header, headerRows, skip == null, false, keepEmptyRows, declared));
   }
 
   /** A workbook's texts are held in memory while its rows stream. */

@@ -4,10 +4,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.ladle.core.Failure;
 import dev.ladle.data.BadValue;
-import dev.ladle.data.ColumnType;
 import dev.ladle.data.Columns;
 import dev.ladle.data.Row;
 import dev.ladle.data.Values;
+import dev.ladle.data.batch.Batch;
+import dev.ladle.data.codec.CellKind;
+import dev.ladle.pipeline.scan.CellReader;
+import dev.ladle.pipeline.scan.Records;
 import java.io.BufferedOutputStream;
 import java.io.Closeable;
 import java.io.IOException;
@@ -158,17 +161,20 @@ public final class ExcelWriter implements Closeable {
     }
     try (ExcelWriter writer = new ExcelWriter(merged, sheet, columns)) {
       for (SourceFile file : List.of(existing, new SourceFile(existing.path(), staged))) {
-        try (CellReader reader = ExcelGrid.open(file, sheet, true, 0, true, List.of())) {
-          if (!reader.names().equals(columns.names())) {
+        try (CellReader reader = ExcelGrid.open(file, sheet, true, null, 0, true, List.of())) {
+          if (!columns.names().equals(reader.header())) {
             throw new Failure(
                 existing.path()
                     + " has the columns "
-                    + reader.names()
+                    + reader.header()
                     + ", but the rows to add have "
                     + columns.names());
           }
-          for (Cells cells = reader.next(); cells != null; cells = reader.next()) {
-            writer.write(typed(cells, columns));
+          for (CellReader.Block block; (block = reader.next(Batch.MOST_ROWS)) != null; ) {
+            Records records = block.scan();
+            for (int record = 0; record < records.size(); record++) {
+              writer.write(typed(records, record, columns));
+            }
           }
         }
       }
@@ -176,12 +182,12 @@ public final class ExcelWriter implements Closeable {
   }
 
   /** Each cell as the kind of value that it was, whatever its column's type is now. */
-  private static Row typed(Cells cells, Columns columns) {
+  private static Row typed(Records records, int record, Columns columns) {
     @Nullable Object[] values = new Object[columns.size()];
-    for (int index = 0; index < Math.min(values.length, cells.values().length); index++) {
-      String text = cells.values()[index];
+    for (int index = 0; index < values.length; index++) {
+      String text = records.text(record, index);
       values[index] =
-          text == null || Objects.requireNonNull(cells.stated())[index] == ColumnType.Family.TEXT
+          text == null || records.kind(records.cell(record, index)) == CellKind.STRING
               ? text
               : value(text);
     }

@@ -5,7 +5,15 @@ import com.ibm.icu.text.CharsetMatch;
 import dev.ladle.core.Cancellation;
 import dev.ladle.core.Failure;
 import dev.ladle.core.Json;
+import dev.ladle.data.DecimalMark;
 import dev.ladle.data.Encoding;
+import dev.ladle.pipeline.format.csv.CsvFormat;
+import dev.ladle.pipeline.format.json.JsonReader;
+import dev.ladle.pipeline.format.json.Pointers;
+import dev.ladle.pipeline.scan.CellReader;
+import dev.ladle.pipeline.scan.CellTable;
+import dev.ladle.pipeline.scan.ColumnMatch;
+import dev.ladle.pipeline.scan.ColumnSpec;
 import dev.ladle.yaml.Option;
 import java.io.IOException;
 import java.io.InputStream;
@@ -13,10 +21,8 @@ import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
-import java.time.ZoneOffset;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
@@ -37,18 +43,21 @@ public record Guess(String type, Map<String, String> options, Map<String, Column
       @Option("") @Nullable String sheet,
       @Option("") @Nullable String rows,
       @Option(value = "", byDefault = "true") boolean header,
+      @Option("") @Nullable Integer headerRows,
       @Option("") @Nullable Integer skip,
+      @Option("") @Nullable Integer footer,
+      @Option("") List<String> nulls,
       @Option("") CsvFormat.Quote quote,
       @Option("") List<String> columns) {
     public static final Given NOTHING =
-        new Given(null, null, true, null, CsvFormat.Quote.DOUBLE, List.of());
+        new Given(null, null, true, null, null, null, List.of(), CsvFormat.Quote.DOUBLE, List.of());
 
     private CellReader sheetOf(SourceFile file) throws IOException {
-      return ExcelGrid.open(file, sheet, header, skip, false, names());
+      return ExcelGrid.open(file, sheet, header, headerRows, skip, false, names());
     }
 
     private CsvFormat csv(Encoding encoding) {
-      return new CsvFormat(null, quote, encoding, header, skip, false, names());
+      return new CsvFormat(null, quote, encoding, header, headerRows, skip, false, names());
     }
 
     /** Beside a header, declared names would have to be there, and Guess is how to mend them. */
@@ -61,66 +70,48 @@ public record Guess(String type, Map<String, String> options, Map<String, Column
   public static Guess of(
       List<SourceFile> files, Function<SourceFile, Given> given, Cancellation cancellation) {
     SourceFile first = files.get(0);
-    String ending =
-        first.name().toLowerCase(Locale.ROOT).replaceFirst("\\.gz$", "").replaceFirst(".*\\.", "");
+    String ending = first.ending();
     if (ending.equals("parquet")) {
       return new Guess("parquet-input", Map.of(), Map.of());
-    } else if (ending.equals("xml")) {
-      return surveyed(
-          "xml-input",
-          Map.of(),
-          files,
-          file -> new XmlReader(file, given.apply(file).rows()),
-          Encoding.DEFAULT,
-          cancellation);
-    } else if (ending.matches("xls[xm]?")) {
-      return surveyed(
-          "excel-input",
-          Map.of(),
-          files,
-          file -> given.apply(file).sheetOf(file),
-          Encoding.DEFAULT,
-          cancellation);
     }
-    Encoding encoding = encoding(files);
+    boolean binary = ending.matches("xml|xls[xm]?");
+    Encoding encoding = binary ? Encoding.DEFAULT : encoding(files);
     Map<String, String> options =
         new LinkedHashMap<>(encoding.isUtf8() ? Map.of() : Map.of("encoding", encoding.label()));
-    if (ending.matches("(nd)?jsonl?")) {
-      return surveyed(
-          "json-input",
-          options,
-          files,
-          file -> new JsonReader(file, encoding, JsonReader.pointer(given.apply(file).rows())),
-          encoding,
-          cancellation);
+    CellTable.Fractions fractions = CellTable.Fractions.POINT;
+    String type;
+    CellReader.Opener opener;
+    if (ending.equals("xml")) {
+      type = "xml-input";
+      opener = file -> new XmlReader(file, given.apply(file).rows());
+    } else if (binary) {
+      type = "excel-input";
+      opener = file -> given.apply(file).sheetOf(file);
+    } else if (ending.matches("(nd)?jsonl?")) {
+      type = "json-input";
+      opener =
+          file ->
+              new JsonReader(
+                  file, encoding, JsonReader.pointer(given.apply(file).rows()), Pointers.NONE);
+    } else {
+      type = "csv-input";
+      opener = file -> given.apply(file).csv(encoding).open(file);
+      CsvFormat format = given.apply(first).csv(encoding);
+      options.put("delimiter", format.delimiterOf(first).toString());
+      fractions = format.fractionsOf(first);
     }
-    options.put("delimiter", given.apply(first).csv(encoding).delimiterOf(first).toString());
-    return surveyed(
-        "csv-input",
-        options,
-        files,
-        file -> given.apply(file).csv(encoding).open(file),
-        encoding,
-        cancellation);
-  }
-
-  private static Guess surveyed(
-      String type,
-      Map<String, String> options,
-      List<SourceFile> files,
-      CellReader.Opener opener,
-      Encoding encoding,
-      Cancellation cancellation) {
-    boolean commaFractions = !options.getOrDefault("delimiter", ",").equals(",");
-    CellTable table =
-        new CellTable(
-            files,
-            opener,
-            new CellTable.Options(Map.of(), null, encoding, commaFractions),
-            ZoneOffset.UTC,
-            cancellation);
-    table.survey(Long.MAX_VALUE);
-    return new Guess(type, options, table.specs());
+    Given said = given.apply(first);
+    CellTable.Options reading =
+        new CellTable.Options(
+            Map.of(), List.of(), encoding, fractions, said.nulls(), said.footer());
+    Map<String, ColumnSpec> columns = new CellTable(files, opener, reading, cancellation).specs();
+    // A point needs no saying.
+    columns.replaceAll(
+        (name, spec) ->
+            spec.decimalMark() == DecimalMark.COMMA
+                ? spec
+                : new ColumnSpec(spec.type(), null, null, null, false));
+    return new Guess(type, options, columns);
   }
 
   /** The first encoding that reads the start of every file: UTF-8, or else the likeliest. */
@@ -162,7 +153,9 @@ public record Guess(String type, Map<String, String> options, Map<String, Column
 
   /** Of the declared names, the one that a run would take a column of this guess for. */
   public Optional<String> declaredAs(String column, List<String> declared) {
-    return Header.knownAs(column, List.copyOf(columns.keySet()), declared);
+    List<String> names = List.copyOf(columns.keySet());
+    int place = ColumnMatch.among(names, declared)[names.indexOf(column)];
+    return place < 0 ? Optional.empty() : Optional.of(declared.get(place));
   }
 
   /** The step, to paste under {@code steps}. */

@@ -1,15 +1,16 @@
 package dev.ladle.pipeline.format;
 
 import dev.ladle.core.Failure;
+import dev.ladle.core.InOrder;
 import dev.ladle.data.BadValue;
 import dev.ladle.data.Columns;
 import dev.ladle.data.Encoding;
 import dev.ladle.data.Row;
 import dev.ladle.data.TextBytes;
+import dev.ladle.data.batch.Batch;
 import dev.ladle.pipeline.Flow;
 import dev.ladle.pipeline.Plan;
 import dev.ladle.pipeline.commit.FileWriting;
-import java.io.BufferedOutputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -17,23 +18,25 @@ import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.TreeMap;
 
-/** Writes a file of a line for each row, compressed if its name ends in .gz. */
+/** Writes a file of a line for each row, packed if its name says so. */
 public record LineOutput(String path, Encoding encoding, String header, String newline) {
-  private static final int BUFFER = 1 << 16;
 
-  /** Adds a row's line, with its end. */
+  /** Adds a line for each row, with its end, on any thread. */
   public interface Lines {
-    void write(Row row, TextBytes out) throws IOException;
+    void write(Batch rows, TextBytes out) throws IOException;
   }
 
   /** How lines are added to a file that is already there. */
   public FileWriting appending(FileWriting.Inspector inspector) throws IOException {
     return new FileWriting.Lines(
         headerBytes().length,
-        SourceFile.isGzip(path) ? new byte[0] : newline.getBytes(charset()),
+        SourceFile.isPacked(path) ? new byte[0] : newline.getBytes(charset()),
         inspector);
   }
 
@@ -44,7 +47,7 @@ public record LineOutput(String path, Encoding encoding, String header, String n
         : encoding.charset();
   }
 
-  /** In gzip the header is a member of its own, so that an append can leave it out. */
+  /** The header is packed by itself, so that an append can leave it out. */
   private byte[] headerBytes() throws IOException {
     String text =
         encoding.charset().equals(charset()) || header.startsWith("\uFEFF")
@@ -53,76 +56,96 @@ public record LineOutput(String path, Encoding encoding, String header, String n
     if (!charset().newEncoder().canEncode(text)) {
       throw new Failure("the header has a character that " + encoding + " lacks");
     }
+    TextBytes bytes = packed(TextBytes.of(text.getBytes(charset())));
+    return Arrays.copyOf(bytes.array(), bytes.size());
+  }
+
+  private TextBytes packed(TextBytes text) throws IOException {
+    if (!SourceFile.isPacked(path)) {
+      return text;
+    }
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     try (OutputStream out = SourceFile.packing(path, bytes)) {
-      out.write(text.getBytes(charset()));
+      text.writeTo(out);
     }
-    return bytes.toByteArray();
+    return TextBytes.of(bytes.toByteArray());
   }
 
   public Plan plan(Columns columns, Path staged, Lines lines) {
-    return new Plan.Java(columns, columns, flow -> write(columns, staged, lines, flow));
+    return new Plan.Java(columns, columns, flow -> write(staged, lines, flow));
   }
 
-  private void write(Columns columns, Path staged, Lines lines, Flow flow) {
-    try (OutputStream file = Files.newOutputStream(staged)) {
+  /** A batch's lines as they go into the file, less those that cannot, with the reason for each. */
+  private record Encoded(Batch rows, TextBytes bytes, Map<Integer, String> refused) {}
+
+  private void write(Path staged, Lines lines, Flow flow) {
+    try (OutputStream file = Files.newOutputStream(staged);
+        InOrder<Encoded> order = new InOrder<>(encoded -> send(encoded, file, flow))) {
       file.write(headerBytes());
-      try (OutputStream out = new BufferedOutputStream(SourceFile.packing(path, file), BUFFER)) {
-        if (encoding.isUtf8()) {
-          writeUtf8(lines, flow, out);
-        } else {
-          writeEncoded(columns, lines, flow, out);
+      for (Batch batch; (batch = flow.nextBatch()) != null; ) {
+        Batch rows = batch;
+        order.add(() -> encode(rows, lines));
+        if (!flow.isReady()) {
+          order.drain();
         }
       }
+      order.drain();
     } catch (IOException failed) {
       throw Failure.of("cannot write " + path, failed);
     }
   }
 
-  private static void writeUtf8(Lines lines, Flow flow, OutputStream out) throws IOException {
-    TextBytes pending = new TextBytes(1024);
-    for (Row row = flow.next(); row != null; row = flow.next()) {
-      lines.write(row, pending);
-      flow.emit(row);
-      if (pending.size() >= BUFFER) {
-        pending.writeTo(out);
-        pending.clear();
-      }
+  private void send(Encoded encoded, OutputStream file, Flow flow) {
+    try {
+      encoded.bytes().writeTo(file);
+    } catch (IOException failed) {
+      throw Failure.of("cannot write " + path, failed);
     }
-    pending.writeTo(out);
+    Map<Integer, String> refused = encoded.refused();
+    flow.emit(
+        refused.isEmpty()
+            ? encoded.rows()
+            : encoded.rows().filter(row -> !refused.containsKey(row)));
+    refused.forEach((row, reason) -> flow.reject(encoded.rows().row(row), reason));
   }
 
-  private void writeEncoded(Columns columns, Lines lines, Flow flow, OutputStream out)
-      throws IOException {
-    Charset charset = charset();
-    TextBytes pending = new TextBytes(1024);
-    for (Row row = flow.next(); row != null; row = flow.next()) {
-      pending.clear();
-      lines.write(row, pending);
-      String line = pending.toString();
-      byte[] bytes = line.getBytes(charset);
-      // Some encoders swap in a look-alike without complaint, so the bytes are read back.
-      boolean same = new String(bytes, charset).equals(line);
-      // Half of a surrogate pair has become a "?" by now.
-      Optional<String> lack =
-          same && !line.contains("?") ? Optional.empty() : lacking(columns, row, charset);
-      if (same && lack.isEmpty()) {
-        out.write(bytes);
-        flow.emit(row);
-      } else {
-        flow.reject(row, lack.orElse("the delimiter has a character that " + encoding + " lacks"));
-      }
+  private Encoded encode(Batch rows, Lines lines) throws IOException {
+    TextBytes text = new TextBytes((int) rows.weight());
+    lines.write(rows, text);
+    Map<Integer, String> refused = new TreeMap<>();
+    if (encoding.isUtf8()) {
+      return new Encoded(rows, packed(text), refused);
     }
+    String all = text.toString();
+    byte[] bytes = all.getBytes(charset());
+    // Some encoders swap in a look-alike without complaint, so the bytes are read back.
+    if (!new String(bytes, charset()).equals(all)) {
+      text.clear();
+      for (int row = 0; row < rows.size(); row++) {
+        int start = text.size();
+        lines.write(rows.select(new int[] {row}, 1), text);
+        if (!holds(new String(text.array(), start, text.size() - start, StandardCharsets.UTF_8))) {
+          text.truncate(start);
+          refused.put(
+              row,
+              lacking(rows.columns(), rows.row(row))
+                  .orElse("the delimiter has a character that " + encoding + " lacks"));
+        }
+      }
+      bytes = text.toString().getBytes(charset());
+    }
+    return new Encoded(rows, packed(TextBytes.of(bytes)), refused);
   }
 
-  private Optional<String> lacking(Columns columns, Row row, Charset charset) {
+  private boolean holds(String text) {
+    return new String(text.getBytes(charset()), charset()).equals(text);
+  }
+
+  private Optional<String> lacking(Columns columns, Row row) {
     for (int index = 0; index < row.size(); index++) {
       String text = Objects.requireNonNullElse(row.text(index), "");
       Optional<String> lacked =
-          text.codePoints()
-              .mapToObj(Character::toString)
-              .filter(each -> !new String(each.getBytes(charset), charset).equals(each))
-              .findFirst();
+          text.codePoints().mapToObj(Character::toString).filter(each -> !holds(each)).findFirst();
       if (lacked.isPresent()) {
         return Optional.of(
             "column '%s': %s has '%s', which %s lacks"

@@ -156,10 +156,6 @@ public record SourceFile(String path, Path local) {
     return Compression.of(path).isPresent();
   }
 
-  public static boolean isGzip(String path) {
-    return isPacked(path);
-  }
-
   /** What its name says that it holds, in lower case: "csv" for A.CSV.gz. */
   public String ending() {
     return Compression.innerEnding(path);
@@ -184,7 +180,7 @@ public record SourceFile(String path, Path local) {
 
   /** Its text, after any byte order mark. */
   public BufferedReader text(Encoding encoding) throws IOException {
-    BufferedReader text = new BufferedReader(encoding.reader(bytes()), 1 << 16);
+    BufferedReader text = new BufferedReader(encoding.exclusiveReader(bytes()), 1 << 16);
     try {
       text.mark(1);
       if (text.read() != '\uFEFF') {

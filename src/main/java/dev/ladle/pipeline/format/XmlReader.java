@@ -4,6 +4,8 @@ import dev.ladle.core.Failure;
 import dev.ladle.core.Json;
 import dev.ladle.core.Spelling;
 import dev.ladle.data.Encoding;
+import dev.ladle.pipeline.scan.CellReader;
+import dev.ladle.pipeline.scan.Cells;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.Reader;
@@ -27,7 +29,7 @@ import org.jspecify.annotations.Nullable;
  * Streams the row elements of an XML file. Attributes and child elements are columns, deeper ones
  * named parent_child, and a child that repeats gives a JSON array. No entity or DTD is ever read.
  */
-public final class XmlReader implements CellReader {
+public final class XmlReader implements CellReader.OneByOne {
   private static final int MOST_DEPTH = 100;
 
   private final String file;
@@ -73,8 +75,8 @@ public final class XmlReader implements CellReader {
   }
 
   @Override
-  public boolean hasHeader() {
-    return false;
+  public @Nullable List<String> header() {
+    return null;
   }
 
   @Override

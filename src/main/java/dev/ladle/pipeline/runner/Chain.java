@@ -21,7 +21,6 @@ import dev.ladle.pipeline.sql.SqlFailure;
 import dev.ladle.pipeline.sql.SqlInstance;
 import dev.ladle.pipeline.sql.SqlSession;
 import dev.ladle.pipeline.sql.Wire;
-import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
@@ -63,12 +62,9 @@ final class Chain {
     this.hooks = engine.callbacks().new Hooks();
   }
 
-  void run() throws IOException {
+  void run() {
     try (hooks) {
       execute(statement());
-      if (tail.plan() instanceof Plan.Copy copy) {
-        copy.finish().run();
-      }
     } catch (BadRowMet met) {
       met.report.run();
     } finally {

@@ -5,11 +5,12 @@ import dev.ladle.data.Encoding;
 import dev.ladle.pipeline.Plan;
 import dev.ladle.pipeline.Step;
 import dev.ladle.pipeline.StepContext;
-import dev.ladle.pipeline.format.CellTable;
-import dev.ladle.pipeline.format.ColumnSpec;
-import dev.ladle.pipeline.format.CsvFormat;
-import dev.ladle.pipeline.format.Delimiter;
 import dev.ladle.pipeline.format.SourceFile;
+import dev.ladle.pipeline.format.csv.CsvFormat;
+import dev.ladle.pipeline.format.csv.Delimiter;
+import dev.ladle.pipeline.scan.CellTable;
+import dev.ladle.pipeline.scan.ColumnSpec;
+import dev.ladle.pipeline.scan.Heading;
 import dev.ladle.yaml.Kind;
 import dev.ladle.yaml.Option;
 import dev.ladle.yaml.Option.Role;
@@ -37,8 +38,11 @@ public record CsvInput(
                     + " and so on.",
             byDefault = "true")
         boolean header,
+    @Option(Heading.Rules.ROWS_HELP) @Nullable Integer headerRows,
     @Option("Lines to pass over first. If left out, a title above the header is found by itself.")
         @Nullable Integer skip,
+    @Option(CellTable.FOOTER_HELP) @Nullable Integer footer,
+    @Option(CellTable.NULLS_HELP) List<String> nulls,
     @Option("What encloses a cell.") CsvFormat.Quote quote,
     @Option("Reads a line with nothing in any cell as a row of NULLs.") boolean keepEmptyRows,
     @Option(SourceFile.FILE_COLUMN_HELP) @Nullable String fileColumn,
@@ -55,13 +59,25 @@ public record CsvInput(
   public Plan plan(StepContext context) throws IOException {
     CsvFormat format =
         new CsvFormat(
-            delimiter, quote, encoding, header, skip, keepEmptyRows, List.copyOf(columns.keySet()));
+            delimiter,
+            quote,
+            encoding,
+            header,
+            headerRows,
+            skip,
+            keepEmptyRows,
+            List.copyOf(columns.keySet()));
     List<SourceFile> files = SourceFile.matching(context, connection, path);
-    boolean commaFractions = !format.delimiterOf(files.get(0)).equals(Delimiter.COMMA);
     return CellTable.plan(
         context,
         files,
         format,
-        new CellTable.Options(columns, fileColumn, encoding, commaFractions));
+        new CellTable.Options(
+            columns,
+            CellTable.Label.file(fileColumn),
+            encoding,
+            format.fractionsOf(files.get(0)),
+            nulls,
+            footer));
   }
 }

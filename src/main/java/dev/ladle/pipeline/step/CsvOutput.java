@@ -9,10 +9,10 @@ import dev.ladle.data.Encoding;
 import dev.ladle.pipeline.Plan;
 import dev.ladle.pipeline.StepContext;
 import dev.ladle.pipeline.commit.FileWriting;
-import dev.ladle.pipeline.format.CsvStyle;
-import dev.ladle.pipeline.format.Delimiter;
 import dev.ladle.pipeline.format.LineOutput;
 import dev.ladle.pipeline.format.SourceFile;
+import dev.ladle.pipeline.format.csv.CsvStyle;
+import dev.ladle.pipeline.format.csv.Delimiter;
 import dev.ladle.yaml.Kind;
 import dev.ladle.yaml.Option;
 import dev.ladle.yaml.Option.Role;
@@ -77,15 +77,7 @@ public record CsvOutput(
                     requireSameHeader(existing, style.header(columns));
                   }
                 }));
-    boolean fused =
-        context.inputs().get(0).fused()
-            && headed
-            && style.suitsDuckDb()
-            && encoding.isUtf8()
-            && !SourceFile.isGzip(path);
-    return fused
-        ? style.copy(columns, staged, context.cancellation())
-        : output.plan(columns, staged, style::write);
+    return output.plan(columns, staged, style::write);
   }
 
   private void requireSameHeader(Path existing, String wanted) throws IOException {

@@ -5,10 +5,11 @@ import dev.ladle.data.Encoding;
 import dev.ladle.pipeline.Plan;
 import dev.ladle.pipeline.Step;
 import dev.ladle.pipeline.StepContext;
-import dev.ladle.pipeline.format.CellTable;
-import dev.ladle.pipeline.format.ColumnSpec;
 import dev.ladle.pipeline.format.ExcelGrid;
 import dev.ladle.pipeline.format.SourceFile;
+import dev.ladle.pipeline.scan.CellTable;
+import dev.ladle.pipeline.scan.ColumnSpec;
+import dev.ladle.pipeline.scan.Heading;
 import dev.ladle.yaml.Kind;
 import dev.ladle.yaml.Option;
 import dev.ladle.yaml.Option.Role;
@@ -30,8 +31,11 @@ public record ExcelInput(
                     + " and so on.",
             byDefault = "true")
         boolean header,
+    @Option(Heading.Rules.ROWS_HELP) @Nullable Integer headerRows,
     @Option("Rows to pass over first. If left out, a title above the header is found by itself.")
         @Nullable Integer skip,
+    @Option(CellTable.FOOTER_HELP) @Nullable Integer footer,
+    @Option(CellTable.NULLS_HELP) List<String> nulls,
     @Option(SourceFile.FILE_COLUMN_HELP) @Nullable String fileColumn,
     @Option(value = SourceFile.CONNECTION_HELP, role = Role.CONNECTION, of = FileStore.class)
         @Nullable String connection)
@@ -52,7 +56,15 @@ public record ExcelInput(
     return CellTable.plan(
         context,
         files,
-        file -> ExcelGrid.open(file, sheet, header, skip, false, List.copyOf(columns.keySet())),
-        new CellTable.Options(columns, fileColumn, Encoding.DEFAULT, false));
+        file ->
+            ExcelGrid.open(
+                file, sheet, header, headerRows, skip, false, List.copyOf(columns.keySet())),
+        new CellTable.Options(
+            columns,
+            CellTable.Label.file(fileColumn),
+            Encoding.DEFAULT,
+            CellTable.Fractions.POINT,
+            nulls,
+            footer));
   }
 }

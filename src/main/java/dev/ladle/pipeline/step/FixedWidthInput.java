@@ -5,13 +5,14 @@ import dev.ladle.data.Encoding;
 import dev.ladle.pipeline.Plan;
 import dev.ladle.pipeline.Step;
 import dev.ladle.pipeline.StepContext;
-import dev.ladle.pipeline.format.CellTable;
-import dev.ladle.pipeline.format.ColumnSpec;
 import dev.ladle.pipeline.format.FixedWidthReader;
 import dev.ladle.pipeline.format.SourceFile;
+import dev.ladle.pipeline.scan.CellTable;
+import dev.ladle.pipeline.scan.ColumnSpec;
 import dev.ladle.yaml.Kind;
 import dev.ladle.yaml.Option;
 import dev.ladle.yaml.Option.Role;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -31,6 +32,8 @@ public record FixedWidthInput(
                 + " encoding.")
         FixedWidthReader.@Nullable Unit unit,
     @Option(value = "Lines to pass over first, such as a header.", byDefault = "0") int skip,
+    @Option(CellTable.FOOTER_HELP) @Nullable Integer footer,
+    @Option(CellTable.NULLS_HELP) List<String> nulls,
     @Option(SourceFile.FILE_COLUMN_HELP) @Nullable String fileColumn,
     @Option(value = SourceFile.CONNECTION_HELP, role = Role.CONNECTION, of = FileStore.class)
         @Nullable String connection)
@@ -51,6 +54,12 @@ public record FixedWidthInput(
         context,
         SourceFile.matching(context, connection, path),
         file -> new FixedWidthReader(file, encoding, widths, unit == null ? usual : unit, skip),
-        new CellTable.Options(columns, fileColumn, encoding, true));
+        new CellTable.Options(
+            columns,
+            CellTable.Label.file(fileColumn),
+            encoding,
+            CellTable.Fractions.EITHER,
+            nulls,
+            footer));
   }
 }

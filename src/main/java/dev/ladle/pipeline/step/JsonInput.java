@@ -5,13 +5,15 @@ import dev.ladle.data.Encoding;
 import dev.ladle.pipeline.Plan;
 import dev.ladle.pipeline.Step;
 import dev.ladle.pipeline.StepContext;
-import dev.ladle.pipeline.format.CellTable;
-import dev.ladle.pipeline.format.ColumnSpec;
-import dev.ladle.pipeline.format.JsonReader;
 import dev.ladle.pipeline.format.SourceFile;
+import dev.ladle.pipeline.format.json.JsonReader;
+import dev.ladle.pipeline.format.json.Pointers;
+import dev.ladle.pipeline.scan.CellTable;
+import dev.ladle.pipeline.scan.ColumnSpec;
 import dev.ladle.yaml.Kind;
 import dev.ladle.yaml.Option;
 import dev.ladle.yaml.Option.Role;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -26,6 +28,7 @@ public record JsonInput(
     @Option(ColumnSpec.HELP) Map<String, ColumnSpec> columns,
     @Option(value = "The text's encoding, named as in browsers.", byDefault = "UTF-8")
         Encoding encoding,
+    @Option(CellTable.NULLS_HELP) List<String> nulls,
     @Option(SourceFile.FILE_COLUMN_HELP) @Nullable String fileColumn,
     @Option(value = SourceFile.CONNECTION_HELP, role = Role.CONNECTION, of = FileStore.class)
         @Nullable String connection)
@@ -41,7 +44,13 @@ public record JsonInput(
     return CellTable.plan(
         context,
         SourceFile.matching(context, connection, path),
-        file -> new JsonReader(file, encoding, JsonReader.pointer(rows)),
-        new CellTable.Options(columns, fileColumn, encoding, false));
+        file -> new JsonReader(file, encoding, JsonReader.pointer(rows), Pointers.of(columns)),
+        new CellTable.Options(
+            columns,
+            CellTable.Label.file(fileColumn),
+            encoding,
+            CellTable.Fractions.POINT,
+            nulls,
+            0));
   }
 }

@@ -5,13 +5,14 @@ import dev.ladle.data.Encoding;
 import dev.ladle.pipeline.Plan;
 import dev.ladle.pipeline.Step;
 import dev.ladle.pipeline.StepContext;
-import dev.ladle.pipeline.format.CellTable;
-import dev.ladle.pipeline.format.ColumnSpec;
 import dev.ladle.pipeline.format.SourceFile;
 import dev.ladle.pipeline.format.XmlReader;
+import dev.ladle.pipeline.scan.CellTable;
+import dev.ladle.pipeline.scan.ColumnSpec;
 import dev.ladle.yaml.Kind;
 import dev.ladle.yaml.Option;
 import dev.ladle.yaml.Option.Role;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -28,6 +29,7 @@ public record XmlInput(
                 + " out.")
         @Nullable String rows,
     @Option(ColumnSpec.HELP) Map<String, ColumnSpec> columns,
+    @Option(CellTable.NULLS_HELP) List<String> nulls,
     @Option(SourceFile.FILE_COLUMN_HELP) @Nullable String fileColumn,
     @Option(value = SourceFile.CONNECTION_HELP, role = Role.CONNECTION, of = FileStore.class)
         @Nullable String connection)
@@ -44,6 +46,12 @@ public record XmlInput(
         context,
         SourceFile.matching(context, connection, path),
         file -> new XmlReader(file, rows),
-        new CellTable.Options(columns, fileColumn, Encoding.DEFAULT, false));
+        new CellTable.Options(
+            columns,
+            CellTable.Label.file(fileColumn),
+            Encoding.DEFAULT,
+            CellTable.Fractions.POINT,
+            nulls,
+            0));
   }
 }

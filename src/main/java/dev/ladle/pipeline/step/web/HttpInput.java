@@ -1,5 +1,6 @@
 package dev.ladle.pipeline.step.web;
 
+import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.ladle.connection.http.Method;
 import dev.ladle.connection.http.Pointer;
@@ -9,19 +10,18 @@ import dev.ladle.core.Failure;
 import dev.ladle.pipeline.Plan;
 import dev.ladle.pipeline.Step;
 import dev.ladle.pipeline.StepContext;
-import dev.ladle.pipeline.format.ColumnSpec;
-import dev.ladle.pipeline.format.JsonRows;
+import dev.ladle.pipeline.format.json.JsonRows;
+import dev.ladle.pipeline.scan.ColumnSpec;
 import dev.ladle.variable.JsonTemplate;
 import dev.ladle.variable.Template;
 import dev.ladle.yaml.Kind;
 import dev.ladle.yaml.Option;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
-import java.util.Set;
-import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /** Reads rows from a web API. */
@@ -78,7 +78,7 @@ public record HttpInput(
     try (Writer out = Files.newBufferedWriter(lines)) {
       pages.read(record -> writeLine(record, out), () -> !context.isPreview() || pages.rows() == 0);
     }
-    return JsonRows.plan(context, lines, source(), Map.of());
+    return JsonRows.plan(context, lines, source());
   }
 
   private static void writeLine(JsonNode record, Writer out) {
@@ -90,31 +90,37 @@ public record HttpInput(
   }
 
   private Plan declared(Pages pages, StepContext context) {
-    JsonRows.Declared typed = new JsonRows.Declared(columns, context.scope().base().getZone());
+    JsonRows typed = new JsonRows(columns, context.scope().base().getZone());
     long origin = context.origin(source());
-    Set<String> unseen = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
-    unseen.addAll(columns.keySet());
+    boolean stopping = !context.toleratesBadRows();
     return new Plan.Java(
         typed.columns(),
         typed.columns().asText(),
         flow -> {
           pages.read(
               record -> {
-                if (!unseen.isEmpty()) {
-                  record.fieldNames().forEachRemaining(unseen::remove);
+                add(record, origin + pages.rows(), typed);
+                if (typed.isFull()) {
+                  typed.take(stopping).send(flow);
                 }
-                typed.send(record, origin + pages.rows(), flow);
               },
               () -> {
+                typed.take(stopping).send(flow);
                 flow.flush();
                 return true;
               });
-          if (pages.rows() > 0 && !unseen.isEmpty()) {
-            context.note(
-                "no record had these keys, so their columns are NULL: "
-                    + String.join(", ", unseen));
-          }
+          typed.take(stopping).send(flow);
+          typed.requireEachPresent();
         });
+  }
+
+  private static void add(JsonNode record, long origin, JsonRows typed) {
+    try (JsonParser parser = record.traverse()) {
+      parser.nextToken();
+      typed.add(parser, origin);
+    } catch (IOException impossible) {
+      throw new UncheckedIOException(impossible);
+    }
   }
 
   /** What bad rows name as their file; the record's number is their line. */

@@ -1,4 +1,4 @@
-package dev.ladle.pipeline.format;
+package dev.ladle.pipeline.format.csv;
 
 import dev.ladle.core.Failure;
 import java.util.List;
@@ -6,6 +6,10 @@ import java.util.List;
 /** What stands between the cells of a line. */
 public record Delimiter(String text) {
   public static final Delimiter COMMA = new Delimiter(",");
+
+  /** Those that are found by themselves. */
+  static final List<Delimiter> USUAL =
+      List.of(COMMA, new Delimiter(";"), new Delimiter("\t"), new Delimiter("|"));
 
   public static Delimiter parse(String written) {
     String text = written.equals("\\t") || written.equalsIgnoreCase("tab") ? "\t" : written;
@@ -17,7 +21,7 @@ public record Delimiter(String text) {
   }
 
   public static List<String> suggestions() {
-    return List.of(",", ";", "tab", "|");
+    return USUAL.stream().map(Delimiter::toString).toList();
   }
 
   @Override

@@ -1,9 +1,11 @@
-package dev.ladle.pipeline.format;
+package dev.ladle.pipeline.scan;
 
+import dev.ladle.data.CellParser;
 import dev.ladle.data.ColumnType;
 import dev.ladle.data.DecimalMark;
 import dev.ladle.data.Strftime;
 import dev.ladle.yaml.Option;
+import java.time.ZoneId;
 import org.jspecify.annotations.Nullable;
 
 /** What a file's column is declared to be. */
@@ -12,8 +14,14 @@ public record ColumnSpec(
     @Option("For a date or time: its spelling in strftime codes, such as %d/%m/%Y.")
         @Nullable Strftime format,
     @Option("For a number: what stands before its fraction, where the file leaves that open.")
-        @Nullable DecimalMark decimalMark) {
-
+        @Nullable DecimalMark decimalMark,
+    @Option("In JSON: a pointer to its value in the record, such as /campaign/name.")
+        @Nullable String from,
+    @Option("Makes it NULL if no record has it, which is otherwise an error.") boolean optional) {
   public static final String HELP =
       "Types for any of the columns, by name. The others are inferred from the whole file.";
+
+  public CellParser parser(ZoneId zone) {
+    return new CellParser(type, format, decimalMark, null, zone);
+  }
 }

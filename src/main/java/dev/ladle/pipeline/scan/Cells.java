@@ -1,7 +1,9 @@
-package dev.ladle.pipeline.format;
+package dev.ladle.pipeline.scan;
 
 import dev.ladle.data.ColumnType;
 import java.util.Objects;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,26 +21,28 @@ public record Cells(
   /** The most characters in a cell or a line. */
   public static final int MOST_CHARACTERS = 10_000_000;
 
-  /** Whether it is what a spreadsheet saves for an empty row. */
-  boolean isEmpty() {
-    for (String value : values) {
-      if (value != null && !value.trim().isEmpty()) {
-        return false;
-      }
-    }
-    return flaw == null;
+  /** A cell's text; empty if it is NULL or missing. */
+  String cell(int column) {
+    return column < values.length ? Objects.requireNonNullElse(values[column], "") : "";
+  }
+
+  /** How many cells hold something. */
+  int count() {
+    return (int)
+        IntStream.range(0, values.length).filter(column -> !cell(column).isBlank()).count();
+  }
+
+  /** Its cells, for a message. */
+  String joined() {
+    return IntStream.range(0, values.length).mapToObj(this::cell).collect(Collectors.joining("|"));
   }
 
   /** How many cells there are up to the last that holds something. */
   int filled() {
     int count = values.length;
-    while (count > 0 && Objects.requireNonNullElse(values[count - 1], "").isBlank()) {
+    while (count > 0 && cell(count - 1).isBlank()) {
       count--;
     }
     return count;
-  }
-
-  Cells flawed(String reason) {
-    return new Cells(values, stated, line, flaw == null ? reason : flaw);
   }
 }
