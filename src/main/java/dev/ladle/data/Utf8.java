@@ -8,41 +8,31 @@ import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.CharsetDecoder;
-import java.nio.charset.CoderResult;
+import java.nio.charset.MalformedInputException;
 import java.util.HashSet;
 import java.util.Set;
 
 /** Checks whether bytes are UTF-8. */
 public final class Utf8 {
-  /** Thrown for text that was said to be in another encoding. */
-  public static final class Unexpected extends CharacterCodingException {}
 
   private Utf8() {}
 
   public static void require(byte[] bytes, int until) throws CharacterCodingException {
-    CharsetDecoder decoder = UTF_8.newDecoder();
-    ByteBuffer stretch = ByteBuffer.wrap(bytes);
-    CharBuffer unused = CharBuffer.allocate(256);
-    // The decoder is slow over ASCII once it has met anything else.
-    for (int at = Bytes.findBeyondAscii(bytes, 0, until); at < until; ) {
-      int end = at;
+    // The library's check goes byte by byte, so it is spared the ASCII.
+    for (int at = 0, end; (at = Bytes.findBeyondAscii(bytes, at, until)) < until; at = end) {
+      end = at;
       while (end < until && bytes[end] < 0) {
         end++;
       }
-      stretch.limit(end).position(at);
-      while (stretch.hasRemaining()) {
-        CoderResult result = decoder.decode(stretch, unused.clear(), true);
-        if (result.isError()) {
-          result.throwException();
-        }
+      if (!com.google.common.base.Utf8.isWellFormed(bytes, at, end - at)) {
+        throw new MalformedInputException(end - at);
       }
-      at = Bytes.findBeyondAscii(bytes, end, until);
     }
   }
 
   /**
-   * Passes on the bytes of a legacy encoding, and throws {@link Unexpected} if they are UTF-8,
-   * which most such encodings would read as other characters without complaint.
+   * Passes on the bytes of a legacy encoding, and throws if they are UTF-8, which most such
+   * encodings would read as other characters without complaint.
    */
   static final class Refusal extends InputStream {
     private static final int ENOUGH_CHARACTERS = 32;
@@ -86,7 +76,7 @@ public final class Utf8 {
       boolean enough = seen.size() >= leastCharacters || seen.stream().anyMatch(c -> c >= 0x800);
       if (!ruledOut
           && (count < 0 ? enough && !rest.hasRemaining() : seen.size() >= ENOUGH_CHARACTERS)) {
-        throw new Unexpected();
+        throw new CharacterCodingException();
       }
       return count;
     }

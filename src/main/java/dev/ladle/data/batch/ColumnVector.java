@@ -109,6 +109,12 @@ public final class ColumnVector {
     size = count;
   }
 
+  /** Makes NULL a value that was written straight into {@link #longs}. */
+  public void setNull(int row) {
+    nulls[row >>> 6] |= 1L << row;
+    longs[row] = 0;
+  }
+
   /** Adds a value of the class that its {@link Family} names. */
   public void add(@Nullable Object value) {
     if (value == null) {
@@ -271,15 +277,41 @@ public final class ColumnVector {
 
   /** The values at the first {@code count} of these places. */
   public ColumnVector select(int[] rows, int count) {
-    int room = 0;
-    for (int at = 0; at < count && offsets.length > 0; at++) {
-      room += end(rows[at]) - start(rows[at]);
+    ColumnVector chosen = new ColumnVector(type, count);
+    if (offsets.length > 0) {
+      selectBytes(rows, count, chosen);
+    } else {
+      select(longs, rows, chosen.longs);
+      select(highs, rows, chosen.highs);
     }
-    ColumnVector chosen = new ColumnVector(type, count, room);
-    for (int at = 0; at < count; at++) {
-      chosen.add(this, rows[at]);
+    if (hasNulls()) {
+      selectNulls(rows, count, chosen.nulls);
     }
+    chosen.size = count;
     return chosen;
+  }
+
+  private static void select(long[] values, int[] rows, long[] chosen) {
+    for (int at = 0; at < chosen.length; at++) {
+      chosen[at] = values[rows[at]];
+    }
+  }
+
+  private void selectNulls(int[] rows, int count, long[] chosen) {
+    for (int at = 0; at < count; at++) {
+      chosen[at >>> 6] |= (nulls[rows[at] >>> 6] >>> rows[at] & 1) << at;
+    }
+  }
+
+  private void selectBytes(int[] rows, int count, ColumnVector chosen) {
+    int[] ends = chosen.offsets;
+    for (int at = 0; at < count; at++) {
+      ends[at + 1] = ends[at] + end(rows[at]) - start(rows[at]);
+    }
+    chosen.bytes = new byte[ends[count]];
+    for (int at = 0; at < count; at++) {
+      System.arraycopy(bytes, start(rows[at]), chosen.bytes, ends[at], ends[at + 1] - ends[at]);
+    }
   }
 
   void addAll(ColumnVector other) {

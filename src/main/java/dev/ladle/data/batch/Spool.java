@@ -105,12 +105,19 @@ public final class Spool implements AutoCloseable {
     }
   }
 
+  /** Empties it and deletes its file. It can be filled again. */
   @Override
   public void close() throws IOException {
+    BatchFile file = overflow;
+    overflow = null;
     head.clear();
+    tail.take();
+    headWeight = 0;
+    begun = null;
+    polled = 0;
     size = 0;
-    if (overflow != null) {
-      overflow.close();
+    if (file != null) {
+      file.close();
     }
   }
 }

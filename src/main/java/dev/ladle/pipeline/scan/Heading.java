@@ -94,6 +94,9 @@ public record Heading(Rules rules, List<String> names, long line, Set<Integer> w
   /** Names the cells, drops the header and empty rows, and flaws the rows of another width. */
   Records fit(Records records) {
     records.name(names);
+    if (records.isRegular(names.size(), line)) {
+      return records;
+    }
     records.keep(record -> records.line(record) > line && !isSkipped(records, record));
     for (int record = 0; record < records.size(); record++) {
       if (records.width(record) != names.size() && !fits(records, record)) {

@@ -227,6 +227,22 @@ public final class Records {
     return cell < 0 ? null : new String(bytes, start(cell), end(cell) - start(cell), UTF_8);
   }
 
+  /**
+   * Whether all lie below a line, have so many cells, and start with something other than a space.
+   */
+  boolean isRegular(int width, long line) {
+    for (int record = 0; record < size; record++) {
+      int cell = firsts[record];
+      if (widths[record] != width
+          || width == 0
+          || start(cell) == end(cell)
+          || (bytes[start(cell)] & 0xFF) <= ' ') {
+        return false;
+      }
+    }
+    return size == 0 || lines[0] > line;
+  }
+
   /** Whether it is what a spreadsheet saves for an empty row. */
   boolean isEmpty(int record) {
     for (int column = 0; column < widths[record]; column++) {

@@ -72,6 +72,9 @@ public final class SqlInstance {
     if (threads == 1) {
       // Each run opens an instance, and these threads are a fifth of the cost.
       settings.setProperty("async_threads", "0");
+    } else {
+      // While a worker has a statement's only task, the caller spins. So workers put tasks back.
+      settings.setProperty("scheduler_process_partial", "true");
     }
     DuckDBConnection connection =
         (DuckDBConnection) new DuckDBDriver().connect("jdbc:duckdb:", settings);

@@ -33,16 +33,46 @@ final class VectorMemory {
 
   private final ColumnType type;
   private final ByteBuffer data;
-  private final @Nullable ByteBuffer validity;
+
+  /** A bit for each row, set where it is NULL. */
+  private final long[] nulls;
+
+  /** Each string's length; 0 for NULL. */
+  private final int[] lengths;
 
   /** A vector that DuckDB has filled with values of this type. */
   VectorMemory(DuckDBReadableVector vector, ColumnType type) {
+    int count = (int) vector.rowCount();
     this.type = type;
+    nulls = new long[(count + 63) >>> 6];
+    lengths = new int[ColumnVector.holdsBytes(type) ? count : 0];
     try {
       data = (ByteBuffer) READ_DATA.get(vector);
-      validity = (ByteBuffer) READ_VALIDITY.get(vector);
+      if (READ_VALIDITY.get(vector) instanceof ByteBuffer validity) {
+        validity.asLongBuffer().get(nulls);
+        invert(nulls);
+      }
     } catch (ReflectiveOperationException changed) {
       throw unfit(changed);
+    }
+    if (lengths.length > 0) {
+      int[] heads = new int[count * STRING_SIZE / Integer.BYTES];
+      data.asIntBuffer().get(heads);
+      measure(heads);
+    }
+  }
+
+  private static long[] invert(long[] bits) {
+    for (int word = 0; word < bits.length; word++) {
+      bits[word] = ~bits[word];
+    }
+    return bits;
+  }
+
+  private void measure(int[] heads) {
+    for (int row = 0; row < lengths.length; row++) {
+      lengths[row] =
+          heads[row * (STRING_SIZE / Integer.BYTES)] & ((int) (nulls[row >>> 6] >>> row & 1) - 1);
     }
   }
 
@@ -84,67 +114,100 @@ final class VectorMemory {
   }
 
   private boolean isNull(int row) {
-    return validity != null && (validity.get(row >>> 3) & (1 << (row & 7))) == 0;
+    return (nulls[row >>> 6] & 1L << row) != 0;
   }
 
-  /** Adds each row's bytes of text to its weight. */
-  void weigh(long[] weights) {
-    for (int row = 0; row < weights.length && ColumnVector.holdsBytes(type); row++) {
-      weights[row] += isNull(row) ? 0 : data.getInt(row * STRING_SIZE);
+  /** The bytes of text in some rows. */
+  long length(int from, int until) {
+    long length = 0;
+    for (int row = from; row < Math.min(until, lengths.length); row++) {
+      length += lengths[row];
     }
+    return length;
   }
 
   ColumnVector read(int from, int until) {
+    ColumnVector vector = new ColumnVector(type, until - from, (int) length(from, until));
     if (ColumnVector.holdsBytes(type)) {
-      return readStrings(from, until);
-    }
-    int count = until - from;
-    ColumnVector vector = new ColumnVector(type, count);
-    long[] values = vector.longs();
-    int width = width(type);
-    if (width == 8) {
-      data.asLongBuffer().get(from, values);
-    }
-    for (int row = 0; row < count && width != 8; row++) {
-      int at = (from + row) * width;
-      values[row] =
-          width == 4
-              ? data.getInt(at)
-              : width == 1 ? data.get(at) : width == 2 ? data.getShort(at) : data.getLong(at);
-      if (width == 16) {
-        vector.highs()[row] = data.getLong(at + 8);
+      byte[] heads = new byte[(until - from) * STRING_SIZE];
+      data.get(from * STRING_SIZE, heads);
+      readStrings(heads, from, until, vector);
+    } else {
+      readNumbers(from, until - from, vector);
+      for (int row = nextNull(from, until); row < until; row = nextNull(row + 1, until)) {
+        vector.setNull(row - from);
       }
+      vector.filled(until - from);
     }
-    for (int row = 0; row < count && validity != null; row++) {
-      if (isNull(from + row)) {
-        vector.nulls()[row >>> 6] |= 1L << row;
-        values[row] = 0;
-      }
-    }
-    vector.filled(count);
     return vector;
   }
 
-  private ColumnVector readStrings(int from, int until) {
-    byte[] heads = new byte[(until - from) * STRING_SIZE];
-    data.get(from * STRING_SIZE, heads);
-    int room = 0;
-    for (int row = from; row < until; row++) {
-      room += isNull(row) ? 0 : data.getInt(row * STRING_SIZE);
-    }
-    ColumnVector vector = new ColumnVector(type, until - from, room);
-    for (int row = from; row < until; row++) {
-      int length = data.getInt(row * STRING_SIZE);
-      if (isNull(row)) {
-        vector.addNull();
-      } else if (length <= MOST_INLINED) {
-        int start = (row - from) * STRING_SIZE + Integer.BYTES;
-        vector.addBytes(heads, start, start + length);
-      } else {
-        vector.addBytes(longString(row), 0, length);
+  private int nextNull(int from, int until) {
+    for (int row = from; row < until; row = (row | 63) + 1) {
+      long rest = nulls[row >>> 6] >>> row;
+      if (rest != 0) {
+        return row + Long.numberOfTrailingZeros(rest);
       }
     }
-    return vector;
+    return until;
+  }
+
+  /** Buffers are copied whole, since their accessors for one value take long to compile. */
+  private void readNumbers(int from, int count, ColumnVector vector) {
+    long[] values = vector.longs();
+    switch (width(type)) {
+      case 1 -> {
+        byte[] narrow = new byte[count];
+        data.get(from, narrow);
+        for (int row = 0; row < count; row++) {
+          values[row] = narrow[row];
+        }
+      }
+      case 2 -> {
+        short[] narrow = new short[count];
+        data.asShortBuffer().get(from, narrow);
+        for (int row = 0; row < count; row++) {
+          values[row] = narrow[row];
+        }
+      }
+      case 4 -> {
+        int[] narrow = new int[count];
+        data.asIntBuffer().get(from, narrow);
+        widen(narrow, values);
+      }
+      case 8 -> data.asLongBuffer().get(from, values);
+      default -> {
+        long[] pairs = new long[2 * count];
+        data.asLongBuffer().get(2 * from, pairs);
+        split(pairs, values, vector.highs());
+      }
+    }
+  }
+
+  private static void widen(int[] narrow, long[] values) {
+    for (int row = 0; row < narrow.length; row++) {
+      values[row] = narrow[row];
+    }
+  }
+
+  private static void split(long[] pairs, long[] lows, long[] highs) {
+    for (int row = 0; row < lows.length; row++) {
+      lows[row] = pairs[2 * row];
+      highs[row] = pairs[2 * row + 1];
+    }
+  }
+
+  private void readStrings(byte[] heads, int from, int until, ColumnVector vector) {
+    for (int row = from; row < until; row++) {
+      if (isNull(row)) {
+        vector.addNull();
+      } else if (lengths[row] <= MOST_INLINED) {
+        int start = (row - from) * STRING_SIZE + Integer.BYTES;
+        vector.addBytes(heads, start, start + lengths[row]);
+      } else {
+        vector.addBytes(longString(row), 0, lengths[row]);
+      }
+    }
   }
 
   private byte[] longString(long row) {
@@ -158,64 +221,88 @@ final class VectorMemory {
   static void write(ColumnVector source, DuckDBWritableVector target) {
     try {
       ByteBuffer data = (ByteBuffer) WRITE_DATA.get(target);
+      byte[] heads = ColumnVector.holdsBytes(source.type()) ? inlined(source) : null;
       if (!ColumnVector.holdsBytes(source.type())) {
         writeNumbers(source, data);
-      } else if (!writeInlined(source, data)) {
-        long[] lengths = new long[source.size()];
-        for (int row = 0; row < lengths.length; row++) {
-          lengths[row] = source.isNull(row) ? -1 : source.end(row) - source.start(row);
-        }
+      } else if (heads != null) {
+        data.put(0, heads);
+      } else {
         ASSIGN_STRINGS.invoke(
             null,
             WRITE_HANDLE.get(target),
             0L,
             source.bytes(),
-            lengths,
-            source.start(lengths.length));
+            lengths(source),
+            source.start(source.size()));
       }
-      ByteBuffer validity = (ByteBuffer) WRITE_VALIDITY.get(target);
-      for (int word = 0; word * Long.SIZE < source.size(); word++) {
-        validity.putLong(word * Long.BYTES, ~source.nulls()[word]);
-      }
+      ((ByteBuffer) WRITE_VALIDITY.get(target)).asLongBuffer().put(invert(source.nulls().clone()));
     } catch (ReflectiveOperationException changed) {
       throw unfit(changed);
     }
   }
 
+  private static long[] lengths(ColumnVector source) {
+    long[] lengths = new long[source.size()];
+    for (int row = 0; row < lengths.length; row++) {
+      lengths[row] = (long) source.end(row) - source.start(row);
+    }
+    return lengths;
+  }
+
   private static void writeNumbers(ColumnVector source, ByteBuffer data) {
     long[] values = source.longs();
-    int width = width(source.type());
-    if (width == 8) {
-      data.asLongBuffer().put(values, 0, source.size());
-      return;
-    }
-    for (int row = 0; row < source.size(); row++) {
-      if (width == 4) {
-        data.putInt(row * 4, (int) values[row]);
-      } else if (width == 1) {
-        data.put(row, (byte) values[row]);
-      } else if (width == 2) {
-        data.putShort(row * 2, (short) values[row]);
-      } else {
-        data.putLong(row * 16, values[row]).putLong(row * 16 + 8, source.highs()[row]);
+    int count = source.size();
+    switch (width(source.type())) {
+      case 1 -> {
+        byte[] narrow = new byte[count];
+        for (int row = 0; row < count; row++) {
+          narrow[row] = (byte) values[row];
+        }
+        data.put(0, narrow);
       }
+      case 2 -> {
+        short[] narrow = new short[count];
+        for (int row = 0; row < count; row++) {
+          narrow[row] = (short) values[row];
+        }
+        data.asShortBuffer().put(narrow);
+      }
+      case 4 -> data.asIntBuffer().put(narrowed(values, count));
+      case 8 -> data.asLongBuffer().put(values, 0, count);
+      default -> data.asLongBuffer().put(paired(values, source.highs(), count));
     }
   }
 
-  /** Returns false, having written nothing, if some string is too long. */
-  private static boolean writeInlined(ColumnVector source, ByteBuffer data) {
+  private static int[] narrowed(long[] values, int count) {
+    int[] narrow = new int[count];
+    for (int row = 0; row < count; row++) {
+      narrow[row] = (int) values[row];
+    }
+    return narrow;
+  }
+
+  private static long[] paired(long[] lows, long[] highs, int count) {
+    long[] pairs = new long[2 * count];
+    for (int row = 0; row < count; row++) {
+      pairs[2 * row] = lows[row];
+      pairs[2 * row + 1] = highs[row];
+    }
+    return pairs;
+  }
+
+  /** The strings as DuckDB lays them out; null if one is too long for that. */
+  private static byte @Nullable [] inlined(ColumnVector source) {
     byte[] heads = new byte[source.size() * STRING_SIZE];
     for (int row = 0; row < source.size(); row++) {
       int length = source.end(row) - source.start(row);
       if (length > MOST_INLINED) {
-        return false;
+        return null;
       }
       // The driver has natives only for little-endian machines.
       heads[row * STRING_SIZE] = (byte) length;
       System.arraycopy(
           source.bytes(), source.start(row), heads, row * STRING_SIZE + Integer.BYTES, length);
     }
-    data.put(0, heads);
-    return true;
+    return heads;
   }
 }

@@ -73,17 +73,18 @@ public final class Wire {
       DuckDBDataChunkReader chunk, int first, Columns columns, Consumer<Batch> batches) {
     VectorMemory origins = new VectorMemory(chunk.vector(first), ColumnType.INTEGER);
     VectorMemory[] memory = new VectorMemory[columns.size()];
-    long[] weights = new long[(int) chunk.rowCount()];
+
     for (int column = 0; column < memory.length; column++) {
       ColumnType type = columns.get(column).type();
       memory[column] =
           new VectorMemory(
               chunk.vector(first + 1L + column), isBinary(type) ? ColumnType.TEXT : type);
-      memory[column].weigh(weights);
     }
-    for (int from = 0, until = 0; from < weights.length; from = until) {
-      for (long weight = 0; until < weights.length && weight < Batch.FULL_WEIGHT; until++) {
-        weight += weights[until] + 8L * memory.length;
+    int count = (int) chunk.rowCount();
+    for (int from = 0, until; from < count; from = until) {
+      until = count;
+      while (until > from + 1 && weight(memory, from, until) > Batch.FULL_WEIGHT) {
+        until = (from + until) / 2;
       }
       ColumnVector[] vectors = new ColumnVector[memory.length];
       for (int column = 0; column < memory.length; column++) {
@@ -93,6 +94,14 @@ public final class Wire {
       }
       batches.accept(new Batch(columns, vectors, origins.read(from, until).longs()));
     }
+  }
+
+  private static long weight(VectorMemory[] memory, int from, int until) {
+    long weight = 0;
+    for (VectorMemory vector : memory) {
+      weight += vector.length(from, until) + 8L * (until - from);
+    }
+    return weight;
   }
 
   /** Fills a chunk with a batch's columns and then its origins. */
