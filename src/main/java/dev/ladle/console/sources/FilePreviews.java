@@ -10,12 +10,13 @@ import dev.ladle.core.Failure;
 import dev.ladle.data.Encoding;
 import dev.ladle.pipeline.Attempt;
 import dev.ladle.pipeline.Pipeline;
-import dev.ladle.pipeline.format.ExcelGrid;
 import dev.ladle.pipeline.format.SourceFile;
-import dev.ladle.pipeline.format.XmlReader;
 import dev.ladle.pipeline.format.csv.CsvFormat;
+import dev.ladle.pipeline.format.excel.ExcelFormat;
+import dev.ladle.pipeline.format.excel.ExcelSheets;
 import dev.ladle.pipeline.format.json.JsonReader;
 import dev.ladle.pipeline.format.json.Pointers;
+import dev.ladle.pipeline.format.xml.XmlReader;
 import dev.ladle.pipeline.scan.CellReader;
 import dev.ladle.pipeline.source.Compression;
 import dev.ladle.pipeline.source.ZippedFiles;
@@ -89,9 +90,9 @@ class FilePreviews {
 
   private static CellReader open(SourceFile file, Encoding encoding) throws IOException {
     return switch (file.ending()) {
-      case "xlsx", "xlsm", "xls" -> ExcelGrid.open(file, null, true, 1, null, false, List.of());
+      case "xlsx", "xlsm", "xls" -> ExcelSheets.open(file, ExcelFormat.PLAIN);
       case "json", "jsonl", "ndjson" -> new JsonReader(file, encoding, "", Pointers.NONE);
-      case "xml" -> new XmlReader(file, null);
+      case "xml" -> new XmlReader(file, null, List.of());
       default ->
           new CsvFormat(null, CsvFormat.Quote.DOUBLE, encoding, true, 1, null, false, List.of())
               .open(file);

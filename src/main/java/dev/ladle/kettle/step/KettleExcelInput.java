@@ -5,19 +5,17 @@ import dev.ladle.data.BadValue;
 import dev.ladle.kettle.value.Conversion;
 import dev.ladle.kettle.value.FieldFormat;
 import dev.ladle.kettle.value.KettleType;
+import dev.ladle.pipeline.format.excel.Cell;
+import dev.ladle.pipeline.format.excel.Workbook;
+import dev.ladle.pipeline.format.excel.Workbook.Sheet;
 import dev.ladle.yaml.Kind;
 import dev.ladle.yaml.Option;
 import java.io.IOException;
-import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
-import org.dhatim.fastexcel.reader.Cell;
-import org.dhatim.fastexcel.reader.CellType;
-import org.dhatim.fastexcel.reader.ExcelReaderException;
-import org.dhatim.fastexcel.reader.ReadableWorkbook;
-import org.dhatim.fastexcel.reader.Sheet;
 import org.jspecify.annotations.Nullable;
 
 /** Kettle's "Microsoft Excel input". */
@@ -52,52 +50,47 @@ public record KettleExcelInput(
 
   @Override
   public void read(Path file, Records records) throws IOException {
-    if (file.toString().matches("(?i).*\\.(xls|ods)")) {
-      throw new BadValue("only .xlsx workbooks can be read; save it as one");
-    }
-    try (ReadableWorkbook workbook = new ReadableWorkbook(file.toFile())) {
-      for (Range range : sheets.isEmpty() ? List.of(new Range(null, 0, 0)) : sheets) {
-        List<Sheet> found =
-            workbook
-                .getSheets()
-                .filter(
-                    sheet -> range.name() == null || sheet.getName().equalsIgnoreCase(range.name()))
-                .toList();
-        if (found.isEmpty()) {
-          throw new BadValue(
-              Spelling.unknown(
-                  "sheet",
-                  String.valueOf(range.name()),
-                  workbook.getSheets().map(Sheet::getName).toList()));
-        }
-        for (Sheet sheet : found) {
-          if (!read(sheet, range, records)) {
-            return;
-          }
+    Workbook workbook = Workbook.open(file);
+    for (Range range : sheets.isEmpty() ? List.of(new Range(null, 0, 0)) : sheets) {
+      List<Sheet> found =
+          workbook.sheets().stream()
+              .filter(sheet -> range.name() == null || sheet.name().equalsIgnoreCase(range.name()))
+              .toList();
+      if (found.isEmpty()) {
+        throw new BadValue(
+            Spelling.unknown(
+                "sheet",
+                String.valueOf(range.name()),
+                workbook.sheets().stream().map(Sheet::name).toList()));
+      }
+      for (Sheet sheet : found) {
+        if (!read(workbook, sheet, range, records)) {
+          return;
         }
       }
-    } catch (ExcelReaderException damaged) {
-      throw new BadValue("it is damaged: " + damaged.getMessage());
     }
   }
 
-  private boolean read(Sheet sheet, Range range, Records records) throws IOException {
+  private boolean read(Workbook workbook, Sheet sheet, Range range, Records records)
+      throws IOException {
     List<FieldFormat> fields = List.copyOf(columns.values());
     long done = range.row() + (header ? 1L : 0L);
-    try (var rows = sheet.openStream()) {
-      for (var each = rows.iterator(); each.hasNext(); ) {
-        var row = each.next();
-        List<@Nullable Object> values = new ArrayList<>();
-        for (int at = 0; at < fields.size(); at++) {
-          values.add(value(row.getOptionalCell(range.column() + at).orElse(null), fields.get(at)));
+    try (Workbook.Rows rows = workbook.rows(sheet)) {
+      for (Workbook.Row row; (row = rows.next()) != null; ) {
+        List<@Nullable Object> values = new ArrayList<>(Collections.nCopies(fields.size(), null));
+        for (Cell cell : row.cells()) {
+          int at = cell.column() - range.column();
+          if (at >= 0 && at < fields.size()) {
+            values.set(at, value(cell, fields.get(at)));
+          }
         }
         // A workbook leaves its empty rows out.
-        while (done < row.getRowNum()) {
-          boolean empty = ++done < row.getRowNum() || values.stream().allMatch(Conversion::isNull);
+        while (done < row.number()) {
+          boolean empty = ++done < row.number() || values.stream().allMatch(Conversion::isNull);
           if (empty && stopOnEmpty) {
             return true;
           } else if ((!empty || emptyLines)
-              && !records.add(empty ? List.of() : values, done, sheet.getName())) {
+              && !records.add(empty ? List.of() : values, done, sheet.name())) {
             return false;
           }
         }
@@ -106,14 +99,17 @@ public record KettleExcelInput(
     return true;
   }
 
-  private static @Nullable Object value(@Nullable Cell cell, FieldFormat field) {
-    if (cell == null || cell.getType() == CellType.EMPTY || cell.getType() == CellType.ERROR) {
-      return null;
-    } else if (cell.getValue() instanceof BigDecimal number) {
-      return field.typeOr(KettleType.STRING).isDate()
-          ? cell.asDate()
-          : (Object) number.doubleValue();
-    }
-    return cell.getValue();
+  private static @Nullable Object value(Cell cell, FieldFormat field) {
+    return switch (cell.kind()) {
+      case ERROR, UNSAVED -> null;
+      case TEXT, MOMENT -> cell.text();
+      case TRUTH -> Boolean.valueOf(cell.text());
+      case NUMBER -> {
+        double number = Double.parseDouble(cell.text());
+        yield field.typeOr(KettleType.STRING).isDate()
+            ? cell.format().dateOf(number)
+            : (Object) number;
+      }
+    };
   }
 }

@@ -8,8 +8,11 @@ import dev.ladle.core.Json;
 import dev.ladle.data.DecimalMark;
 import dev.ladle.data.Encoding;
 import dev.ladle.pipeline.format.csv.CsvFormat;
+import dev.ladle.pipeline.format.excel.ExcelFormat;
+import dev.ladle.pipeline.format.excel.ExcelSheets;
 import dev.ladle.pipeline.format.json.JsonReader;
 import dev.ladle.pipeline.format.json.Pointers;
+import dev.ladle.pipeline.format.xml.XmlReader;
 import dev.ladle.pipeline.scan.CellReader;
 import dev.ladle.pipeline.scan.CellTable;
 import dev.ladle.pipeline.scan.ColumnMatch;
@@ -52,8 +55,9 @@ public record Guess(String type, Map<String, String> options, Map<String, Column
     public static final Given NOTHING =
         new Given(null, null, true, null, null, null, List.of(), CsvFormat.Quote.DOUBLE, List.of());
 
-    private CellReader sheetOf(SourceFile file) throws IOException {
-      return ExcelGrid.open(file, sheet, header, headerRows, skip, false, names());
+    private ExcelFormat excel() {
+      return new ExcelFormat(
+          sheet, header, headerRows, skip, false, ExcelFormat.MergedCells.REPEAT, names());
     }
 
     private CsvFormat csv(Encoding encoding) {
@@ -80,13 +84,17 @@ public record Guess(String type, Map<String, String> options, Map<String, Column
         new LinkedHashMap<>(encoding.isUtf8() ? Map.of() : Map.of("encoding", encoding.label()));
     CellTable.Fractions fractions = CellTable.Fractions.POINT;
     String type;
+    List<SourceFile> tables = files;
     CellReader.Opener opener;
     if (ending.equals("xml")) {
       type = "xml-input";
-      opener = file -> new XmlReader(file, given.apply(file).rows());
+      opener = file -> new XmlReader(file, given.apply(file).rows(), List.of());
     } else if (binary) {
       type = "excel-input";
-      opener = file -> given.apply(file).sheetOf(file);
+      ExcelSheets sheets =
+          new ExcelSheets(files, file -> given.apply(file).excel(), passedOver -> {});
+      tables = sheets.tables();
+      opener = sheets;
     } else if (ending.matches("(nd)?jsonl?")) {
       type = "json-input";
       opener =
@@ -104,7 +112,7 @@ public record Guess(String type, Map<String, String> options, Map<String, Column
     CellTable.Options reading =
         new CellTable.Options(
             Map.of(), List.of(), encoding, fractions, said.nulls(), said.footer());
-    Map<String, ColumnSpec> columns = new CellTable(files, opener, reading, cancellation).specs();
+    Map<String, ColumnSpec> columns = new CellTable(tables, opener, reading, cancellation).specs();
     // A point needs no saying.
     columns.replaceAll(
         (name, spec) ->

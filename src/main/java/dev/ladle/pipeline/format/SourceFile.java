@@ -110,7 +110,7 @@ public record SourceFile(String path, Path local) {
       ZipArchive.requireRoom(entries, folder);
       List<SourceFile> files = new ArrayList<>();
       for (ZipArchive.Entry entry : entries) {
-        Path file = folder.resolve(String.valueOf(files.size()));
+        Path file = folder.resolve(files.size() + "-" + harmless(entry.path()));
         zip.extract(entry, file, cancellation);
         files.add(new SourceFile(path + "/" + entry.path(), file));
       }
@@ -118,6 +118,11 @@ public record SourceFile(String path, Path local) {
     } catch (IOException unreadable) {
       throw Failure.of("cannot read " + path, unreadable);
     }
+  }
+
+  /** The end of a name from an archive, such that any disk takes it. */
+  private static String harmless(String name) {
+    return name.substring(Math.max(0, name.length() - 60)).replaceAll("[^\\w.-]", "_");
   }
 
   /**

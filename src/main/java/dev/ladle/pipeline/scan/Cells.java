@@ -1,6 +1,5 @@
 package dev.ladle.pipeline.scan;
 
-import dev.ladle.data.ColumnType;
 import java.util.Objects;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -10,14 +9,10 @@ import org.jspecify.annotations.Nullable;
  * One record of a file, as text.
  *
  * @param values by the reader's names; null or left off for NULL
- * @param stated for each value, what the file says that it is; null where it says nothing
  * @param flaw why the record is a bad row, if it is
  */
-public record Cells(
-    @Nullable String[] values,
-    ColumnType.@Nullable Family @Nullable [] stated,
-    long line,
-    @Nullable String flaw) {
+public record Cells(@Nullable String[] values, long line, @Nullable String flaw) {
+
   /** The most characters in a cell or a line. */
   public static final int MOST_CHARACTERS = 10_000_000;
 

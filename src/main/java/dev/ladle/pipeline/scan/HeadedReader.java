@@ -9,18 +9,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads a grid of cells below its header, as in delimited text or a sheet. */
 public final class HeadedReader implements CellReader {
-  /** A sheet's records, empty ones and titles included. */
-  public interface Grid extends CellReader.OneByOne {
-    @Override
-    default List<String> names() {
-      return List.of();
-    }
-
-    @Override
-    default @Nullable List<String> header() {
-      return null;
-    }
-  }
 
   private final CellReader grid;
   private final Deque<Records> sampled = new ArrayDeque<>();

@@ -2,7 +2,6 @@ package dev.ladle.pipeline.scan;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.ladle.data.ColumnType.Family;
 import dev.ladle.data.codec.CellKind;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -113,21 +112,10 @@ public final class Records {
       if (value == null) {
         add(0, 0, CellKind.NULL);
       } else {
-        set(
-            column,
-            value,
-            record.stated() == null ? CellKind.WRITTEN : kind(record.stated()[column]));
+        set(column, value, CellKind.WRITTEN);
       }
     }
     flaws[size - 1] = record.flaw();
-  }
-
-  private static byte kind(@Nullable Family stated) {
-    return stated == Family.TEXT
-        ? CellKind.STRING
-        : stated == Family.DOUBLE
-            ? CellKind.DOUBLE
-            : stated == Family.JSON ? CellKind.JSON : CellKind.VALUE;
   }
 
   /** Makes a record a bad row, unless it is one already. */
@@ -269,7 +257,7 @@ public final class Records {
     for (int column = 0; column < values.length; column++) {
       values[column] = text(record, column);
     }
-    return new Cells(values, null, lines[record], flaws[record]);
+    return new Cells(values, lines[record], flaws[record]);
   }
 
   /** Those that are not empty, as text. */

@@ -5,14 +5,16 @@ import dev.ladle.data.Encoding;
 import dev.ladle.pipeline.Plan;
 import dev.ladle.pipeline.Step;
 import dev.ladle.pipeline.StepContext;
-import dev.ladle.pipeline.format.ExcelGrid;
 import dev.ladle.pipeline.format.SourceFile;
+import dev.ladle.pipeline.format.excel.ExcelFormat;
+import dev.ladle.pipeline.format.excel.ExcelSheets;
 import dev.ladle.pipeline.scan.CellTable;
 import dev.ladle.pipeline.scan.ColumnSpec;
 import dev.ladle.pipeline.scan.Heading;
 import dev.ladle.yaml.Kind;
 import dev.ladle.yaml.Option;
 import dev.ladle.yaml.Option.Role;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -20,10 +22,12 @@ import org.jspecify.annotations.Nullable;
 @Kind(
     name = "excel-input",
     group = "Input",
-    help = "Reads a sheet of an .xlsx workbook. A formula gives its value, and a date is a date.")
+    help =
+        "Reads sheets of .xlsx or .xls workbooks. A formula gives its value, and a date is a date.")
 public record ExcelInput(
     @Option(value = SourceFile.PATH_HELP, role = Role.PATH) String path,
-    @Option("The sheet's name; the first visible one if left out.") @Nullable String sheet,
+    @Option("The sheet's name, or a glob such as * for several; the first visible one if left out.")
+        @Nullable String sheet,
     @Option(ColumnSpec.HELP) Map<String, ColumnSpec> columns,
     @Option(
             value =
@@ -36,7 +40,12 @@ public record ExcelInput(
         @Nullable Integer skip,
     @Option(CellTable.FOOTER_HELP) @Nullable Integer footer,
     @Option(CellTable.NULLS_HELP) List<String> nulls,
+    @Option(
+            "Whether a cell merged over several rows is repeated in each, or stays in the first. If left out, text and dates are repeated and a number is refused.")
+        ExcelFormat.@Nullable MergedCells mergedCells,
     @Option(SourceFile.FILE_COLUMN_HELP) @Nullable String fileColumn,
+    @Option("Adds a column of this name, with the name of each row's sheet.")
+        @Nullable String sheetColumn,
     @Option(value = SourceFile.CONNECTION_HELP, role = Role.CONNECTION, of = FileStore.class)
         @Nullable String connection)
     implements Step {
@@ -52,19 +61,24 @@ public record ExcelInput(
     List<SourceFile> files =
         SourceFile.matching(context, connection, path).stream()
             .filter(file -> !file.name().startsWith("~$"))
+            .map(file -> file.seekable(context::scratch, context.cancellation()))
             .toList();
+    ExcelFormat format =
+        new ExcelFormat(
+            sheet, header, headerRows, skip, false, mergedCells, List.copyOf(columns.keySet()));
+    ExcelSheets sheets = new ExcelSheets(files, file -> format, context::note);
+    List<CellTable.Label> labels = new ArrayList<>();
+    if (fileColumn != null) {
+      labels.add(new CellTable.Label(fileColumn, sheets::fileName));
+    }
+    if (sheetColumn != null) {
+      labels.add(new CellTable.Label(sheetColumn, sheets::sheetName));
+    }
     return CellTable.plan(
         context,
-        files,
-        file ->
-            ExcelGrid.open(
-                file, sheet, header, headerRows, skip, false, List.copyOf(columns.keySet())),
+        sheets.tables(),
+        sheets,
         new CellTable.Options(
-            columns,
-            CellTable.Label.file(fileColumn),
-            Encoding.DEFAULT,
-            CellTable.Fractions.POINT,
-            nulls,
-            footer));
+            columns, labels, Encoding.DEFAULT, CellTable.Fractions.POINT, nulls, footer));
   }
 }

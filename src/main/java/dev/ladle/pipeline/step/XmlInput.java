@@ -1,12 +1,13 @@
 package dev.ladle.pipeline.step;
 
 import dev.ladle.connection.file.FileStore;
+import dev.ladle.data.ColumnType;
 import dev.ladle.data.Encoding;
 import dev.ladle.pipeline.Plan;
 import dev.ladle.pipeline.Step;
 import dev.ladle.pipeline.StepContext;
 import dev.ladle.pipeline.format.SourceFile;
-import dev.ladle.pipeline.format.XmlReader;
+import dev.ladle.pipeline.format.xml.XmlReader;
 import dev.ladle.pipeline.scan.CellTable;
 import dev.ladle.pipeline.scan.ColumnSpec;
 import dev.ladle.yaml.Kind;
@@ -42,10 +43,15 @@ public record XmlInput(
 
   @Override
   public Plan plan(StepContext context) {
+    List<String> lists =
+        columns.entrySet().stream()
+            .filter(column -> ColumnType.JSON.equals(column.getValue().type()))
+            .map(Map.Entry::getKey)
+            .toList();
     return CellTable.plan(
         context,
         SourceFile.matching(context, connection, path),
-        file -> new XmlReader(file, rows),
+        file -> new XmlReader(file, rows, lists),
         new CellTable.Options(
             columns,
             CellTable.Label.file(fileColumn),

@@ -10,6 +10,7 @@ import dev.ladle.pipeline.Plan;
 import dev.ladle.pipeline.StepContext;
 import dev.ladle.pipeline.commit.FileWriting;
 import dev.ladle.pipeline.format.SourceFile;
+import dev.ladle.pipeline.format.xml.XmlStyle;
 import dev.ladle.yaml.Kind;
 import dev.ladle.yaml.Option;
 import java.io.BufferedWriter;
@@ -21,9 +22,7 @@ import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Set;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -67,7 +66,7 @@ public record XmlOutput(
                 + " and .; a select step renames a column");
       }
     }
-    Set<Integer> inTag = attributes.stream().map(columns::indexOf).collect(Collectors.toSet());
+    XmlStyle style = new XmlStyle(row, columns, attributes, omitNull, encoding);
     Path staged = stage(context, new FileWriting.Replace());
     return new Plan.Java(
         columns,
@@ -82,9 +81,12 @@ public record XmlOutput(
                       new OutputStreamWriter(
                           SourceFile.packing(path, file), encoding.charset().newEncoder()))) {
             out.write("<?xml version=\"1.0\" encoding=\"" + label + "\"?>\n<" + root + ">\n");
+            StringBuilder line = new StringBuilder();
             for (Row each = flow.next(); each != null; each = flow.next()) {
               try {
-                out.write(element(each, columns, inTag, official));
+                line.setLength(0);
+                style.write(each, line);
+                out.append(line);
                 flow.emit(each);
               } catch (BadValue bad) {
                 flow.reject(each, bad.getMessage());
@@ -95,51 +97,5 @@ public record XmlOutput(
             throw Failure.of("cannot write " + path, failed);
           }
         });
-  }
-
-  private String element(Row cells, Columns columns, Set<Integer> inTag, Charset official) {
-    StringBuilder tag = new StringBuilder("  <" + row);
-    StringBuilder body = new StringBuilder();
-    for (int at = 0; at < columns.size(); at++) {
-      String name = columns.get(at).name();
-      String text = cells.text(at);
-      if (text != null && inTag.contains(at)) {
-        tag.append(" " + name + "=\"" + escaped(text, name, official) + "\"");
-      } else if (text != null) {
-        body.append("<" + name + ">" + escaped(text, name, official) + "</" + name + ">");
-      } else if (!omitNull && !inTag.contains(at)) {
-        body.append("<" + name + "/>");
-      }
-    }
-    return tag + ">" + body + "</" + row + ">\n";
-  }
-
-  /** Whether a character reads back the same by the letter of the encoding, and as in browsers. */
-  private boolean survives(String character, Charset official) {
-    byte[] bytes = character.getBytes(encoding.charset());
-    return new String(bytes, official).equals(character)
-        && new String(bytes, encoding.charset()).equals(character);
-  }
-
-  private String escaped(String text, String column, Charset official) {
-    StringBuilder out = new StringBuilder();
-    text.codePoints()
-        .forEach(
-            code -> {
-              if ((code < ' ' && "\t\n\r".indexOf(code) < 0) || code == 0xFFFE || code == 0xFFFF) {
-                throw new BadValue("XML cannot hold the character U+%04X".formatted(code))
-                    .in(column);
-              }
-              int named = "&<>\"".indexOf(code);
-              if (named >= 0) {
-                out.append(List.of("&amp;", "&lt;", "&gt;", "&quot;").get(named));
-              } else if (code < ' '
-                  || (code > 126 && !survives(Character.toString(code), official))) {
-                out.append("&#").append(code).append(';');
-              } else {
-                out.appendCodePoint(code);
-              }
-            });
-    return out.toString();
   }
 }

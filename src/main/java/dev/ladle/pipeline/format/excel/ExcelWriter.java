@@ -1,4 +1,4 @@
-package dev.ladle.pipeline.format;
+package dev.ladle.pipeline.format.excel;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -9,6 +9,7 @@ import dev.ladle.data.Row;
 import dev.ladle.data.Values;
 import dev.ladle.data.batch.Batch;
 import dev.ladle.data.codec.CellKind;
+import dev.ladle.pipeline.format.SourceFile;
 import dev.ladle.pipeline.scan.CellReader;
 import dev.ladle.pipeline.scan.Records;
 import java.io.BufferedOutputStream;
@@ -25,10 +26,7 @@ import java.time.temporal.ChronoField;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Locale;
-import java.util.Objects;
 import java.util.regex.Pattern;
-import java.util.zip.ZipEntry;
-import java.util.zip.ZipFile;
 import org.dhatim.fastexcel.Workbook;
 import org.dhatim.fastexcel.Worksheet;
 import org.jspecify.annotations.Nullable;
@@ -69,7 +67,9 @@ public final class ExcelWriter implements Closeable {
   /** Throws a {@link BadValue}, and writes nothing, if a cell is too long. */
   public void write(Row row) throws IOException {
     for (int index = 0; index < row.size(); index++) {
-      if (Objects.requireNonNullElse(row.text(index), "").length() > MOST_CHARACTERS) {
+      Object value = row.get(index);
+      if ((value instanceof String || value instanceof byte[])
+          && Values.text(value).length() > MOST_CHARACTERS) {
         throw new BadValue(
                 BadValue.shown(row.get(index))
                     + " is longer than the 32,767 characters that a cell holds")
@@ -133,12 +133,18 @@ public final class ExcelWriter implements Closeable {
   }
 
   private void text(int index, String text) {
+    boolean plain = !text.contains("_x");
+    for (int at = 0; plain && at < text.length(); at++) {
+      plain = text.charAt(at) >= ' ' && text.charAt(at) < 0xFFFE;
+    }
     sheet.inlineString(
         line,
         index,
-        NEEDS_ESCAPE
-            .matcher(text)
-            .replaceAll(c -> String.format(Locale.ROOT, "_x%04X_", (int) c.group().charAt(0))));
+        plain
+            ? text
+            : NEEDS_ESCAPE
+                .matcher(text)
+                .replaceAll(c -> String.format(Locale.ROOT, "_x%04X_", (int) c.group().charAt(0))));
   }
 
   /**
@@ -148,10 +154,10 @@ public final class ExcelWriter implements Closeable {
   public static void merge(
       SourceFile existing, Path staged, Path merged, String sheet, Columns columns)
       throws IOException {
-    try (ZipFile zip = new ZipFile(existing.local().toFile())) {
-      ZipEntry about = zip.getEntry("docProps/app.xml");
-      if (about == null
-          || !new String(zip.getInputStream(about).readNBytes(1 << 16), UTF_8)
+    try (XlsxParts parts = new XlsxParts(existing.local())) {
+      String about = "docProps/app.xml";
+      if (!parts.has(about)
+          || !new String(parts.bytes(about).readNBytes(1 << 16), UTF_8)
               .contains(">" + MAKER + "<")) {
         throw new Failure(
             existing.path()
@@ -161,7 +167,11 @@ public final class ExcelWriter implements Closeable {
     }
     try (ExcelWriter writer = new ExcelWriter(merged, sheet, columns)) {
       for (SourceFile file : List.of(existing, new SourceFile(existing.path(), staged))) {
-        try (CellReader reader = ExcelGrid.open(file, sheet, true, null, 0, true, List.of())) {
+        try (CellReader reader =
+            ExcelSheets.open(
+                file,
+                new ExcelFormat(
+                    sheet, true, null, 0, true, ExcelFormat.MergedCells.FIRST, List.of()))) {
           if (!columns.names().equals(reader.header())) {
             throw new Failure(
                 existing.path()
