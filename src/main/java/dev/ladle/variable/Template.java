@@ -5,8 +5,11 @@ import dev.ladle.yaml.Deferred;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.function.IntFunction;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Text with {@code ${name}} in it, and the values to put there. Its user picks the method for the
@@ -115,6 +118,13 @@ public final class Template implements Deferred {
 
   /** For SQL, by where each variable stands. */
   public String sql(SqlSyntax syntax) {
+    return sql(syntax, index -> null);
+  }
+
+  /**
+   * As above, but for the {@link #references} to which {@code own} gives a value, by their index.
+   */
+  public String sql(SqlSyntax syntax, IntFunction<@Nullable Value> own) {
     if (references.isEmpty()) {
       return literals.get(0);
     }
@@ -122,7 +132,8 @@ public final class Template implements Deferred {
     expansion.code(literals.get(0));
     for (int index = 0; index < references.size(); index++) {
       Reference reference = references.get(index);
-      Value value = scope.get(reference.name());
+      Value value =
+          Objects.requireNonNullElseGet(own.apply(index), () -> scope.get(reference.name()));
       if (reference.raw()) {
         expansion.code(value.orEmpty());
       } else {

@@ -19,6 +19,7 @@ import dev.ladle.data.Column;
 import dev.ladle.data.ColumnType;
 import dev.ladle.data.Row;
 import dev.ladle.data.RowCursor;
+import dev.ladle.data.batch.Batch;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -28,8 +29,10 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.stream.Stream;
@@ -54,6 +57,7 @@ final class BigQueryTransaction implements Transaction {
   private final boolean redundant;
   private final List<TableReference> stages = new ArrayList<>();
   private final List<String> statements = new ArrayList<>();
+  private final Set<TableReference> changed = new HashSet<>();
 
   BigQueryTransaction(
       BigQueryDatabase database,
@@ -80,6 +84,11 @@ final class BigQueryTransaction implements Transaction {
       return;
     }
     Table target = database.existing(write.table(), cancellation);
+    if (!changed.add(target.getTableReference()) && write.mode() == Mode.UPDATE) {
+      throw new Failure(
+          "BigQuery cannot tell which rows match until the pipeline commits, and an earlier step changes the table '%s'; update it in a task of its own"
+              .formatted(write.table()));
+    }
     List<TableFieldSchema> all = BigQueryDatabase.fields(target.getSchema());
     List<String> names = all.stream().map(TableFieldSchema::getName).toList();
     IntFunction<TableFieldSchema> field = place -> all.get(write.placeIn(names, place));
@@ -109,42 +118,38 @@ final class BigQueryTransaction implements Transaction {
   /** Puts each row back in the feed, since its fate is known only after the load. */
   private long load(
       TableWrite write, List<TableFieldSchema> fields, TableReference stage, RowFeed rows) {
-    List<Integer> places = write.usedPlaces();
-    List<Integer> keys = write.keyPlaces();
     List<Function<@Nullable Object, JsonNode>> writers =
         fields.stream().map(BigQueryValues::writer).toList();
+    List<Integer> places = write.usedPlaces();
+    List<Integer> keys = write.keyPlaces();
     long count = 0;
-    Row row = rows.next();
+    Batch batch = rows.next();
     try {
-      while (row != null) {
+      while (batch != null) {
         Path file = Files.createTempFile("ladle", ".json.gz");
         try {
           long before = count;
           try (OutputStream out =
               new BufferedOutputStream(
                   new GZIPOutputStream(Files.newOutputStream(file), 1 << 16), 1 << 16)) {
-            for (long bytes = 0; row != null && bytes < MOST_UPLOADED; row = rows.next()) {
-              ObjectNode line = Json.MAPPER.createObjectNode().put(Stage.PLACE, count);
-              int index = 0;
-              try {
-                for (; index < places.size(); index++) {
-                  JsonNode value = writers.get(index).apply(row.get(places.get(index)));
-                  if (!value.isNull()) {
-                    line.set(fields.get(index).getName(), value);
-                  } else if (keys.contains(places.get(index))) {
-                    throw new BadValue("a key cannot be NULL");
-                  }
+            for (long bytes = 0; batch != null && bytes < MOST_UPLOADED; batch = rows.next()) {
+              BitSet loaded = new BitSet();
+              for (int row = 0; row < batch.size(); row++) {
+                try {
+                  byte[] json =
+                      Json.MAPPER.writeValueAsBytes(
+                          line(batch.row(row), places, keys, fields, writers)
+                              .put(Stage.PLACE, count));
+                  out.write(json);
+                  out.write('\n');
+                  bytes += json.length;
+                  count++;
+                  loaded.set(row);
+                } catch (BadValue unfit) {
+                  rows.reject(batch.row(row), unfit.getMessage());
                 }
-              } catch (BadValue unfit) {
-                rows.reject(row, unfit.in(fields.get(index).getName()).getMessage());
-                continue;
               }
-              byte[] json = Json.MAPPER.writeValueAsBytes(line);
-              out.write(json);
-              out.write('\n');
-              bytes += json.length;
-              count++;
-              rows.putBack(row);
+              rows.putBack(batch.filter(loaded::get));
             }
           }
           if (count > before) {
@@ -158,6 +163,28 @@ final class BigQueryTransaction implements Transaction {
       throw Failure.of("cannot spill rows to disk", full);
     }
     return count;
+  }
+
+  private static ObjectNode line(
+      Row row,
+      List<Integer> places,
+      List<Integer> keys,
+      List<TableFieldSchema> fields,
+      List<Function<@Nullable Object, JsonNode>> writers) {
+    ObjectNode line = Json.MAPPER.createObjectNode();
+    for (int index = 0; index < places.size(); index++) {
+      try {
+        JsonNode value = writers.get(index).apply(row.get(places.get(index)));
+        if (!value.isNull()) {
+          line.set(fields.get(index).getName(), value);
+        } else if (keys.contains(places.get(index))) {
+          throw new BadValue("a key cannot be NULL");
+        }
+      } catch (BadValue unfit) {
+        throw unfit.in(fields.get(index).getName());
+      }
+    }
+    return line;
   }
 
   private void upload(Path file, List<TableFieldSchema> fields, TableReference stage) {
@@ -207,17 +234,19 @@ final class BigQueryTransaction implements Transaction {
 
   private static int report(TableWrite write, BitSet leftOut, RowFeed rows) {
     rows.rewind();
-    int place = 0;
-    for (Row row; (row = rows.next()) != null; place++) {
-      if (!leftOut.get(place)) {
-        rows.written(row);
-      } else if (write.mode() == Mode.UPDATE) {
-        rows.unmatched(row);
-      } else {
-        rows.reject(row, write.outside());
+    int first = 0;
+    for (Batch batch; (batch = rows.next()) != null; first += batch.size()) {
+      BitSet own = leftOut.get(first, first + batch.size());
+      for (int row : own.stream().toArray()) {
+        if (write.mode() == Mode.UPDATE) {
+          rows.unmatched(batch.row(row));
+        } else {
+          rows.reject(batch.row(row), write.outside());
+        }
       }
+      rows.written(batch.filter(row -> !own.get(row)));
     }
-    return place - leftOut.cardinality();
+    return first - leftOut.cardinality();
   }
 
   @Override

@@ -64,7 +64,7 @@ final class BigQueryValues {
       case "datetime" -> column.as(Storage.TIMESTAMP);
       case "timestamp" -> column.as(Storage.TIMESTAMPTZ);
       case "json" -> column.as(Storage.JSON);
-      case "bytes" -> column.as(Storage.BINARY);
+      case "bytes" -> column.as(Storage.BINARY, 0, -1);
       default -> column;
     };
   }
@@ -161,7 +161,13 @@ final class BigQueryValues {
    */
   static Function<@Nullable Object, JsonNode> writer(TableFieldSchema field) {
     ColumnFit column = new ColumnFit(column(field), ZoneOffset.UTC);
+    boolean guessed =
+        column.column().storage() == Storage.INTEGER || column.column().hasRoomyNumbers();
     return given -> {
+      // Nothing marks Ladle's own columns here, so any that it could have made is taken for one.
+      if (given instanceof String text && guessed && ColumnFit.isCode(text, column.column())) {
+        throw ColumnFit.bad(text, ColumnFit.CODE);
+      }
       Object value = given == null ? null : column.fit(given);
       if (value != null && column.column().storage() == Storage.JSON) {
         Object json = Values.convert(value, ColumnType.JSON);

@@ -1,82 +1,80 @@
 package dev.ladle.connection.database;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import com.fasterxml.jackson.core.io.NumberOutput;
-import dev.ladle.data.Row;
 import dev.ladle.data.TextBytes;
-import java.io.InputStream;
-import java.math.BigDecimal;
-import java.time.Instant;
-import java.time.LocalDate;
-import java.util.HexFormat;
+import dev.ladle.data.batch.Batch;
+import dev.ladle.data.batch.ColumnVector;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
 
 /** Rows as the tab-separated UTF-8 that both LOAD DATA and COPY read. */
 final class BulkText {
   private static final byte[] NULL = {'\\', 'N'};
+  private static final byte[] HEX = "0123456789abcdef".getBytes(US_ASCII);
 
-  private final String beforeBytes;
-  private final Function<Instant, Object> instants;
-  private final TextBytes bytes;
+  private final byte[] beforeBytes;
+  private final List<TextBytes> texts = new ArrayList<>();
 
   /**
    * @param beforeBytes what precedes the hex digits of a binary value
-   * @param instants gives what is written for an instant
    */
-  BulkText(List<Row> rows, String beforeBytes, Function<Instant, Object> instants) {
-    this.beforeBytes = beforeBytes;
-    this.instants = instants;
-    bytes = new TextBytes(64 + (rows.isEmpty() ? 0 : rows.size() * rows.get(0).size() * 10));
-    for (Row row : rows) {
-      line(row);
+  BulkText(Chunk rows, String beforeBytes) {
+    this.beforeBytes = beforeBytes.getBytes(US_ASCII);
+    for (Batch batch : rows.batches()) {
+      TextBytes text = new TextBytes(64 + (int) batch.weight());
+      ColumnVector[] vectors = batch.vectors();
+      for (int row = 0; row < batch.size(); row++) {
+        line(vectors, row, text);
+      }
+      texts.add(text);
     }
   }
 
-  InputStream stream() {
-    return bytes.stream();
+  /** The text, in pieces that each end with a row. */
+  List<TextBytes> pieces() {
+    return texts;
   }
 
-  private void line(Row row) {
-    for (int index = 0; index < row.size(); index++) {
-      cell(row.get(index));
-      bytes.add((byte) (index + 1 < row.size() ? '\t' : '\n'));
-    }
-  }
-
-  private void cell(@Nullable Object value) {
-    if (value == null) {
-      bytes.add(NULL);
-    } else if (value instanceof String text) {
-      escaped(text.getBytes(UTF_8));
-    } else if (value instanceof Long || value instanceof BigDecimal || value instanceof LocalDate) {
-      bytes.addValue(value);
-    } else {
-      bytes.addValue(spelt(value));
-    }
-  }
-
-  private String spelt(Object value) {
-    if (value instanceof Double number) {
-      return NumberOutput.toString(number, true);
-    } else if (value instanceof Boolean truth) {
-      return truth ? "1" : "0";
-    } else if (value instanceof byte[] binary) {
-      return beforeBytes + HexFormat.of().formatHex(binary);
-    }
-    return SqlTime.text(value instanceof Instant instant ? instants.apply(instant) : value);
-  }
-
-  private void escaped(byte[] text) {
-    for (byte each : text) {
-      if (each == '\\' || each == '\t' || each == '\n' || each == '\r') {
-        bytes.add((byte) '\\');
-        bytes.add((byte) (each == '\t' ? 't' : each == '\n' ? 'n' : each == '\r' ? 'r' : '\\'));
+  private void line(ColumnVector[] vectors, int row, TextBytes text) {
+    for (int column = 0; column < vectors.length; column++) {
+      ColumnVector vector = vectors[column];
+      if (vector.isNull(row)) {
+        text.add(NULL);
       } else {
-        bytes.add(each);
+        switch (vector.type().family()) {
+          case TEXT, JSON -> escaped(vector.bytes(), vector.start(row), vector.end(row), text);
+          case BINARY -> hex(vector.bytes(), vector.start(row), vector.end(row), text);
+          case BOOLEAN -> text.add((byte) (vector.getLong(row) == 0 ? '0' : '1'));
+          case DOUBLE ->
+              text.add(NumberOutput.toString(vector.getDouble(row), true).getBytes(US_ASCII));
+          default -> text.addValue(vector, row);
+        }
+      }
+      text.add((byte) (column + 1 < vectors.length ? '\t' : '\n'));
+    }
+  }
+
+  private void hex(byte[] bytes, int from, int until, TextBytes text) {
+    text.add(beforeBytes);
+    for (int at = from; at < until; at++) {
+      text.add(HEX[bytes[at] >> 4 & 15]);
+      text.add(HEX[bytes[at] & 15]);
+    }
+  }
+
+  private static void escaped(byte[] bytes, int from, int until, TextBytes text) {
+    int plain = from;
+    for (int at = from; at < until; at++) {
+      byte each = bytes[at];
+      if (each == '\\' || each == '\t' || each == '\n' || each == '\r') {
+        text.add(bytes, plain, at);
+        text.add((byte) '\\');
+        text.add((byte) (each == '\t' ? 't' : each == '\n' ? 'n' : each == '\r' ? 'r' : '\\'));
+        plain = at + 1;
       }
     }
+    text.add(bytes, plain, until);
   }
 }

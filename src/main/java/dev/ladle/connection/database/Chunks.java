@@ -4,14 +4,18 @@ import dev.ladle.core.Cancelled;
 import dev.ladle.core.Threads;
 import dev.ladle.data.BadValue;
 import dev.ladle.data.Row;
+import dev.ladle.data.batch.Batch;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.function.Consumer;
-import java.util.function.UnaryOperator;
+import java.util.function.ObjIntConsumer;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -22,35 +26,39 @@ import org.jspecify.annotations.Nullable;
  * that is refused is undone and halved until its bad rows stand alone.
  */
 final class Chunks {
-  /** What is done with the rows. */
-  interface Action {
-    /** Does what needs no database now, and returns the rest. */
-    Batch stage(List<Row> fitted);
+  /** Gives the rows as an action takes them, and tells why any cannot be written. */
+  interface Fitting {
+    Batch apply(Batch rows, ObjIntConsumer<String> misfits);
   }
 
-  /** One chunk's work in the database. */
-  interface Batch {
-    /** Returns the places of the rows that it left out. */
-    BitSet apply() throws SQLException;
+  /** What is done with the rows. */
+  interface Action {
+    /**
+     * Does what needs no database now, and returns the rest.
+     *
+     * @param leftOut where that work notes the places of the rows that it did not apply
+     */
+    Session.Work stage(Chunk fitted, BitSet leftOut);
   }
 
   /** What becomes of the rows that were applied, and of those that were left out. */
-  record Fates(Consumer<Row> applied, Consumer<Row> leftOut) {}
+  record Fates(Consumer<Batch> applied, Consumer<Row> leftOut) {}
 
   /** Chunks start small, so that the database is soon at work, and grow to need few round trips. */
   private static final long FIRST_WEIGHT = 1 << 20;
 
-  private static final long MOST_WEIGHT = 8 << 20;
+  private static final long MOST_WEIGHT = 4 << 20;
   private static final int MOST_NAMED = 4;
 
-  /** A row, and either its fitted values or why it has none. */
-  private record Entry(Row row, Row fitted, @Nullable String reason) {}
+  /** Some rows, those of them that fit, and by their places why the others do not. */
+  private record Part(Batch rows, Batch fitted, Map<Integer, String> reasons) {}
 
   private record Answer(BitSet leftOut, @Nullable SQLException refusal) {}
 
   private final Session session;
   private final RowFeed feed;
   private final List<String> names;
+  private final Fitting fitting;
   private final Action action;
   private final Fates fates;
   private long applied;
@@ -60,39 +68,44 @@ final class Chunks {
   /**
    * @param names those of the fitted rows' columns, to say which value a database refused
    */
-  Chunks(Session session, RowFeed feed, List<String> names, Action action, Fates fates) {
+  Chunks(
+      Session session,
+      RowFeed feed,
+      List<String> names,
+      Fitting fitting,
+      Action action,
+      Fates fates) {
     this.session = session;
     this.feed = feed;
     this.names = names;
+    this.fitting = fitting;
     this.action = action;
     this.fates = fates;
   }
 
-  /**
-   * Returns how many rows were applied.
-   *
-   * @param fit gives the row that the action takes, or throws a {@link BadValue}
-   */
-  long send(UnaryOperator<Row> fit) {
-    List<Entry> sent = List.of();
+  /** Returns how many rows were applied. */
+  long send() {
+    List<Part> sent = List.of();
     CompletableFuture<Answer> answer =
         CompletableFuture.completedFuture(new Answer(new BitSet(), null));
     try {
-      do {
-        List<Entry> next = read(fit);
-        Batch batch = stage(next);
+      while (true) {
+        List<Part> next = read();
+        Supplier<Answer> attempt = stage(next);
         Answer earlier = await(answer);
-        if (earlier.refusal() != null) {
+        if (earlier.refusal() != null || ended) {
           settle(sent, earlier);
         }
-        answer = CompletableFuture.supplyAsync(() -> attempt(batch), Threads.pool());
+        if (ended) {
+          settle(next, attempt.get());
+          return applied;
+        }
+        answer = CompletableFuture.supplyAsync(attempt, Threads.pool());
         if (earlier.refusal() == null) {
           settle(sent, earlier);
         }
         sent = next;
-      } while (!ended);
-      settle(sent, await(answer));
-      return applied;
+      }
     } finally {
       if (!answer.isDone()) {
         session.stop(new Cancelled());
@@ -101,46 +114,45 @@ final class Chunks {
     }
   }
 
-  private List<Entry> read(UnaryOperator<Row> fit) {
-    List<Entry> chunk = new ArrayList<>();
+  private List<Part> read() {
+    List<Part> chunk = new ArrayList<>();
     for (long weight = 0; weight < mostWeight && !ended; ) {
-      Row row = feed.next();
-      if (row == null) {
+      Batch rows = feed.next();
+      if (rows == null) {
         ended = true;
       } else {
-        weight += row.weight();
-        try {
-          chunk.add(new Entry(row, fit.apply(row), null));
-        } catch (BadValue unfit) {
-          chunk.add(new Entry(row, row, unfit.getMessage()));
-        }
+        Part part = fit(rows);
+        chunk.add(part);
+        weight += Math.max(rows.weight(), part.fitted().weight());
       }
     }
     mostWeight = Math.min(MOST_WEIGHT, mostWeight + FIRST_WEIGHT);
     return chunk;
   }
 
-  private @Nullable Batch stage(List<Entry> chunk) {
-    List<Row> fitted = new ArrayList<>(chunk.size());
-    for (Entry entry : chunk) {
-      if (entry.reason() == null) {
-        fitted.add(entry.fitted());
-      }
-    }
-    return fitted.isEmpty() ? null : action.stage(fitted);
+  private Part fit(Batch rows) {
+    Map<Integer, String> reasons = new HashMap<>();
+    Batch fitted = fitting.apply(rows, (reason, row) -> reasons.putIfAbsent(row, reason));
+    return new Part(
+        rows,
+        reasons.isEmpty() ? fitted : fitted.filter(row -> !reasons.containsKey(row)),
+        reasons);
   }
 
-  private Answer attempt(@Nullable Batch batch) {
+  private Supplier<Answer> stage(List<Part> parts) {
+    List<Batch> fitted = parts.stream().map(Part::fitted).filter(rows -> rows.size() > 0).toList();
     BitSet leftOut = new BitSet();
-    try {
-      return new Answer(
-          leftOut,
-          batch == null
-              ? null
-              : session.attempt(() -> leftOut.or(batch.apply()), session.dialect()::isBadRow));
-    } catch (SQLException failed) {
-      throw session.failure(failed);
+    if (fitted.isEmpty()) {
+      return () -> new Answer(leftOut, null);
     }
+    Session.Work work = action.stage(new Chunk(fitted), leftOut);
+    return () -> {
+      try {
+        return new Answer(leftOut, session.attempt(work, session.dialect()::isBadRow));
+      } catch (SQLException failed) {
+        throw session.failure(failed);
+      }
+    };
   }
 
   private static Answer await(CompletableFuture<Answer> answer) {
@@ -154,32 +166,55 @@ final class Chunks {
     }
   }
 
-  private void settle(List<Entry> chunk, Answer answer) {
+  private void settle(List<Part> parts, Answer answer) {
     SQLException refusal = answer.refusal();
-    if (refusal != null && chunk.size() > 1) {
-      int half = chunk.size() / 2;
-      for (List<Entry> part : List.of(chunk.subList(0, half), chunk.subList(half, chunk.size()))) {
-        settle(part, attempt(stage(part)));
+    if (refusal == null) {
+      int first = 0;
+      for (Part part : parts) {
+        report(part, answer.leftOut().get(first, first + part.fitted().size()));
+        first += part.fitted().size();
       }
-      return;
+    } else if (parts.size() > 1 || parts.get(0).rows().size() > 1) {
+      halves(parts).forEach(half -> settle(half, stage(half).get()));
+    } else {
+      feed.reject(parts.get(0).rows().row(0), explain(parts.get(0).fitted().row(0), refusal));
     }
-    int place = 0;
-    for (Entry entry : chunk) {
-      if (entry.reason() != null) {
-        feed.reject(entry.row(), entry.reason());
-      } else if (refusal != null) {
-        feed.reject(entry.row(), explain(entry.fitted(), session.dialect().reason(refusal)));
-      } else if (answer.leftOut().get(place++)) {
-        fates.leftOut().accept(entry.row());
-      } else {
-        applied++;
-        fates.applied().accept(entry.row());
+  }
+
+  private List<List<Part>> halves(List<Part> parts) {
+    if (parts.size() > 1) {
+      int half = parts.size() / 2;
+      return List.of(parts.subList(0, half), parts.subList(half, parts.size()));
+    }
+    Batch rows = parts.get(0).rows();
+    int half = rows.size() / 2;
+    return List.of(List.of(fit(rows.slice(0, half))), List.of(fit(rows.slice(half, rows.size()))));
+  }
+
+  private void report(Part part, BitSet leftOut) {
+    Batch rows = part.rows();
+    BitSet unwritten = new BitSet();
+    boolean whole = part.reasons().isEmpty() && leftOut.isEmpty();
+    for (int row = 0, place = 0; !whole && row < rows.size(); row++) {
+      String reason = part.reasons().get(row);
+      if (reason != null) {
+        unwritten.set(row);
+        feed.reject(rows.row(row), reason);
+      } else if (leftOut.get(place++)) {
+        unwritten.set(row);
+        fates.leftOut().accept(rows.row(row));
       }
+    }
+    Batch written = whole ? rows : rows.filter(row -> !unwritten.get(row));
+    if (written.size() > 0) {
+      applied += written.size();
+      fates.applied().accept(written);
     }
   }
 
   /** Puts the values that the database's message names before it, or else the row's first few. */
-  private String explain(Row row, String message) {
+  private String explain(Row row, SQLException refusal) {
+    String message = session.dialect().reason(refusal);
     List<Integer> named =
         IntStream.range(0, names.size())
             .filter(
@@ -192,7 +227,9 @@ final class Chunks {
                         .find())
             .boxed()
             .toList();
-    if (named.size() == 1) {
+    if (refusal instanceof ReadBack.Change) {
+      return String.valueOf(refusal.getMessage());
+    } else if (named.size() == 1) {
       return "column '%s': %s was refused: %s"
           .formatted(names.get(named.get(0)), BadValue.shown(row.get(named.get(0))), message);
     }

@@ -15,6 +15,9 @@ import java.time.LocalTime;
 import java.time.ZoneId;
 import java.time.temporal.ChronoField;
 import java.time.temporal.TemporalAccessor;
+import java.time.zone.ZoneOffsetTransition;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,6 +27,13 @@ import org.jspecify.annotations.Nullable;
  * @param zone where a time with no offset is an instant
  */
 record ColumnFit(StoredColumn column, ZoneId zone) {
+  /** Why {@link #isCode} text is refused. */
+  static final String CODE =
+      "would lose its spelling in a column that was made for numbers; change the table's column to"
+          + " text, or give the rows' column a number's type";
+
+  private static final Pattern PLAIN_NUMBER =
+      Pattern.compile("-?(?:0|[1-9][\\d,' ]*)?(?:\\.\\d+)?([eE][+-]?\\d+)?");
   private static final int MOST_UNSIZED_DIGITS = 16_000;
   private static final int[] NANOS_BY_SCALE = {
     1_000_000_000, 100_000_000, 10_000_000, 1_000_000, 100_000, 10_000
@@ -32,7 +42,8 @@ record ColumnFit(StoredColumn column, ZoneId zone) {
   /** Null for blank text where the column is not text. */
   @Nullable Object fit(Object value) {
     return switch (column.storage()) {
-      case TEXT, JSON -> text(value instanceof String text ? text : Values.text(value));
+      case TEXT, JSON, OTHER -> text(Values.text(value));
+      case CHAR -> padded(text(Values.text(value)));
       case INTEGER, BITS ->
           value instanceof Long ? value : Values.convert(numeric(value), ColumnType.INTEGER);
       case DECIMAL, NUMBER -> isBlank(value) ? null : decimal(value);
@@ -43,7 +54,8 @@ record ColumnFit(StoredColumn column, ZoneId zone) {
           fraction(value instanceof LocalTime ? value : Values.convert(value, ColumnType.TIME));
       case TIMESTAMP -> fraction(timestamp(local(value)));
       case TIMESTAMPTZ -> fraction(instant(value));
-      case BINARY -> value instanceof byte[] ? value : Values.text(value).getBytes(UTF_8);
+      case BINARY ->
+          binary(value instanceof byte[] bytes ? bytes : Values.text(value).getBytes(UTF_8));
       case ANY -> value;
     };
   }
@@ -58,6 +70,31 @@ record ColumnFit(StoredColumn column, ZoneId zone) {
     return Double.isFinite(number)
         && (Values.decimal(number).compareTo(exact) == 0
             || new BigDecimal(number).compareTo(exact) == 0);
+  }
+
+  /** Whether text has digits, but not as a number is written: 02134, +8131234 or 12E3. */
+  static boolean isCode(String text, StoredColumn column) {
+    Matcher plain = PLAIN_NUMBER.matcher(text.strip());
+    return plain.matches()
+        ? plain.group(1) != null && column.storage() != StoredColumn.Storage.DOUBLE
+        : text.codePoints().anyMatch(Character::isDigit)
+            && text.codePoints().noneMatch(c -> Character.isLetter(c) && c != 'e' && c != 'E');
+  }
+
+  /** Text that fills the column, as another such column gives it, is as the column keeps it. */
+  private String padded(String text) {
+    if (text.endsWith(" ") && text.codePointCount(0, text.length()) != column.size()) {
+      throw bad(text, "ends in a space, which the table's char(" + column.size() + ") would lose");
+    }
+    return text;
+  }
+
+  private byte[] binary(byte[] bytes) {
+    if (column.size() > 0 && bytes.length != column.size()) {
+      throw bad(
+          bytes, "does not have the " + column.size() + " bytes that the table's binary keeps");
+    }
+    return bytes;
   }
 
   private static boolean isBlank(Object value) {
@@ -148,7 +185,17 @@ record ColumnFit(StoredColumn column, ZoneId zone) {
   }
 
   private Object local(Object value) {
-    return value instanceof Instant instant ? LocalDateTime.ofInstant(instant, zone) : value;
+    if (!(value instanceof Instant instant)) {
+      return value;
+    }
+    LocalDateTime time = LocalDateTime.ofInstant(instant, zone);
+    if (!time.atZone(zone).toInstant().equals(instant)) {
+      throw bad(
+          value,
+          "is in an hour that %s repeats, so the table's %s would keep it as the one before; set the connection's zone to UTC"
+              .formatted(zone, column.declared()));
+    }
+    return time;
   }
 
   private static @Nullable Object date(Object value) {
@@ -170,11 +217,38 @@ record ColumnFit(StoredColumn column, ZoneId zone) {
 
   private @Nullable Object instant(Object value) {
     if (value instanceof String text) {
-      return new CellParser(ColumnType.TIMESTAMPTZ, null, null, null, zone).parse(text);
+      Object placed = new CellParser(ColumnType.TIMESTAMPTZ, null, null, null, zone).parse(text);
+      return placed instanceof Instant instant && isAfterGap(instant) && hasNoOffset(text)
+          ? placed(timestamp(text))
+          : placed;
     }
-    return !(value instanceof Instant) && timestamp(value) instanceof LocalDateTime time
-        ? time.atZone(zone).toInstant()
-        : value;
+    return value instanceof Instant ? value : placed(timestamp(value));
+  }
+
+  /** That is where a time which the clocks skip would be moved to. */
+  private boolean isAfterGap(Instant instant) {
+    ZoneOffsetTransition last = zone.getRules().previousTransition(instant.plusNanos(1));
+    return last != null && instant.isBefore(last.getInstant().plus(last.getDuration()));
+  }
+
+  private static boolean hasNoOffset(String text) {
+    try {
+      return timestamp(text) != null;
+    } catch (BadValue offset) {
+      return false;
+    }
+  }
+
+  private @Nullable Instant placed(@Nullable Object value) {
+    if (!(value instanceof LocalDateTime time)) {
+      return null;
+    }
+    // A day begins when it can, even where the clocks skip midnight.
+    if (zone.getRules().getValidOffsets(time).isEmpty()
+        && !time.toLocalTime().equals(LocalTime.MIDNIGHT)) {
+      throw bad(time, "is a time that the clocks skip in " + zone + ", the connection's zone");
+    }
+    return time.atZone(zone).toInstant();
   }
 
   private @Nullable Object fraction(@Nullable Object value) {

@@ -6,10 +6,12 @@ import dev.ladle.data.Columns;
 import dev.ladle.data.RowCursor;
 import dev.ladle.variable.SqlSyntax;
 import dev.ladle.variable.Value;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** A system that answers SQL. */
@@ -62,8 +64,21 @@ public interface Database extends Client {
   /** A value as SQL that equals it in a column of its type. */
   String literal(Object value);
 
-  /** A cell as a variable's value, with a time spelt as this database reads it. */
+  /**
+   * A cell as a variable's value, with a time spelt as this database reads it. It is a {@link
+   * dev.ladle.data.BadValue} if no spelling would do.
+   */
   Value value(@Nullable Object cell);
+
+  /**
+   * Finds where a number would be tested for equality with text, in a database that would then find
+   * 7 equal to '007' and '7a'. Nothing is run.
+   *
+   * @param places each gives the statement, with its argument at one place
+   */
+  default BitSet comparesWithText(List<UnaryOperator<String>> places, Cancellation cancellation) {
+    return new BitSet();
+  }
 
   /**
    * Checks that a write fits its table, and creates that if it is missing. Says what it changed.

@@ -1,53 +1,38 @@
 package dev.ladle.connection.database;
 
 import dev.ladle.connection.Site;
-import dev.ladle.connection.database.StoredColumn.Storage;
+import dev.ladle.connection.database.Session.Use;
 import dev.ladle.core.Digest;
 import dev.ladle.core.Failure;
 import dev.ladle.core.Spelling;
 import dev.ladle.data.ColumnType;
 import dev.ladle.variable.SqlSyntax;
 import dev.ladle.variable.Value;
-import java.math.BigDecimal;
 import java.sql.Connection;
-import java.sql.PreparedStatement;
 import java.sql.ResultSet;
-import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.Savepoint;
 import java.sql.Statement;
-import java.sql.Types;
-import java.time.DateTimeException;
 import java.time.Duration;
-import java.time.Instant;
-import java.time.LocalDate;
-import java.time.LocalDateTime;
-import java.time.LocalTime;
-import java.time.OffsetDateTime;
 import java.time.ZoneId;
-import java.time.ZoneOffset;
-import java.time.temporal.ChronoField;
-import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
-import java.util.function.Function;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** All that differs between databases. What is written here is plain JDBC and standard SQL. */
 abstract class Dialect {
-  /** Reads one cell as the class that its column's type names. */
-  interface Getter {
-    @Nullable Object get(ResultSet result, int column) throws SQLException;
-  }
-
   private final Site site;
   private final Duration timeout;
   private final Duration lockTimeout;
   private final ZoneId zone;
+  private final Map<TableName, List<ForeignKey>> foreignKeys = new ConcurrentHashMap<>();
 
   Dialect(Site site, Duration timeout, Duration lockTimeout, ZoneId zone) {
     this.site = site;
@@ -71,12 +56,14 @@ abstract class Dialect {
     return lockTimeout;
   }
 
-  /** The zone in which a time with no offset is an instant. */
-  final ZoneId zone() {
+  /** The zone in which a session takes a time with no offset for an instant. */
+  ZoneId zone() {
     return zone;
   }
 
   abstract SqlSyntax syntax();
+
+  abstract TypeMappings types();
 
   /** Where the database is, for messages. */
   abstract String address();
@@ -119,7 +106,7 @@ abstract class Dialect {
 
   long run(Session session, String sql) throws SQLException {
     try (Statement statement = session.statement()) {
-      statement.setFetchSize(ResultRows.FIRST_FETCH * 64);
+      statement.setFetchSize(session.use() == Use.SCRIPT ? JdbcRows.FIRST_FETCH * 64 : 0);
       return drain(statement, statement.execute(sql));
     }
   }
@@ -148,13 +135,18 @@ abstract class Dialect {
   /** Starts a query whose rows stream. Closing the result's statement ends it. */
   ResultSet query(Session session, String sql) throws SQLException {
     Statement statement = session.statement();
-    statement.setFetchSize(ResultRows.FIRST_FETCH);
+    statement.setFetchSize(JdbcRows.FIRST_FETCH);
     return statement.executeQuery(sql);
   }
 
-  /** Sets how many rows to fetch at a time from now on. */
-  void fetch(ResultSet result, int rows) throws SQLException {
-    result.setFetchSize(rows);
+  /** Starts a user's query, inside a transaction that has done nothing else. */
+  RowSource read(Session session, Script.Statement query) throws SQLException {
+    return new JdbcRows(query(session, query.sql()), types());
+  }
+
+  /** What ends a query so that the database looks for no second row. */
+  String firstRowOnly() {
+    return " LIMIT 1";
   }
 
   void begin(Session session) throws SQLException {
@@ -251,90 +243,6 @@ abstract class Dialect {
     return String.valueOf(error.getSQLState()).startsWith("23");
   }
 
-  final List<StoredColumn> columns(ResultSet result) throws SQLException {
-    List<StoredColumn> columns = new ArrayList<>();
-    for (int index = 1; index <= result.getMetaData().getColumnCount(); index++) {
-      columns.add(column(result, index));
-    }
-    return columns;
-  }
-
-  StoredColumn column(ResultSet result, int index) throws SQLException {
-    ResultSetMetaData about = result.getMetaData();
-    int size = Math.max(0, about.getPrecision(index));
-    int scale = about.getScale(index);
-    StoredColumn column =
-        new StoredColumn(
-            about.getColumnLabel(index),
-            about.getColumnTypeName(index).toLowerCase(Locale.ROOT),
-            Storage.TEXT,
-            0,
-            -1);
-    return switch (about.getColumnType(index)) {
-      case Types.CHAR, Types.VARCHAR, Types.NCHAR, Types.NVARCHAR ->
-          column.as(Storage.TEXT, size, -1);
-      case Types.TINYINT, Types.SMALLINT, Types.INTEGER, Types.BIGINT -> column.as(Storage.INTEGER);
-      case Types.DECIMAL, Types.NUMERIC ->
-          size > 0 && scale >= 0 && scale <= size
-              ? column.as(Storage.DECIMAL, size, scale)
-              : column.as(Storage.NUMBER);
-      case Types.REAL -> column.as(Storage.FLOAT);
-      case Types.FLOAT, Types.DOUBLE -> column.as(Storage.DOUBLE);
-      case Types.BOOLEAN, Types.BIT -> column.as(size > 1 ? Storage.TEXT : Storage.BOOLEAN);
-      case Types.DATE -> column.as(Storage.DATE);
-      case Types.TIME -> column.as(Storage.TIME, 0, scale);
-      case Types.TIMESTAMP -> column.as(Storage.TIMESTAMP, 0, scale);
-      case Types.TIMESTAMP_WITH_TIMEZONE -> column.as(Storage.TIMESTAMPTZ, 0, scale);
-      case Types.BINARY, Types.VARBINARY, Types.LONGVARBINARY, Types.BLOB ->
-          column.as(Storage.BINARY);
-      default -> column;
-    };
-  }
-
-  Getter getter(StoredColumn column) {
-    return switch (column.storage()) {
-      case TEXT, JSON, ANY -> ResultSet::getString;
-      case INTEGER, BITS -> (result, at) -> unlessNull(result, result.getLong(at));
-      case DECIMAL, NUMBER ->
-          column.size() > ColumnType.MOST_DIGITS || column.storage() == Storage.NUMBER
-              ? converting(BigDecimal.class, BigDecimal::toPlainString)
-              : converting(BigDecimal.class, number -> number.setScale(column.scale()));
-      case FLOAT -> (result, at) -> unlessNull(result, ColumnFit.widen(result.getFloat(at)));
-      case DOUBLE -> (result, at) -> unlessNull(result, result.getDouble(at));
-      case BOOLEAN -> (result, at) -> unlessNull(result, result.getBoolean(at));
-      case DATE -> converting(LocalDate.class, date -> checked(date, date.getYear(), 0));
-      case TIME -> converting(LocalTime.class, time -> checked(time, 1, time.toNanoOfDay()));
-      case TIMESTAMP ->
-          converting(
-              LocalDateTime.class,
-              time -> checked(time, time.getYear(), time.get(ChronoField.NANO_OF_SECOND)));
-      case TIMESTAMPTZ ->
-          converting(
-              OffsetDateTime.class,
-              time -> checked(time.toInstant(), time.getYear(), time.getNano()));
-      case BINARY -> ResultSet::getBytes;
-    };
-  }
-
-  static <T> Getter converting(Class<T> type, Function<T, Object> convert) {
-    return (result, at) -> {
-      T value = result.getObject(at, type);
-      return value == null ? null : convert.apply(value);
-    };
-  }
-
-  private static @Nullable Object unlessNull(ResultSet result, Object value) throws SQLException {
-    return result.wasNull() ? null : value;
-  }
-
-  /** Drivers give infinity as the last year there is, and 24:00 as the day's last nanosecond. */
-  private static Object checked(Object value, int year, long nanos) {
-    if (Math.abs(year) > 200_000 || nanos % 1000 != 0) {
-      throw new DateTimeException("out of range");
-    }
-    return value;
-  }
-
   /** A date or time as this database reads it from text. */
   String timeText(Object time) {
     return SqlTime.text(time);
@@ -423,27 +331,55 @@ abstract class Dialect {
     session.attempt(() -> {}, error -> false);
   }
 
-  /** Turns a value into what the column keeps, or throws a {@link BadValue}. */
-  Function<Object, @Nullable Object> fit(StoredColumn column) {
-    return new ColumnFit(column, zone)::fit;
+  /** The fastest way into a table that obeys all its rules. */
+  Loader loader(Session session, String table, List<ColumnMapping> columns) throws SQLException {
+    return new Inserts(session, table, columns, 0);
   }
 
-  /** Sets a parameter to a value that fits its column. */
-  void bind(PreparedStatement statement, int index, @Nullable Object value, StoredColumn column)
-      throws SQLException {
-    if (value == null) {
-      // SQL Server takes no untyped NULL for a binary column.
-      statement.setNull(index, column.storage() == Storage.BINARY ? Types.VARBINARY : Types.NULL);
-    } else {
-      statement.setObject(
-          index, value instanceof Instant instant ? instant.atOffset(ZoneOffset.UTC) : value);
+  Sending sending(Chunk fitted) {
+    return Sending.of(fitted);
+  }
+
+  /** Throws a {@link Refusal} if a statement's warnings say that it changed or skipped a value. */
+  void refuseWarnings(Statement statement) throws SQLException {}
+
+  /** Called once a write has added rows. */
+  void afterAdding(Session session, StoredTable table) throws SQLException {}
+
+  /** Runs one of a user's statements for a row. */
+  void runForRow(Session session, String sql) throws SQLException {
+    session.run(sql);
+  }
+
+  /** Throws a {@link BadValue} if a value's literal would be read as another value. */
+  void requireLiteral(Object value) {}
+
+  /** Whether a number, put where the function puts its argument, would make numbers of text. */
+  boolean comparesWithText(Session session, UnaryOperator<String> statement) throws SQLException {
+    return false;
+  }
+
+  /** Whether {@link #comparesWithText} can ever hold. */
+  boolean coercesText() {
+    return false;
+  }
+
+  /** The keys by which deleting from a table can reach other rows. Finding them can be slow. */
+  final List<ForeignKey> referringTo(Session session, TableName table) throws SQLException {
+    List<ForeignKey> keys = foreignKeys.get(table);
+    if (keys == null) {
+      keys = foreignKeys(session, table);
+      foreignKeys.put(table, keys);
     }
+    return keys;
   }
 
-  /** The database's bulk path into a table, if it has one. */
-  @Nullable Loader bulk(Session session, String table, List<StoredColumn> columns) {
-    return null;
+  /** Called after a user's statements, which may have changed any table. */
+  final void forgetTables() {
+    foreignKeys.clear();
   }
+
+  abstract List<ForeignKey> foreignKeys(Session session, TableName table) throws SQLException;
 
   /** Whether an error is about the values of a row, and not the statement or the server. */
   boolean isBadRow(SQLException error) {

@@ -8,16 +8,21 @@ import dev.ladle.data.RowCursor;
 import dev.ladle.variable.SqlSyntax;
 import dev.ladle.variable.Value;
 import java.sql.SQLException;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** A database that is reached through JDBC. */
 final class JdbcDatabase implements Database {
   private final Dialect dialect;
   private final Pool pool;
+  private volatile boolean zoneSettled;
   private final CommitTable commits;
   private final Tracking tracking;
 
@@ -50,9 +55,9 @@ final class JdbcDatabase implements Database {
     try {
       session.begin();
       rows =
-          ResultRows.of(
+          ResultBatches.of(
               session,
-              dialect.query(session, query.sql()),
+              dialect.read(session, query),
               complete -> {
                 try (session) {
                   if (!complete) {
@@ -75,7 +80,11 @@ final class JdbcDatabase implements Database {
 
   @Override
   public void execute(String script, @Nullable String commitKey, Cancellation cancellation) {
-    new ScriptRun(dialect, pool, commits, dialect.split(script)).execute(commitKey, cancellation);
+    try {
+      new ScriptRun(dialect, pool, commits, dialect.split(script)).execute(commitKey, cancellation);
+    } finally {
+      dialect.forgetTables();
+    }
   }
 
   @Override
@@ -135,14 +144,44 @@ final class JdbcDatabase implements Database {
 
   @Override
   public String literal(Object value) {
+    settleZoneFor(value);
     return dialect.literal(value);
+  }
+
+  /** Only a session shows which zone the server can go by. */
+  private void settleZoneFor(Object value) {
+    if (value instanceof Instant && !zoneSettled) {
+      zoneSettled =
+          dialect.zone() instanceof ZoneOffset
+              || pool.call(Use.READ, new Cancellation(), session -> true);
+    }
   }
 
   @Override
   public Value value(@Nullable Object cell) {
-    return cell != null && SqlTime.isTemporal(cell)
-        ? Value.ofText(dialect.timeText(cell))
-        : Value.ofCell(cell);
+    if (cell == null || !SqlTime.isTemporal(cell)) {
+      return Value.ofCell(cell);
+    }
+    settleZoneFor(cell);
+    dialect.requireLiteral(cell);
+    return Value.ofText(dialect.timeText(cell));
+  }
+
+  @Override
+  public BitSet comparesWithText(List<UnaryOperator<String>> places, Cancellation cancellation) {
+    BitSet textual = new BitSet();
+    if (places.isEmpty() || !dialect.coercesText()) {
+      return textual;
+    }
+    return pool.call(
+        Use.QUERY,
+        cancellation,
+        session -> {
+          for (int place = 0; place < places.size(); place++) {
+            textual.set(place, dialect.comparesWithText(session, places.get(place)));
+          }
+          return textual;
+        });
   }
 
   @Override

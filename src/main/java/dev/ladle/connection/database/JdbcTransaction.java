@@ -3,9 +3,12 @@ package dev.ladle.connection.database;
 import dev.ladle.connection.database.Session.Use;
 import dev.ladle.core.Cancellation;
 import dev.ladle.core.Failure;
+import dev.ladle.data.BadValue;
+import dev.ladle.data.ColumnType;
 import dev.ladle.data.Row;
+import dev.ladle.data.batch.Batch;
+import dev.ladle.data.batch.ColumnVector;
 import java.sql.SQLException;
-import java.util.BitSet;
 import java.util.List;
 import java.util.function.Function;
 
@@ -14,6 +17,7 @@ final class JdbcTransaction implements Transaction {
   private final Session session;
   private final Dialect dialect;
   private final boolean redundant;
+  private final Cascades cascades;
 
   JdbcTransaction(Pool pool, CommitTable commits, Terms terms, Cancellation cancellation) {
     boolean keyed = terms.durable() && commits.isUsable(cancellation);
@@ -21,6 +25,7 @@ final class JdbcTransaction implements Transaction {
     dialect = session.dialect();
     boolean ready = false;
     try {
+      cascades = new Cascades(session, terms.locks());
       dialect.beginWriting(session, terms.readMeanwhile());
       // The key goes in first, so that a second worker at the same work waits here and writes
       // nothing.
@@ -53,23 +58,38 @@ final class JdbcTransaction implements Transaction {
         () -> {
           if (write.columns().size() > 0
               || dialect.find(session, TableName.parse(write.table())).isPresent()) {
-            new TableWriter(session, write, rows).write();
+            new TableWriter(session, write, rows, cascades).write();
           }
         });
   }
 
   @Override
   public void runEach(Function<Row, String> statement, RowFeed rows) {
+    Chunks.Fitting fitting =
+        (batch, misfits) -> {
+          ColumnVector statements = new ColumnVector(ColumnType.TEXT, batch.size());
+          for (int row = 0; row < batch.size(); row++) {
+            try {
+              statements.add(permitted(statement.apply(batch.row(row))));
+            } catch (BadValue unfit) {
+              misfits.accept(unfit.getMessage(), row);
+              statements.addNull();
+            }
+          }
+          return Chunk.batch(List.of(statements), batch.origins());
+        };
     Chunks.Action action =
-        statements ->
+        (statements, leftOut) ->
             () -> {
-              for (Row each : statements) {
-                session.run(String.valueOf(each.get(0)));
+              for (Batch batch : statements.batches()) {
+                for (int row = 0; row < batch.size(); row++) {
+                  dialect.runForRow(session, String.valueOf(batch.vector(0).get(row)));
+                }
               }
-              return new BitSet();
             };
-    new Chunks(session, rows, List.of(), action, new Chunks.Fates(rows::written, row -> {}))
-        .send(row -> Row.of(permitted(statement.apply(row))));
+    new Chunks(
+            session, rows, List.of(), fitting, action, new Chunks.Fates(rows::written, row -> {}))
+        .send();
   }
 
   private String permitted(String sql) {
@@ -86,6 +106,7 @@ final class JdbcTransaction implements Transaction {
 
   @Override
   public void prepare() {
+    cascades.requireNone();
     run(() -> dialect.prepareToCommit(session));
   }
 

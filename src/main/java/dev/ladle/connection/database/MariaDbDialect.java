@@ -2,32 +2,26 @@ package dev.ladle.connection.database;
 
 import dev.ladle.connection.Site;
 import dev.ladle.connection.database.Session.Use;
-import dev.ladle.connection.database.StoredColumn.Storage;
 import dev.ladle.core.Failure;
 import dev.ladle.data.ColumnType;
 import dev.ladle.variable.SqlSyntax;
 import dev.ladle.variable.SqlSyntax.Trait;
 import java.io.InputStream;
-import java.math.BigInteger;
 import java.sql.Connection;
-import java.sql.PreparedStatement;
 import java.sql.ResultSet;
-import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
+import java.sql.SQLWarning;
 import java.sql.Statement;
-import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDateTime;
-import java.time.LocalTime;
 import java.time.ZoneId;
-import java.time.ZoneOffset;
-import java.util.GregorianCalendar;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Properties;
 import java.util.StringJoiner;
-import java.util.function.Function;
+import java.util.function.IntPredicate;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -49,8 +43,9 @@ final class MariaDbDialect extends Dialect {
   private static final int UNSAFE_FOR_BINARY_LOG = 1592;
   private static final int DATA_TRUNCATED = 1265;
   private static final int CHECK_FAILED = 3819;
+  private static final int NO_SUCH_CHARACTER = 3988;
   private static final int MOST_INDEXED_CHARACTERS = 760;
-  private static final String MAY_WIDEN = "Ladle may widen this";
+  private static final int WRONG_VALUE = 1292;
 
   static {
     // The driver would log every error that Ladle reports or expects, values included.
@@ -58,24 +53,26 @@ final class MariaDbDialect extends Dialect {
   }
 
   private final Server server;
+  private final MariaDbZone zone;
+  private final TypeMappings types;
   private volatile boolean changesRoles;
   private volatile boolean mariaDb;
 
   MariaDbDialect(Server server, Site site) {
-    super(
-        site,
-        server.timeout().duration(),
-        server.lockTimeout().duration(),
-        sessionZone(server.zone().id()));
+    super(site, server.timeout().duration(), server.lockTimeout().duration(), server.zone().id());
     this.server = server;
+    zone = new MariaDbZone(server.zone().id());
+    types = new MariaDbTypes(server.zone().id());
   }
 
-  /**
-   * Few servers have the tables of named zones, so one that no longer changes goes by its offset.
-   */
-  private static ZoneId sessionZone(ZoneId zone) {
-    Instant now = Instant.now();
-    return zone.getRules().nextTransition(now) == null ? zone.getRules().getOffset(now) : zone;
+  @Override
+  ZoneId zone() {
+    return zone.zone();
+  }
+
+  @Override
+  TypeMappings types() {
+    return types;
   }
 
   @Override
@@ -133,10 +130,10 @@ final class MariaDbDialect extends Dialect {
         ", innodb_lock_wait_timeout = %d, lock_wait_timeout = %<d, sql_notes = 1, max_error_count = 64"
             .formatted(lockTimeout().toSeconds());
     // A slow step holds back its reader for longer than a server waits by default.
-    session.run(
-        "SET NAMES utf8mb4, autocommit = 1, time_zone = '%s', net_write_timeout = 86400, wait_timeout = 86400, sql_mode = CONCAT(%s, '%s')%s"
+    zone.set(
+        session,
+        "SET NAMES utf8mb4, autocommit = 1, net_write_timeout = 86400, wait_timeout = 86400, sql_mode = CONCAT(%s, '%s')%s"
             .formatted(
-                zone().equals(ZoneOffset.UTC) ? "+00:00" : zone().getId(),
                 mode,
                 session.use() == Use.WRITE ? ",STRICT_ALL_TABLES,NO_AUTO_VALUE_ON_ZERO" : "",
                 session.use() == Use.WRITE ? writing : ""));
@@ -212,14 +209,28 @@ final class MariaDbDialect extends Dialect {
 
   @Override
   ResultSet query(Session session, String sql) throws SQLException {
-    PreparedStatement statement = session.prepare(sql);
-    statement.setFetchSize(ResultRows.FIRST_FETCH);
-    return statement.executeQuery();
+    return known(session, own -> own.prepare(sql).executeQuery());
   }
 
-  /** The server sends without being asked, so a larger fetch would save nothing. */
   @Override
-  void fetch(ResultSet result, int rows) {}
+  RowSource read(Session session, Script.Statement query) throws SQLException {
+    MariaDbZone.Query prepared = known(session, own -> zone.prepare(own, query, mariaDb));
+    prepared.statement().setFetchSize(JdbcRows.FIRST_FETCH);
+    ResultSet result = known(session, own -> prepared.statement().executeQuery());
+    return MariaDbRows.of(result, types, zone(), prepared.instants());
+  }
+
+  /** The driver trips over a column of a type that is newer than it, in the middle of an answer. */
+  private static <T> T known(Session session, Session.Call<T> query) throws SQLException {
+    try {
+      return query.on(session);
+    } catch (NullPointerException unknownType) {
+      session.discardResult();
+      throw new Failure(
+          "a column has a type that Ladle cannot read or write, such as VECTOR; use a query or a view that leaves it out or makes it text",
+          unknownType);
+    }
+  }
 
   @Override
   String reason(SQLException error) {
@@ -251,67 +262,9 @@ final class MariaDbDialect extends Dialect {
   }
 
   @Override
-  StoredColumn column(ResultSet result, int index) throws SQLException {
-    StoredColumn column = super.column(result, index);
-    ResultSetMetaData about = result.getMetaData();
-    int scale = about.getScale(index);
-    return switch (column.declared().replace(" unsigned", "")) {
-      case "bigint" ->
-          column.declared().equals("bigint") ? column : column.as(Storage.DECIMAL, 20, 0);
-      case "tinyint", "boolean", "year" -> column.as(Storage.INTEGER);
-      case "bit" -> column.as(about.getPrecision(index) == 1 ? Storage.BOOLEAN : Storage.BITS);
-      // A sum or product claims more digits than its values are likely to have.
-      case "decimal" ->
-          column.size() > ColumnType.MOST_DIGITS && about.getTableName(index).isEmpty()
-              ? column.as(Storage.NUMBER)
-              : column;
-      case "float" -> column.as(Storage.FLOAT, 0, scale > 30 ? -1 : scale);
-      case "double" -> column.as(Storage.DOUBLE, 0, scale > 30 ? -1 : scale);
-      case "timestamp" -> column.as(Storage.TIMESTAMPTZ, 0, scale);
-      case "json" -> column.as(Storage.JSON, 0, -1);
-      // The server counts the length of these in its own way, and says when it cuts.
-      case "tinytext", "text", "mediumtext", "longtext", "enum", "set" ->
-          column.as(Storage.TEXT, 0, -1);
-      default -> column;
-    };
-  }
-
-  @Override
-  Getter getter(StoredColumn column) {
-    return switch (column.storage()) {
-      case TIMESTAMP -> timestamps(time -> time);
-      case TIMESTAMPTZ -> timestamps(time -> time.atZone(zone()).toInstant());
-      // A TIME may be negative or longer than a day, which the driver would wrap around.
-      case TIME -> converting(Duration.class, time -> LocalTime.ofNanoOfDay(time.toNanos()));
-      case BITS -> converting(byte[].class, bits -> new BigInteger(1, bits).longValueExact());
-      default -> super.getter(column);
-    };
-  }
-
-  /** Asked in any other way, the driver passes a time through the JVM's zone, which may skip it. */
-  private static Getter timestamps(Function<LocalDateTime, Object> convert) {
-    GregorianCalendar utc = GregorianCalendar.from(Instant.EPOCH.atZone(ZoneOffset.UTC));
-    return (result, at) -> {
-      java.sql.Timestamp read = result.getTimestamp(at, utc);
-      if (read == null) {
-        return null;
-      }
-      LocalDateTime time = LocalDateTime.ofInstant(read.toInstant(), ZoneOffset.UTC);
-      if (time.getMonthValue() == 12 || time.getDayOfMonth() >= 28 || time.getDayOfMonth() <= 3) {
-        // That is where a calendar puts month 0, day 0 and 31 February. This way of asking throws.
-        result.getObject(at, LocalDateTime.class);
-      }
-      return convert.apply(time);
-    };
-  }
-
-  @Override
   String timeText(Object time) {
-    return SqlTime.text(local(time));
-  }
-
-  private Object local(Object value) {
-    return value instanceof Instant instant ? LocalDateTime.ofInstant(instant, zone()) : value;
+    return SqlTime.text(
+        time instanceof Instant instant ? LocalDateTime.ofInstant(instant, zone()) : time);
   }
 
   /** The default collation would take 'a', 'A' and 'a ' for one key. */
@@ -322,7 +275,7 @@ final class MariaDbDialect extends Dialect {
     String size = "(" + (MOST_INDEXED_CHARACTERS / Math.max(1, keys) - 4) + ")";
     return switch (type.family()) {
       case TEXT -> (keys > 0 ? "VARCHAR" + size : "LONGTEXT") + exact;
-      case INTEGER, DECIMAL -> type.sql() + " COMMENT '" + MAY_WIDEN + "'";
+      case INTEGER, DECIMAL -> type.sql() + " COMMENT '" + MariaDbTypes.MAY_WIDEN + "'";
       // BOOLEAN is a tinyint here, and would be read back as a number.
       case BOOLEAN -> "BIT(1)";
       case TIME -> "TIME(6)";
@@ -351,7 +304,7 @@ final class MariaDbDialect extends Dialect {
             schema(table.name()),
             table.name().table(),
             column,
-            MAY_WIDEN)
+            MariaDbTypes.MAY_WIDEN)
         .stream()
         .findAny()
         .map(
@@ -406,77 +359,83 @@ final class MariaDbDialect extends Dialect {
   }
 
   @Override
-  Function<Object, @Nullable Object> fit(StoredColumn column) {
-    return super.fit(column)
-        .andThen(
-            value -> {
-              if (column.declared().equals("year")
-                  && value instanceof Long year
-                  && year > 0
-                  && year < 100) {
-                throw ColumnFit.bad(year, "would be given a century");
-              } else if (value instanceof Double number && !Double.isFinite(number)) {
-                throw ColumnFit.bad(number, "is not a number that MariaDB or MySQL keeps");
-              }
-              return value;
-            });
+  Loader loader(Session session, String table, List<ColumnMapping> columns) {
+    return new MariaDbLoader(session, table, columns);
   }
 
   @Override
-  void bind(PreparedStatement statement, int index, @Nullable Object value, StoredColumn column)
+  Sending sending(Chunk fitted) {
+    return zone.sending(fitted);
+  }
+
+  @Override
+  void refuseWarnings(Statement statement) throws SQLException {
+    refuseWarnings(statement, code -> code != UNSAFE_FOR_BINARY_LOG);
+  }
+
+  private static void refuseWarnings(Statement statement, IntPredicate harmful)
       throws SQLException {
-    // As text, a time cannot be moved into the JVM's zone.
-    statement.setObject(
-        index, value != null && SqlTime.isTemporal(value) ? timeText(value) : value);
-  }
-
-  /** With LOCAL, the server turns every error about a row into a warning and goes on. */
-  @Override
-  Loader bulk(Session session, String table, List<StoredColumn> columns) {
-    StringJoiner fields = new StringJoiner(", ");
-    StringJoiner settings = new StringJoiner(", ", " SET ", "").setEmptyValue("");
-    for (StoredColumn column : columns) {
-      String name = SYNTAX.name(column.name());
-      if (column.storage() == Storage.BINARY || column.declared().equals("bit")) {
-        String variable = "@v" + columns.indexOf(column);
-        fields.add(variable);
-        settings.add(
-            name
-                + (column.storage() == Storage.BINARY ? " = UNHEX(%s)" : " = CAST(%s AS UNSIGNED)")
-                    .formatted(variable));
-      } else {
-        fields.add(name);
+    for (SQLWarning warning = statement.getWarnings();
+        warning != null;
+        warning = warning.getNextWarning()) {
+      if (harmful.test(warning.getErrorCode())) {
+        throw new Refusal(String.valueOf(warning.getMessage()));
       }
     }
-    String load =
-        "LOAD DATA LOCAL INFILE 'rows' INTO TABLE %s CHARACTER SET utf8mb4 (%s)%s"
-            .formatted(table, fields, settings);
-    return rows -> {
-      BulkText text = new BulkText(rows, "", this::local);
-      return () -> {
-        try (Statement statement = session.statement()) {
-          statement
-              .unwrap(org.mariadb.jdbc.Statement.class)
-              .setLocalInfileInputStream(text.stream());
-          long written = statement.executeLargeUpdate(load);
-          for (java.sql.SQLWarning warning = statement.getWarnings();
-              warning != null;
-              warning = warning.getNextWarning()) {
-            if (warning.getErrorCode() != UNSAFE_FOR_BINARY_LOG) {
-              throw new Refusal(String.valueOf(warning.getMessage()));
-            }
-          }
-          Loader.requireAll(written, rows);
-        }
-      };
-    };
+  }
+
+  /** A DELETE only warns when it takes '7a' for the number 7, or any word for 0. */
+  @Override
+  void runForRow(Session session, String sql) throws SQLException {
+    try (Statement statement = session.statement()) {
+      if (!statement.execute(sql)) {
+        refuseWarnings(statement, code -> code == WRONG_VALUE);
+      }
+    }
+    session.heard();
+  }
+
+  @Override
+  void requireLiteral(Object value) {
+    if (value instanceof Instant instant && zone.isRepeated(instant)) {
+      throw ColumnFit.bad(
+          value,
+          "is in an hour that %s repeats, so SQL cannot name it there; set the connection's zone to UTC"
+              .formatted(zone()));
+    }
+  }
+
+  @Override
+  boolean coercesText() {
+    return true;
+  }
+
+  @Override
+  boolean comparesWithText(Session session, UnaryOperator<String> statement) throws SQLException {
+    return TextProbe.meetsText(session, statement, mariaDb);
+  }
+
+  /** A key that restricts is listed too, since the user may be shown no key's rule. */
+  @Override
+  List<ForeignKey> foreignKeys(Session session, TableName table) throws SQLException {
+    return ForeignKey.listed(
+        session.rows(
+            """
+            SELECT constraint_name, table_schema, table_name, column_name, referenced_column_name,
+              table_schema = referenced_table_schema AND table_name = referenced_table_name
+            FROM information_schema.key_column_usage WHERE referenced_table_schema = ? AND referenced_table_name = ?
+              AND table_schema NOT IN ('information_schema', 'performance_schema', 'mysql', 'sys')\
+            """,
+            schema(table),
+            table.table()));
   }
 
   @Override
   boolean isBadRow(SQLException error) {
     return super.isBadRow(error)
         || error.getErrorCode() == DATA_TRUNCATED
-        || error.getErrorCode() == CHECK_FAILED;
+        || error.getErrorCode() == CHECK_FAILED
+        || error.getErrorCode() == NO_SUCH_CHARACTER;
   }
 
   /** Without an index on one side, a join here compares every row with every row. */

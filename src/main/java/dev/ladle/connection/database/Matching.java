@@ -1,12 +1,15 @@
 package dev.ladle.connection.database;
 
-import dev.ladle.data.Row;
+import dev.ladle.connection.database.StoredColumn.Storage;
+import dev.ladle.data.batch.Batch;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.LongConsumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -14,19 +17,19 @@ import org.jspecify.annotations.Nullable;
 interface Matching {
   /**
    * Changes the rows that match; of several with one key, the last wins. The others are inserted if
-   * there is a loader, and else left out.
+   * there is a loader, and else noted as unmatched.
    */
-  Chunks.Batch merge(List<Row> rows, @Nullable Loader loader);
+  Session.Work merge(Chunk rows, @Nullable Loader loader, BitSet unmatched);
 
   /** Deletes the rows that match and meet the condition, and tells how many those were. */
-  Chunks.Batch delete(List<Row> rows, String condition, java.util.function.LongConsumer deleted);
+  Session.Work delete(Chunk rows, String condition, Cascades.Guard guard, LongConsumer deleted);
 
-  static Matching of(Session session, StoredTable table, List<Integer> keys, List<Integer> changed)
+  static Matching of(Session session, MappedTable table, List<Integer> keys, List<Integer> changed)
       throws SQLException {
     Optional<Stage> stage =
         Stage.create(session, table, Stream.concat(keys.stream(), changed.stream()).toList(), keys);
     return stage.isPresent()
-        ? new Joined(session, table, keys, changed, stage.get())
+        ? new Joined(session, table.stored(), keys, changed, stage.get())
         : new RowByRow(session, table, keys, changed);
   }
 
@@ -34,126 +37,137 @@ interface Matching {
   record Joined(
       Session session, StoredTable table, List<Integer> keys, List<Integer> changed, Stage stage)
       implements Matching {
+    /** Two of their values are equal to a database only if they are the same to Ladle. */
+    private static final Set<Storage> EXACT =
+        Set.of(Storage.INTEGER, Storage.BITS, Storage.BOOLEAN, Storage.DATE, Storage.TIMESTAMP);
+
     @Override
-    public Chunks.Batch merge(List<Row> rows, @Nullable Loader loader) {
+    public Session.Work merge(Chunk rows, @Nullable Loader loader, BitSet unmatched) {
       Dialect dialect = session.dialect();
-      int[] lastAlike = Stage.lastAlike(rows, keys);
-      List<Integer> distinct = Stage.distinct(lastAlike);
-      Session.Work fill = stage.fill(rows, distinct);
+      Duplicates duplicates = new Duplicates(rows, keys);
+      Session.Work fill = stage.fill(rows, duplicates.distinct());
       String on = dialect.each(table.at(keys), "t.%s = s.%<s", " AND ");
       return () -> {
         fill.run();
-        String count =
-            "SELECT COUNT(*) FROM (SELECT DISTINCT %s FROM %s) s"
-                .formatted(dialect.names(table.at(keys)), stage.name());
-        if (Long.parseLong(session.texts(count).get(0)) != distinct.size()) {
-          // Such as 'a' and 'A'. Halving the chunk applies them in turn.
-          throw new Refusal("two keys are one to the database");
-        }
+        BitSet added = duplicates.distinct();
+        requireDistinct(added.cardinality());
         BitSet matched =
             stage.select(
-                "SELECT DISTINCT s.%s FROM %s s JOIN %s t ON %s"
-                    .formatted(Stage.PLACE, stage.name(), table.sql(), on),
-                lastAlike);
+                "SELECT s.%s FROM %s s WHERE EXISTS (SELECT 1 FROM %s t WHERE %s)"
+                    .formatted(Stage.PLACE, stage.name(), table.sql(), on));
         if (!matched.isEmpty() && !changed.isEmpty()) {
           session.run(dialect.updateFromStage(table.sql(), stage.name(), on, table.at(changed)));
         }
+        added.andNot(matched);
         if (loader == null) {
-          matched.flip(0, rows.size());
-          return matched;
+          unmatched.or(duplicates.withAlike(added));
+        } else if (!added.isEmpty()) {
+          loader.stage(rows.select(added)).run();
         }
-        List<Row> added =
-            distinct.stream().filter(place -> !matched.get(place)).map(rows::get).toList();
-        if (!added.isEmpty()) {
-          loader.stage(added).run();
-        }
-        return new BitSet();
       };
     }
 
+    private void requireDistinct(int count) throws SQLException {
+      if (table.at(keys).stream().allMatch(key -> EXACT.contains(key.storage()))) {
+        return;
+      }
+      String counting =
+          "SELECT COUNT(*) FROM (SELECT DISTINCT %s FROM %s) s"
+              .formatted(session.dialect().names(table.at(keys)), stage.name());
+      if (Long.parseLong(session.texts(counting).get(0)) != count) {
+        // Such as 'a' and 'A'. Halving the chunk applies them in turn.
+        throw new Refusal("two keys are one to the database");
+      }
+    }
+
     @Override
-    public Chunks.Batch delete(
-        List<Row> rows, String condition, java.util.function.LongConsumer deleted) {
-      Session.Work fill = stage.fill(rows, Stage.distinct(Stage.lastAlike(rows, keys)));
+    public Session.Work delete(
+        Chunk rows, String condition, Cascades.Guard guard, LongConsumer deleted) {
+      Dialect dialect = session.dialect();
+      Session.Work fill = stage.fill(rows, new Duplicates(rows, keys).distinct());
+      String staged =
+          "(%s) IN (SELECT %<s FROM %s) AND %s"
+              .formatted(dialect.names(table.at(keys)), stage.name(), condition);
       return () -> {
         fill.run();
+        guard.check(staged, session::hasRows);
         deleted.accept(
             session.run(
-                session.dialect().deleteByStage(table.sql(), stage.name(), table.at(keys))
+                dialect.deleteByStage(table.sql(), stage.name(), table.at(keys))
                     + " AND "
                     + condition));
-        return new BitSet();
       };
     }
   }
 
   /** Needs nothing but standard SQL and the right to change rows. */
-  record RowByRow(Session session, StoredTable table, List<Integer> keys, List<Integer> changed)
+  record RowByRow(Session session, MappedTable table, List<Integer> keys, List<Integer> changed)
       implements Matching {
     @Override
-    public Chunks.Batch merge(List<Row> rows, @Nullable Loader loader) {
+    public Session.Work merge(Chunk rows, @Nullable Loader loader, BitSet unmatched) {
       String sql =
           changed.isEmpty()
-              ? "SELECT 1 FROM " + table.sql() + byKeys()
-              : "UPDATE "
-                  + table.sql()
-                  + " SET "
-                  + session.dialect().each(table.at(changed), "%s = ?", ", ")
-                  + byKeys();
+              ? "SELECT 1 FROM %s WHERE %s".formatted(table.sql(), assigned(keys, " AND "))
+              : "UPDATE %s SET %s WHERE %s"
+                  .formatted(table.sql(), assigned(changed, ", "), assigned(keys, " AND "));
       List<Integer> places = Stream.concat(changed.stream(), keys.stream()).toList();
       return () -> {
-        BitSet unmatched = new BitSet();
         try (PreparedStatement statement = session.prepare(sql)) {
-          for (int place = 0; place < rows.size(); place++) {
-            if (matches(statement, rows.get(place), places) > 0) {
-              continue;
-            }
-            if (loader == null) {
-              unmatched.set(place);
-            } else {
-              loader.stage(rows.subList(place, place + 1)).run();
+          int place = 0;
+          for (Batch batch : rows.batches()) {
+            for (int row = 0; row < batch.size(); row++, place++) {
+              if (matches(statement, batch, row, places) > 0) {
+                continue;
+              }
+              if (loader == null) {
+                unmatched.set(place);
+              } else {
+                loader.stage(new Chunk(List.of(batch.select(new int[] {row}, 1)))).run();
+              }
             }
           }
         }
-        return unmatched;
       };
     }
 
     @Override
-    public Chunks.Batch delete(
-        List<Row> rows, String condition, java.util.function.LongConsumer deleted) {
+    public Session.Work delete(
+        Chunk rows, String condition, Cascades.Guard guard, LongConsumer deleted) {
+      String matching = assigned(keys, " AND ") + " AND " + condition;
       return () -> {
-        long count = 0;
-        try (PreparedStatement statement =
-            session.prepare("DELETE FROM " + table.sql() + byKeys() + " AND " + condition)) {
-          for (Row row : rows) {
-            count += matches(statement, row, keys);
-          }
-        }
-        deleted.accept(count);
-        return new BitSet();
+        guard.check(matching, query -> matches(query, rows) > 0);
+        deleted.accept(matches("DELETE FROM " + table.sql() + " WHERE " + matching, rows));
       };
     }
 
-    private String byKeys() {
-      return " WHERE " + session.dialect().each(table.at(keys), "%s = ?", " AND ");
+    private String assigned(List<Integer> places, String between) {
+      return session.dialect().each(table.stored().at(places), "%s = ?", between);
     }
 
-    private int matches(PreparedStatement statement, Row row, List<Integer> places)
+    private long matches(String sql, Chunk rows) throws SQLException {
+      long count = 0;
+      try (PreparedStatement statement = session.prepare(sql)) {
+        for (Batch batch : rows.batches()) {
+          for (int row = 0; row < batch.size(); row++) {
+            count += matches(statement, batch, row, keys);
+          }
+        }
+      }
+      return count;
+    }
+
+    private int matches(PreparedStatement statement, Batch batch, int row, List<Integer> places)
         throws SQLException {
       session.heard();
       session.dialect().guard(statement);
       for (int index = 0; index < places.size(); index++) {
-        session
-            .dialect()
-            .bind(
-                statement,
-                index + 1,
-                row.get(places.get(index)),
-                table.columns().get(places.get(index)));
+        int place = places.get(index);
+        table.columns().get(place).bind(statement, index + 1, batch.vector(place), row);
       }
       if (!statement.execute()) {
-        return statement.getUpdateCount();
+        int count = statement.getUpdateCount();
+        session.dialect().refuseWarnings(statement);
+        return count;
       }
       try (ResultSet result = statement.getResultSet()) {
         return result.next() ? 1 : 0;

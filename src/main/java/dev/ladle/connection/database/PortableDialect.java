@@ -2,7 +2,6 @@ package dev.ladle.connection.database;
 
 import dev.ladle.connection.Site;
 import dev.ladle.connection.database.Session.Use;
-import dev.ladle.connection.database.StoredColumn.Storage;
 import dev.ladle.core.Threads;
 import dev.ladle.data.ColumnType;
 import dev.ladle.variable.SqlLexer;
@@ -22,7 +21,6 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
-import java.time.temporal.ChronoField;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.LinkedHashSet;
@@ -37,7 +35,6 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.Semaphore;
 import java.util.function.BooleanSupplier;
-import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -344,43 +341,47 @@ final class PortableDialect extends Dialect {
     return names;
   }
 
+  /** There is no one way to say so, and the driver is told instead. */
   @Override
-  StoredColumn column(ResultSet result, int index) throws SQLException {
-    StoredColumn column = super.column(result, index);
-    return switch (column.declared()) {
-      case "datetimeoffset", "timestamp with time zone" ->
-          column.as(Storage.TIMESTAMPTZ, 0, result.getMetaData().getScale(index));
-      case "binary_float" -> column.as(Storage.FLOAT);
-      case "binary_double" -> column.as(Storage.DOUBLE);
-      default -> column;
-    };
+  String firstRowOnly() {
+    return "";
   }
 
   @Override
-  Function<Object, @Nullable Object> fit(StoredColumn column) {
-    return super.fit(column)
-        .andThen(
-            value -> {
-              if (oracle && "".equals(value)) {
-                throw ColumnFit.bad(
-                    "", "would become NULL in Oracle; make it so first, as with nullif");
-              }
-              if (sqlServer
-                  && value instanceof LocalDateTime time
-                  && isRounded(time.toLocalTime(), column.declared())) {
-                throw ColumnFit.bad(
-                    time, "is finer than the table's " + column.declared() + " keeps");
-              }
-              return value;
-            });
+  TypeMappings types() {
+    return new PortableTypes(zone(), sqlServer, oracle);
   }
 
-  /** SQL Server's old types count in minutes, and in 300ths of a second. */
-  private static boolean isRounded(LocalTime time, String type) {
-    return type.equals("smalldatetime")
-        ? time.getSecond() != 0
-        : type.equals("datetime")
-            && !Set.of(0, 3, 7).contains(time.get(ChronoField.MILLI_OF_SECOND) % 10);
+  @Override
+  List<ForeignKey> foreignKeys(Session session, TableName table) throws SQLException {
+    Connection connection = session.connection();
+    String schema = table.schema() == null ? connection.getSchema() : table.schema();
+    List<ForeignKey.Part> parts = new ArrayList<>();
+    try (ResultSet keys =
+        connection.getMetaData().getExportedKeys(connection.getCatalog(), schema, table.table())) {
+      while (keys.next()) {
+        TableName parent =
+            TableName.exact(keys.getString("PKTABLE_SCHEM"), keys.getString("PKTABLE_NAME"));
+        String referred = keys.getString("PKCOLUMN_NAME");
+        TableName child =
+            TableName.exact(keys.getString("FKTABLE_SCHEM"), keys.getString("FKTABLE_NAME"));
+        String column = keys.getString("FKCOLUMN_NAME");
+        int rule = keys.getInt("DELETE_RULE");
+        if (rule != DatabaseMetaData.importedKeyNoAction
+            && rule != DatabaseMetaData.importedKeyRestrict) {
+          parts.add(
+              new ForeignKey.Part(
+                  String.valueOf(keys.getString("FK_NAME")),
+                  child,
+                  column,
+                  referred,
+                  child.equals(parent)));
+        }
+      }
+    } catch (java.sql.SQLFeatureNotSupportedException keyless) {
+      return List.of();
+    }
+    return ForeignKey.of(parts);
   }
 
   @Override

@@ -3,19 +3,13 @@ package dev.ladle.connection.database;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.ladle.connection.Site;
-import dev.ladle.connection.database.StoredColumn.Storage;
 import dev.ladle.core.Failure;
 import dev.ladle.core.Threads;
 import dev.ladle.data.ColumnType;
-import dev.ladle.data.Values;
 import dev.ladle.variable.SqlSyntax;
 import dev.ladle.variable.SqlSyntax.Trait;
-import java.io.IOException;
-import java.math.BigDecimal;
 import java.net.URLEncoder;
 import java.sql.Connection;
-import java.sql.PreparedStatement;
-import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.ZoneOffset;
@@ -26,7 +20,6 @@ import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Properties;
-import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.Driver;
@@ -37,13 +30,19 @@ final class PostgresDialect extends Dialect {
   private static final SqlSyntax SYNTAX = SqlSyntax.of(Trait.POSTGRESQL_STRINGS);
 
   private static final int MOST_NAME_BYTES = 63;
-  private static final String MAY_WIDEN = "Created by Ladle, which may widen its numbers";
 
   private final Server server;
+  private final TypeMappings types;
 
   PostgresDialect(Server server, Site site) {
     super(site, server.timeout().duration(), server.lockTimeout().duration(), server.zone().id());
     this.server = server;
+    types = new PostgresTypes(server.zone().id());
+  }
+
+  @Override
+  TypeMappings types() {
+    return types;
   }
 
   @Override
@@ -178,31 +177,12 @@ final class PostgresDialect extends Dialect {
   }
 
   @Override
-  StoredColumn column(ResultSet result, int index) throws SQLException {
-    StoredColumn column = super.column(result, index);
-    return switch (column.declared()) {
-      case "timestamptz" -> column.as(Storage.TIMESTAMPTZ);
-      case "json", "jsonb" -> column.as(Storage.JSON);
-      case "timetz", "money", "bit", "text" -> column.as(Storage.TEXT, 0, -1);
-      case "name" -> column.as(Storage.TEXT, 63, -1);
-      default -> column;
-    };
-  }
-
-  @Override
-  Getter getter(StoredColumn column) {
-    if (column.storage() == Storage.NUMBER || column.size() > ColumnType.MOST_DIGITS) {
-      return ResultSet::getString;
-    } else if (column.storage() == Storage.DECIMAL) {
-      return (result, at) -> {
-        String text = result.getString(at);
-        if ("NaN".equals(text)) {
-          throw new ArithmeticException(text);
-        }
-        return text == null ? null : new BigDecimal(text).setScale(column.scale());
-      };
-    }
-    return super.getter(column);
+  RowSource read(Session session, Script.Statement query) throws SQLException {
+    RowSource copied =
+        query.startsWith("select|with|values|table")
+            ? PostgresRows.start(session, query.sql())
+            : null;
+    return copied == null ? super.read(session, query) : copied;
   }
 
   @Override
@@ -244,7 +224,7 @@ final class PostgresDialect extends Dialect {
         + "; COMMENT ON TABLE "
         + table
         + " IS '"
-        + MAY_WIDEN
+        + PostgresTypes.MAY_WIDEN
         + "'";
   }
 
@@ -255,7 +235,7 @@ final class PostgresDialect extends Dialect {
         .texts(
             "SELECT 1 WHERE obj_description(to_regclass(?), 'pg_class') = ?",
             table.sql(),
-            MAY_WIDEN)
+            PostgresTypes.MAY_WIDEN)
         .stream()
         .findAny()
         .map(
@@ -282,45 +262,31 @@ final class PostgresDialect extends Dialect {
   }
 
   @Override
-  Function<Object, @Nullable Object> fit(StoredColumn column) {
-    Function<Object, @Nullable Object> cents = super.fit(column.as(Storage.DECIMAL, 19, 2));
-    return column.declared().equals("money")
-        ? value -> value instanceof String ? value : cents.apply(value)
-        : super.fit(column);
-  }
-
-  /** As text of no type, which the server reads as the column's. */
-  @Override
-  void bind(PreparedStatement statement, int index, @Nullable Object value, StoredColumn column)
-      throws SQLException {
-    if (value instanceof byte[] bytes) {
-      statement.setBytes(index, bytes);
-    } else {
-      statement.setString(
-          index,
-          value == null ? null : SqlTime.isTemporal(value) ? timeText(value) : Values.text(value));
-    }
+  Loader loader(Session session, String table, List<ColumnMapping> columns) throws SQLException {
+    return PostgresLoader.of(session, table, columns);
   }
 
   @Override
-  Loader bulk(Session session, String table, List<StoredColumn> columns) {
-    String copy = "COPY %s (%s) FROM STDIN".formatted(table, names(columns));
-    return rows -> {
-      BulkText text = new BulkText(rows, "\\\\x", instant -> instant);
-      return () -> {
-        try {
-          Loader.requireAll(
-              session
-                  .connection()
-                  .unwrap(PGConnection.class)
-                  .getCopyAPI()
-                  .copyIn(copy, text.stream()),
-              rows);
-        } catch (IOException lost) {
-          throw new SQLException(lost.getMessage(), "08006", lost);
-        }
-      };
-    };
+  void afterAdding(Session session, StoredTable table) throws SQLException {
+    PostgresLoader.advanceSequences(session, table);
+  }
+
+  /** Also the keys that refer to its partitions, though not the copies that those inherit. */
+  @Override
+  List<ForeignKey> foreignKeys(Session session, TableName table) throws SQLException {
+    return ForeignKey.listed(
+        session.rows(
+            """
+            WITH RECURSIVE family (id) AS (
+              SELECT to_regclass(?)::oid UNION SELECT inhrelid FROM pg_inherits JOIN family ON inhparent = id)
+            SELECT k.oid, n.nspname, c.relname, own.attname, referred.attname, (k.conrelid = k.confrelid)::int
+            FROM pg_constraint k JOIN pg_class c ON c.oid = k.conrelid JOIN pg_namespace n ON n.oid = c.relnamespace
+            CROSS JOIN unnest(k.conkey, k.confkey) pair (own, referred)
+            JOIN pg_attribute own ON (own.attrelid, own.attnum) = (k.conrelid, pair.own)
+            JOIN pg_attribute referred ON (referred.attrelid, referred.attnum) = (k.confrelid, pair.referred)
+            WHERE k.confrelid IN (TABLE family) AND k.confdeltype IN ('c', 'n', 'd') AND k.conparentid = 0\
+            """,
+            table.sql(SYNTAX)));
   }
 
   /** Also an exception that a trigger raises, and a value too large for an index. */

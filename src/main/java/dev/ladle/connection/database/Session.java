@@ -236,21 +236,38 @@ final class Session implements AutoCloseable {
 
   /** The first column of a small query's rows. */
   List<String> texts(String sql, String... parameters) throws SQLException {
+    return rows(sql, parameters).stream().map(row -> row.get(0)).toList();
+  }
+
+  /** A small query's rows, in which NULL is empty text. */
+  List<List<String>> rows(String sql, String... parameters) throws SQLException {
     try (Statement statement = parameters.length == 0 ? statement() : prepare(sql)) {
       for (int index = 0; index < parameters.length; index++) {
         ((PreparedStatement) statement).setString(index + 1, parameters[index]);
       }
-      List<String> texts = new ArrayList<>();
+      List<List<String>> rows = new ArrayList<>();
       try (ResultSet result =
           statement instanceof PreparedStatement prepared
               ? prepared.executeQuery()
               : statement.executeQuery(sql)) {
+        int width = result.getMetaData().getColumnCount();
         while (result.next()) {
-          texts.add(Objects.requireNonNullElse(result.getString(1), ""));
+          List<String> row = new ArrayList<>();
+          for (int column = 1; column <= width; column++) {
+            row.add(Objects.requireNonNullElse(result.getString(column), ""));
+          }
+          rows.add(row);
         }
       }
       heard();
-      return texts;
+      return rows;
+    }
+  }
+
+  boolean hasRows(String query) throws SQLException {
+    try (Statement statement = statement()) {
+      statement.setMaxRows(1);
+      return statement.executeQuery(query + dialect.firstRowOnly()).next();
     }
   }
 
@@ -258,7 +275,7 @@ final class Session implements AutoCloseable {
   List<StoredColumn> describe(String sql) throws SQLException {
     ResultSet result = dialect.query(this, sql);
     try {
-      return dialect.columns(result);
+      return dialect.types().columns(result);
     } finally {
       result.getStatement().close();
     }

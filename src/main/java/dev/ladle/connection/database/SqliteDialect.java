@@ -2,7 +2,6 @@ package dev.ladle.connection.database;
 
 import dev.ladle.connection.Site;
 import dev.ladle.connection.database.Session.Use;
-import dev.ladle.connection.database.StoredColumn.Storage;
 import dev.ladle.core.Disk;
 import dev.ladle.core.Failure;
 import dev.ladle.data.ColumnType;
@@ -20,13 +19,9 @@ import java.sql.Statement;
 import java.time.Duration;
 import java.time.ZoneOffset;
 import java.util.List;
-import java.util.Locale;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Properties;
 import java.util.concurrent.locks.LockSupport;
-import java.util.function.Function;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.sqlite.BusyHandler;
@@ -36,7 +31,6 @@ import org.sqlite.SQLiteConfig;
 import org.sqlite.SQLiteConnection;
 import org.sqlite.SQLiteErrorCode;
 import org.sqlite.SQLiteLimits;
-import org.sqlite.core.CoreStatement;
 
 /**
  * SQLite. Users' SQL is always prepared, since a plain statement would also take the driver's own
@@ -45,8 +39,8 @@ import org.sqlite.core.CoreStatement;
 final class SqliteDialect extends Dialect {
   private static final SqlSyntax SYNTAX =
       SqlSyntax.of(Trait.BACKTICK_NAMES, Trait.BRACKET_NAMES, Trait.NUMERIC_BOOLEANS);
-  private static final Pattern SIZE =
-      Pattern.compile("\\(\\s*(\\d{1,3})\\s*(?:,\\s*(\\d{1,3})\\s*)?\\)");
+  private static final int MOST_PARAMETERS = 500;
+  private static final TypeMappings TYPES = new SqliteTypes();
   private static final Pattern HARMLESS_PRAGMA =
       Pattern.compile(
           "(?i)\\s*pragma\\s+(?:main\\.)?(?:table_\\w+|index_\\w+|foreign_key\\w+|defer_foreign_keys|user_version|application_id"
@@ -193,7 +187,15 @@ final class SqliteDialect extends Dialect {
   }
 
   @Override
-  void fetch(ResultSet result, int rows) {}
+  RowSource read(Session session, Script.Statement query) throws SQLException {
+    boolean utf8 = session.texts("PRAGMA encoding").contains("UTF-8");
+    return new SqliteRows(query(session, query.sql()), TYPES, utf8);
+  }
+
+  @Override
+  TypeMappings types() {
+    return TYPES;
+  }
 
   /** A writer locks at once: two that both read first could each wait for the other. */
   @Override
@@ -236,32 +238,6 @@ final class SqliteDialect extends Dialect {
   }
 
   @Override
-  StoredColumn column(ResultSet result, int index) throws SQLException {
-    // The driver's own answer is guessed from the first row where nothing was declared.
-    String declared =
-        ((CoreStatement) result.getStatement())
-            .pointer.safeRun(
-                (database, statement) -> database.column_decltype(statement, index - 1));
-    declared = declared == null ? "" : declared.toLowerCase(Locale.ROOT);
-    Matcher size = SIZE.matcher(declared);
-    boolean sized = size.find();
-    return new StoredColumn(
-        result.getMetaData().getColumnLabel(index),
-        declared,
-        Storage.ANY,
-        sized ? Integer.parseInt(size.group(1)) : 0,
-        sized ? Integer.parseInt(Objects.requireNonNullElse(size.group(2), "0")) : -1);
-  }
-
-  @Override
-  Getter getter(StoredColumn column) {
-    return (result, at) -> {
-      Object value = result.getObject(at);
-      return value instanceof Integer small ? Long.valueOf(small) : value;
-    };
-  }
-
-  @Override
   boolean isForbidden(SQLException error) {
     return error.getErrorCode() == SQLiteErrorCode.SQLITE_READONLY.code;
   }
@@ -273,12 +249,12 @@ final class SqliteDialect extends Dialect {
 
   @Override
   String literal(Object value) {
-    return super.literal(SqliteValues.plain(value));
+    return super.literal(SqliteTypes.plain(value));
   }
 
   @Override
   String typeName(ColumnType type, int keys) {
-    return SqliteValues.declaration(type);
+    return SqliteTypes.declaration(type);
   }
 
   /**
@@ -303,9 +279,14 @@ final class SqliteDialect extends Dialect {
   }
 
   @Override
-  void bind(PreparedStatement statement, int index, @Nullable Object value, StoredColumn column)
-      throws SQLException {
-    statement.setObject(index, value);
+  Loader loader(Session session, String table, List<ColumnMapping> columns) {
+    return new Inserts(session, table, columns, MOST_PARAMETERS);
+  }
+
+  /** SQLite acts on foreign keys only in a connection that asks it to, which Ladle's do not. */
+  @Override
+  List<ForeignKey> foreignKeys(Session session, TableName table) {
+    return List.of();
   }
 
   @Override
@@ -331,10 +312,5 @@ final class SqliteDialect extends Dialect {
     return plain
         ? Optional.of("CREATE TEMPORARY TABLE " + stage + " AS " + select)
         : Optional.empty();
-  }
-
-  @Override
-  Function<Object, @Nullable Object> fit(StoredColumn column) {
-    return SqliteValues.fit(column);
   }
 }

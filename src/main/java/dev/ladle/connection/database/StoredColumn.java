@@ -7,15 +7,19 @@ import org.jspecify.annotations.Nullable;
  * A column of a table or a result, as its database keeps it.
  *
  * @param declared the database's name for its type, in lower case
- * @param size the most characters or digits that it holds; 0 if that is not known
+ * @param size the most characters or digits that it holds, or the bytes that it must; else 0
  * @param scale the digits that it keeps after the point, of a number or a second; -1 for all
  */
 record StoredColumn(String name, String declared, Storage storage, int size, int scale) {
   /** The ways in which databases keep values. */
   enum Storage {
     TEXT(ColumnType.TEXT),
+    /** Text that is padded with spaces to its size. */
+    CHAR(ColumnType.TEXT),
+    /** A type that Ladle knows only by its text. */
+    OTHER(ColumnType.TEXT),
     INTEGER(ColumnType.INTEGER),
-    /** A whole number that the database takes and gives as a string of bits. */
+    /** A whole number that the database keeps as bits, with no sign. */
     BITS(ColumnType.INTEGER),
     DECIMAL(null),
     /** An exact number whose digits only its values tell. */
@@ -46,6 +50,19 @@ record StoredColumn(String name, String declared, Storage storage, int size, int
       return size > ColumnType.MOST_DIGITS ? ColumnType.TEXT : ColumnType.decimal(size, scale);
     }
     return storage.type;
+  }
+
+  boolean isNumber() {
+    return storage == Storage.DECIMAL
+        || storage == Storage.NUMBER
+        || (storage.type != null && storage.type.isNumber());
+  }
+
+  /** Whether it could be a column that Ladle made for integers or decimals. */
+  boolean hasRoomyNumbers() {
+    return storage == Storage.DECIMAL
+        ? size >= ColumnType.MOST_DIGITS
+        : storage == Storage.INTEGER && declared.matches("bigint|int8");
   }
 
   StoredColumn as(Storage other) {

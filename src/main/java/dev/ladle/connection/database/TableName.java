@@ -9,6 +9,7 @@ import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A table as a definition names it: {@code orders}, {@code sales.orders} or {@code "a.b"}. */
@@ -40,6 +41,14 @@ record TableName(List<Part> parts) {
       at = part.end();
     } while (at < name.length());
     return new TableName(parts);
+  }
+
+  /** A table as a catalogue names it. */
+  static TableName exact(@Nullable String schema, String table) {
+    return new TableName(
+        Stream.concat(Stream.ofNullable(schema), Stream.of(table))
+            .map(name -> new Part(name, true))
+            .toList());
   }
 
   /** How a definition writes the name of one schema or table. */

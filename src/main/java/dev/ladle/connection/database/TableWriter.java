@@ -3,13 +3,17 @@ package dev.ladle.connection.database;
 import dev.ladle.connection.database.TableWrite.Mode;
 import dev.ladle.data.BadValue;
 import dev.ladle.data.Row;
+import dev.ladle.data.batch.Batch;
+import dev.ladle.data.batch.ColumnVector;
+import jakarta.ws.rs.DELETE;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
-import java.util.function.Function;
+import java.util.function.ObjIntConsumer;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -17,48 +21,58 @@ import org.jspecify.annotations.Nullable;
 
 /** Carries out one {@link TableWrite} inside a session's transaction. */
 final class TableWriter {
+  private static final String ALL_ROWS = "1 = 1";
+
   private final Session session;
+  private final Dialect dialect;
   private final TableWrite write;
   private final RowFeed feed;
-  private final StoredTable table;
+  private final Cascades cascades;
+  private final MappedTable table;
   private final String condition;
-  private final int[] sources;
+  private final List<Integer> sources;
   private final List<Integer> keys;
-  private final boolean[] keyed;
-  private final List<Function<Object, @Nullable Object>> fits;
+  private final List<ColumnMapping.Fit> fits = new ArrayList<>();
   private final AtomicLong deleted = new AtomicLong();
 
-  TableWriter(Session session, TableWrite write, RowFeed feed) throws SQLException {
+  TableWriter(Session session, TableWrite write, RowFeed feed, Cascades cascades)
+      throws SQLException {
     this.session = session;
     this.write = write;
     this.feed = feed;
-    table = StoredTable.describe(session, write);
+    this.cascades = cascades;
+    dialect = session.dialect();
+    StoredTable stored = StoredTable.describe(session, write);
+    table = new MappedTable(stored, dialect.types().of(session, stored));
     String where = write.where();
     // On lines of its own, so that a comment at its end stops there.
     condition =
-        where == null
-            ? "1 = 1"
-            : "(\n" + Script.single(where, session.dialect().syntax()).sql() + "\n)";
-    sources = write.usedPlaces().stream().mapToInt(Integer::intValue).toArray();
+        where == null ? ALL_ROWS : "(\n" + Script.single(where, dialect.syntax()).sql() + "\n)";
+    sources = write.usedPlaces();
     keys = fitted(write.keyPlaces());
-    keyed = new boolean[sources.length];
-    keys.forEach(key -> keyed[key] = true);
-    fits = table.columns().stream().map(session.dialect()::fit).toList();
+    for (ColumnMapping column : table.columns()) {
+      fits.add(
+          (keys.contains(fits.size()) ? column.refusingNull("a key cannot be NULL") : column)
+              .fit());
+    }
   }
 
   private List<Integer> fitted(List<Integer> places) {
-    return places.stream().map(write.usedPlaces()::indexOf).toList();
+    return places.stream().map(sources::indexOf).toList();
   }
 
   void write() throws SQLException {
-    boolean removes = write.mode() == Mode.REPLACE || write.mode() == Mode.DELETE;
-    if (removes && write.keys().isEmpty()) {
+    boolean replaces = write.mode() == Mode.REPLACE;
+    boolean cascaded = false;
+    if ((replaces || write.mode() == Mode.DELETE) && write.keys().isEmpty()) {
+      cascaded = write.where() == null && cascades.replaced(table.stored().name());
+      guard().check(condition, session::hasRows);
       deleted.set(
           session.run(
               "DELETE FROM " + table.sql() + (write.where() == null ? "" : " WHERE " + condition)));
     }
     long written =
-        sources.length == 0
+        sources.isEmpty()
             ? 0
             : switch (write.mode()) {
               case APPEND -> insert();
@@ -67,35 +81,53 @@ final class TableWriter {
               case UPDATE -> merge(null);
               case DELETE -> deleteByKeys(feed::written);
             };
-    if (write.mode() == Mode.REPLACE && written == 0 && deleted.get() > 0 && !write.allowEmpty()) {
-      throw write.wouldEmpty(deleted.get() == 1 ? "1 row" : deleted.get() + " rows");
+    if (replaces && written == 0 && (cascaded || deleted.get() > 0) && !write.allowEmpty()) {
+      throw write.wouldEmpty(
+          cascaded ? "the rows" : deleted.get() == 1 ? "1 row" : deleted.get() + " rows");
+    }
+    if (written > 0 && write.creates()) {
+      dialect.afterAdding(session, table.stored());
     }
   }
 
+  /** A step that is there to delete means what the table's keys then do. */
+  private Cascades.Guard guard() {
+    return write.mode() == Mode.REPLACE
+        ? cascades.guard(table.stored().name(), !keys.isEmpty())
+        : Cascades.Guard.NONE;
+  }
+
   private Loader loader() throws SQLException {
-    return Loader.of(session, table.sql(), table.columns());
+    return dialect.loader(session, table.sql(), table.columns());
   }
 
   private long insert() throws SQLException {
     Loader loader = loader();
-    return send(rows -> whole(loader.stage(rows)), feed::written, row -> {});
-  }
-
-  private static Chunks.Batch whole(Session.Work work) {
-    return () -> {
-      work.run();
-      return new BitSet();
-    };
+    return send((rows, leftOut) -> loader.stage(rows), feed::written, row -> {});
   }
 
   private long merge(@Nullable Loader loader) throws SQLException {
     Matching matching = Matching.of(session, table, keys, fitted(write.updatePlaces()));
-    return send(rows -> matching.merge(rows, loader), feed::written, feed::unmatched);
+    return send(
+        compared((rows, leftOut) -> matching.merge(rows, loader, leftOut)),
+        feed::written,
+        feed::unmatched);
   }
 
-  private long deleteByKeys(Consumer<Row> then) throws SQLException {
+  private long deleteByKeys(Consumer<Batch> then) throws SQLException {
     Matching matching = Matching.of(session, table, keys, List.of());
-    return send(rows -> matching.delete(rows, condition, deleted::addAndGet), then, row -> {});
+    return send(
+        compared((rows, leftOut) -> matching.delete(rows, condition, guard(), deleted::addAndGet)),
+        then,
+        row -> {});
+  }
+
+  /** Keys are compared in the state in which the session takes them. */
+  private Chunks.Action compared(Chunks.Action action) {
+    return (rows, leftOut) -> {
+      Sending sending = dialect.sending(rows);
+      return sending.around(session, action.stage(sending.rows(), leftOut));
+    };
   }
 
   private long replace() throws SQLException {
@@ -109,16 +141,19 @@ final class TableWriter {
     }
     Loader loader = loader();
     List<Integer> tested =
-        IntStream.range(0, sources.length)
-            .filter(place -> isTested(table.columns().get(place)))
+        IntStream.range(0, sources.size())
+            .filter(place -> isTested(table.columns().get(place).stored()))
             .boxed()
             .toList();
     Optional<Stage> stage =
-        tested.isEmpty() || table.others().stream().anyMatch(this::isTested)
+        tested.isEmpty() || table.stored().others().stream().anyMatch(this::isTested)
             ? Optional.empty()
             : Stage.create(session, table, tested, List.of());
     return send(
-        rows -> stage.isPresent() ? testFirst(rows, stage.get(), loader) : countAfter(rows, loader),
+        (rows, outside) ->
+            stage.isPresent()
+                ? testFirst(rows, stage.get(), tested, loader, outside)
+                : countAfter(rows, loader),
         feed::written,
         row -> feed.reject(row, values(row, tested) + write.outside()));
   }
@@ -136,51 +171,47 @@ final class TableWriter {
             place ->
                 "column '%s' is %s: "
                     .formatted(
-                        table.columns().get(place).name(), BadValue.shown(row.get(sources[place]))))
+                        table.columns().get(place).name(),
+                        BadValue.shown(row.get(sources.get(place)))))
         .collect(Collectors.joining());
   }
 
   /**
    * Has the database test each distinct set of values against where, and loads the rows that pass.
    */
-  private Chunks.Batch testFirst(List<Row> rows, Stage stage, Loader loader) {
-    int[] lastAlike = Stage.lastAlike(rows, stage.places());
-    Session.Work fill = stage.fill(rows, Stage.distinct(lastAlike));
+  private Session.Work testFirst(
+      Chunk rows, Stage stage, List<Integer> tested, Loader loader, BitSet outside) {
+    Duplicates duplicates = new Duplicates(rows, tested);
+    Session.Work fill = stage.fill(rows, duplicates.distinct());
     Session.Work loadAll = loader.stage(rows);
-    String alias = session.dialect().syntax().name(table.name().table());
+    String alias = dialect.syntax().name(table.stored().name().table());
     return () -> {
       fill.run();
-      BitSet outside =
-          stage.select(
-              "SELECT %s FROM %s %s WHERE %s IS NOT TRUE"
-                  .formatted(Stage.PLACE, stage.name(), alias, condition),
-              lastAlike);
+      outside.or(
+          duplicates.withAlike(
+              stage.select(
+                  "SELECT %s FROM %s %s WHERE %s IS NOT TRUE"
+                      .formatted(Stage.PLACE, stage.name(), alias, condition))));
       if (outside.isEmpty()) {
         loadAll.run();
-      } else {
-        loader
-            .stage(
-                IntStream.range(0, rows.size())
-                    .filter(place -> !outside.get(place))
-                    .mapToObj(rows::get)
-                    .toList())
-            .run();
+      } else if (outside.cardinality() < rows.size()) {
+        BitSet inside = (BitSet) outside.clone();
+        inside.flip(0, rows.size());
+        loader.stage(rows.select(inside)).run();
       }
-      return outside;
     };
   }
 
   /** For a condition on values that the database fills in, or where there can be no stage. */
-  private Chunks.Batch countAfter(List<Row> rows, Loader loader) {
+  private Session.Work countAfter(Chunk rows, Loader loader) {
     Session.Work load = loader.stage(rows);
-    return whole(
-        () -> {
-          long before = count();
-          load.run();
-          if (count() - before < rows.size()) {
-            throw new Refusal(write.outside());
-          }
-        });
+    return () -> {
+      long before = count();
+      load.run();
+      if (count() - before < rows.size()) {
+        throw new Refusal(write.outside());
+      }
+    };
   }
 
   private long count() throws SQLException {
@@ -188,36 +219,42 @@ final class TableWriter {
         session.texts("SELECT COUNT(*) FROM " + table.sql() + " WHERE " + condition).get(0));
   }
 
-  private long send(Chunks.Action action, Consumer<Row> applied, Consumer<Row> leftOut) {
-    List<String> names = table.columns().stream().map(StoredColumn::name).toList();
-    return new Chunks(session, feed, names, action, new Chunks.Fates(applied, leftOut))
-        .send(this::fit);
+  private long send(Chunks.Action action, Consumer<Batch> applied, Consumer<Row> leftOut) {
+    List<String> names = table.columns().stream().map(ColumnMapping::name).toList();
+    return new Chunks(
+            session, feed, names, this::fit, verified(action), new Chunks.Fates(applied, leftOut))
+        .send();
   }
 
-  private Row fit(Row row) {
-    @Nullable Object[] cells = new Object[sources.length];
-    int index = 0;
-    try {
-      for (; index < cells.length; index++) {
-        Object value = row.get(sources[index]);
-        cells[index] = value == null ? null : fits.get(index).apply(value);
-        if (cells[index] == null && keyed[index]) {
-          throw new BadValue("a key cannot be NULL");
+  private Chunks.Action verified(Chunks.Action action) {
+    return (rows, leftOut) -> {
+      List<Session.Work> works = new ArrayList<>();
+      for (int place = 0; place < sources.size(); place++) {
+        ColumnMapping column = table.columns().get(place);
+        ReadBack readBack = column.readBack();
+        if (readBack != null) {
+          works.add(readBack.stage(session, column.name(), rows, place));
         }
       }
-    } catch (BadValue unfit) {
-      throw unfit.in(table.columns().get(index).name());
-    }
-    // A chunk is held while the database works, and most rows fit as they are.
-    return isSame(cells, row.cells()) ? row : row.with(cells);
+      works.add(action.stage(rows, leftOut));
+      return () -> {
+        for (Session.Work work : works) {
+          work.run();
+        }
+      };
+    };
   }
 
-  @SuppressWarnings("ReferenceEquality")
-  private static boolean isSame(@Nullable Object[] some, @Nullable Object[] others) {
-    boolean same = some.length == others.length;
-    for (int index = 0; same && index < some.length; index++) {
-      same = some[index] == others[index];
+  private Batch fit(Batch rows, ObjIntConsumer<String> misfits) {
+    List<ColumnVector> fitted = new ArrayList<>();
+    for (int place = 0; place < sources.size(); place++) {
+      String name = table.columns().get(place).name();
+      fitted.add(
+          fits.get(place)
+              .apply(
+                  rows.vector(sources.get(place)),
+                  (reason, row) -> misfits.accept("column '" + name + "': " + reason, row)));
     }
-    return same;
+    return Chunk.batch(fitted, rows.origins());
   }
 }

@@ -5,6 +5,7 @@ import dev.ladle.data.BadValue;
 import dev.ladle.data.ColumnType;
 import dev.ladle.data.ColumnType.Family;
 import dev.ladle.data.Values;
+import dev.ladle.data.batch.ColumnVector;
 import java.math.BigDecimal;
 import org.jspecify.annotations.Nullable;
 
@@ -30,28 +31,72 @@ final class TypeSurvey {
     this.declared =
         column.storage() == Storage.NUMBER
             ? ColumnType.decimal(1, 0)
-            : SqliteValues.declaredType(column.declared());
+            : SqliteTypes.declaredType(column.declared());
   }
 
-  /** Takes a Long, Double, String or byte array. */
-  void see(Object value) {
-    integers |= value instanceof Long;
-    wideIntegers |=
-        value instanceof Long number && (number > EXACT_IN_DOUBLE || number < -EXACT_IN_DOUBLE);
-    doubles |= value instanceof Double;
-    texts |= value instanceof String;
-    bytes |= value instanceof byte[];
-    if (declared != null && declared.family() == Family.DECIMAL) {
-      BigDecimal number = decimal(value);
-      if (number == null) {
-        declared = null;
-      } else {
-        whole = Math.max(whole, number.precision() - number.scale());
-        scale = Math.max(scale, number.scale());
+  /** Takes {@link Untyped} cells. */
+  void see(ColumnVector cells) {
+    ColumnVector trial = declared == null ? null : new ColumnVector(declared, cells.size());
+    for (int row = 0; row < cells.size(); row++) {
+      if (cells.isNull(row)) {
+        continue;
       }
-    } else if (declared != null && convert(value, declared) == null) {
-      declared = null;
+      switch (Untyped.kind(cells, row)) {
+        case INTEGER -> {
+          integers = true;
+          wideIntegers |= !isExactInDouble(Untyped.bits(cells, row));
+        }
+        case DOUBLE -> doubles = true;
+        case DECIMAL, TEXT -> texts = true;
+        case BYTES -> bytes = true;
+      }
+      if (declared != null
+          && trial != null
+          && !(declared.family() == Family.DECIMAL
+              ? measure(cells, row)
+              : convert(cells, row, trial))) {
+        declared = null;
+      }
     }
+  }
+
+  /** Notes a number's digits, and says whether the cell is one. */
+  private boolean measure(ColumnVector cells, int row) {
+    int fraction = shortScale(cells, row);
+    int digits;
+    if (fraction >= 0) {
+      digits = Digits.count(shortDigits(cells, row, fraction));
+    } else {
+      BigDecimal number = decimal(Untyped.get(cells, row));
+      if (number == null) {
+        return false;
+      }
+      fraction = number.scale();
+      digits = number.precision();
+    }
+    whole = Math.max(whole, digits - fraction);
+    scale = Math.max(scale, fraction);
+    return true;
+  }
+
+  /** The scale of a number whose digits a long holds; -1 for any other cell. */
+  private static int shortScale(ColumnVector cells, int row) {
+    return switch (Untyped.kind(cells, row)) {
+      case INTEGER, DECIMAL -> Untyped.scale(cells, row);
+      case DOUBLE -> Digits.scaleOf(Double.longBitsToDouble(Untyped.bits(cells, row)));
+      case TEXT, BYTES -> -1;
+    };
+  }
+
+  private static long shortDigits(ColumnVector cells, int row, int scale) {
+    long bits = Untyped.bits(cells, row);
+    return Untyped.kind(cells, row) == Untyped.Kind.DOUBLE
+        ? Digits.of(Double.longBitsToDouble(bits), scale)
+        : bits;
+  }
+
+  private static boolean isExactInDouble(long number) {
+    return -EXACT_IN_DOUBLE <= number && number <= EXACT_IN_DOUBLE;
   }
 
   ColumnType type() {
@@ -73,19 +118,38 @@ final class TypeSurvey {
     return bytes ? ColumnType.BINARY : doubles ? ColumnType.DOUBLE : ColumnType.INTEGER;
   }
 
-  /** The value in that type, or null if it would change. */
-  static @Nullable Object convert(Object value, ColumnType type) {
+  /** Adds an {@link Untyped} cell to a vector, unless that would change it. */
+  static boolean convert(ColumnVector cells, int row, ColumnVector into) {
+    if (cells.isNull(row)) {
+      into.addNull();
+      return true;
+    }
+    Untyped.Kind kind = Untyped.kind(cells, row);
+    Family family = into.type().family();
+    int scale = family == Family.DECIMAL ? shortScale(cells, row) : -1;
+    if ((family == Family.INTEGER && kind == Untyped.Kind.INTEGER)
+        || (family == Family.DOUBLE && kind == Untyped.Kind.DOUBLE)) {
+      into.addLong(Untyped.bits(cells, row));
+    } else if ((family == Family.TEXT && kind == Untyped.Kind.TEXT)
+        || (family == Family.BINARY && kind == Untyped.Kind.BYTES)) {
+      Untyped.copy(cells, row, into);
+    } else if (scale < 0 || !Digits.addExact(shortDigits(cells, row, scale), scale, into)) {
+      Object value = convert(Untyped.get(cells, row), into.type());
+      if (value == null) {
+        return false;
+      }
+      into.add(value);
+    }
+    return true;
+  }
+
+  /** The value in a type that is not its own, or null if it would change. */
+  private static @Nullable Object convert(Object value, ColumnType type) {
     return switch (type.family()) {
       case TEXT -> Values.text(value);
-      case INTEGER -> value instanceof Long ? value : null;
-      case DOUBLE -> {
-        if (value instanceof Long number
-            && -EXACT_IN_DOUBLE <= number
-            && number <= EXACT_IN_DOUBLE) {
-          yield number.doubleValue();
-        }
-        yield value instanceof Double ? value : null;
-      }
+      case INTEGER, BINARY -> null;
+      case DOUBLE ->
+          value instanceof Long number && isExactInDouble(number) ? number.doubleValue() : null;
       case DECIMAL -> {
         BigDecimal number = decimal(value);
         number =
@@ -97,7 +161,6 @@ final class TypeSurvey {
       case DATE, TIME, TIMESTAMP, TIMESTAMPTZ ->
           value instanceof String text ? SqlTime.parse(text, type.family()) : null;
       case JSON -> json(value);
-      case BINARY -> value instanceof byte[] ? value : null;
     };
   }
 

@@ -13,7 +13,7 @@ public final class UnreadableRow extends Failure {
 
   UnreadableRow(String reason, @Nullable Object[] values) {
     this(
-        reason + "; cast the column to text in the query",
+        reason,
         Row.of(
             Stream.of(values).map(value -> value == null ? null : Values.text(value)).toArray()));
   }

@@ -82,6 +82,10 @@ interface Finder {
         if (value == null) {
           return null;
         }
+        if (value instanceof Instant) {
+          // This refuses one that no literal names.
+          database.value(value);
+        }
         condition.add(
             "q." + database.syntax().name(their.name()) + " = " + database.literal(value));
       }
@@ -154,9 +158,7 @@ interface Finder {
   /** A query of the user's for each row. */
   record PerRow(Source source, RowSql sql, Columns added) implements Finder {
     static PerRow of(TableLookup step, Source source) {
-      RowSql sql =
-          new RowSql(
-              Objects.requireNonNull(step.sql()), source.context().input(), source.database());
+      RowSql sql = new RowSql(Objects.requireNonNull(step.sql()), source);
       if (!step.types().isEmpty()) {
         return new PerRow(source, sql, step.choose(Columns.of(step.types()), List.of()));
       }

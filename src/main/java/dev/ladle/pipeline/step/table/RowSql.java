@@ -3,55 +3,111 @@ package dev.ladle.pipeline.step.table;
 import dev.ladle.connection.database.Database;
 import dev.ladle.core.Failure;
 import dev.ladle.data.BadValue;
+import dev.ladle.data.ColumnType;
+import dev.ladle.data.ColumnType.Family;
 import dev.ladle.data.Columns;
 import dev.ladle.data.Row;
 import dev.ladle.variable.Template;
 import dev.ladle.variable.Value;
-import java.util.HashMap;
-import java.util.LinkedHashMap;
+import java.util.BitSet;
 import java.util.List;
-import java.util.Map;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** SQL in which {@code ${row.NAME}} is a column's value, placed as a variable's is. */
 final class RowSql {
   private static final String ROW = "row.";
 
   private final Template sql;
+  private final Source source;
   private final Database database;
-  private final Map<String, Integer> places = new LinkedHashMap<>();
+  private final Columns input;
 
-  RowSql(Template sql, Columns input, Database database) {
+  /** For each of the SQL's references, the place of its column; -1 for a variable. */
+  private final int[] places;
+
+  /** The references whose numbers meet text. It waits for a row, by when the tables exist. */
+  private @Nullable BitSet quoted;
+
+  RowSql(Template sql, Source source) {
     this.sql = sql;
-    this.database = database;
-    for (Template.Reference reference : sql.references()) {
-      if (reference.name().startsWith(ROW) && input.size() > 0) {
-        places.put(reference.name(), input.indexOf(reference.name().substring(ROW.length())));
-      }
-    }
+    this.source = source;
+    database = source.database();
+    input = source.context().input();
+    places =
+        sql.references().stream()
+            .map(Template.Reference::name)
+            .mapToInt(
+                name ->
+                    name.startsWith(ROW) && input.size() > 0
+                        ? input.indexOf(name.substring(ROW.length()))
+                        : -1)
+            .toArray();
   }
 
   /** The places of the columns that it uses. */
   List<Integer> places() {
-    return List.copyOf(places.values());
+    return IntStream.of(places).filter(place -> place >= 0).distinct().boxed().toList();
   }
 
   String of(Row row) {
-    Map<String, Value> values = new HashMap<>();
-    places.forEach((name, place) -> values.put(name, database.value(row.get(place))));
+    BitSet textual = quoted == null ? findQuoted() : quoted;
+    quoted = textual;
     try {
-      return sql.with(values).sql(database.syntax());
+      return sql.sql(
+          database.syntax(),
+          index -> {
+            if (places[index] < 0) {
+              return null;
+            }
+            return textual.get(index)
+                ? Value.ofText(row.text(places[index]))
+                : database.value(row.get(places[index]));
+          });
     } catch (Failure unfit) {
       throw new BadValue(unfit.getMessage());
     }
   }
 
+  private BitSet findQuoted() {
+    int[] numbers = IntStream.range(0, places.length).filter(this::isBare).toArray();
+    BitSet found =
+        database.comparesWithText(
+            IntStream.of(numbers).mapToObj(this::probe).toList(), source.context().cancellation());
+    BitSet references = new BitSet();
+    found.stream().forEach(index -> references.set(numbers[index]));
+    return references;
+  }
+
+  /** Whether a reference's value is written without quotes. */
+  private boolean isBare(int index) {
+    if (places[index] < 0 || sql.references().get(index).raw()) {
+      return false;
+    }
+    ColumnType type = input.get(places[index]).type();
+    return type.isNumber() || type.family() == Family.BOOLEAN;
+  }
+
+  private UnaryOperator<String> probe(int tried) {
+    return code -> {
+      try {
+        return sql.sql(
+            database.syntax(),
+            index ->
+                places[index] < 0
+                    ? null
+                    : new Value(index == tried ? code : "0", Value.Form.NUMBER));
+      } catch (Failure partOfName) {
+        return "";
+      }
+    };
+  }
+
   /** With NULL for every column. */
   String blank() {
-    Map<String, Value> values = new HashMap<>();
-    sql.references().stream()
-        .map(Template.Reference::name)
-        .filter(name -> name.startsWith(ROW))
-        .forEach(name -> values.put(name, Value.NULL));
-    return sql.with(values).sql(database.syntax());
+    return sql.sql(
+        database.syntax(),
+        index -> sql.references().get(index).name().startsWith(ROW) ? Value.NULL : null);
   }
 }

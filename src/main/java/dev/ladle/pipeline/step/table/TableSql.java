@@ -30,8 +30,7 @@ public record TableSql(
 
   @Override
   public Plan plan(StepContext context) {
-    RowSql statement =
-        new RowSql(sql, context.input(), context.connections().open(connection, Database.class));
+    RowSql statement = new RowSql(sql, new Source(context, connection));
     return Writers.of(context)
         .plan(
             context,

@@ -3,8 +3,10 @@ package dev.ladle.pipeline.step.table;
 import dev.ladle.connection.database.RowFeed;
 import dev.ladle.connection.database.TableWrite;
 import dev.ladle.connection.database.Transaction;
+import dev.ladle.core.Failure;
 import dev.ladle.data.Columns;
 import dev.ladle.data.Row;
+import dev.ladle.data.batch.Batch;
 import dev.ladle.data.batch.Spool;
 import dev.ladle.pipeline.Flow;
 import dev.ladle.pipeline.StepContext;
@@ -72,13 +74,13 @@ final class Writer {
         target.database().provide(write, context::note, writers.cancellation());
       }
       provided.complete(true);
-      Supplier<@Nullable Row> rows = flow::next;
+      Supplier<@Nullable Batch> rows = flow::nextBatch;
       if (!target.streams()) {
         Spool spool = context.spool(columns);
-        for (Row row; !context.inputs().isEmpty() && (row = flow.next()) != null; ) {
-          spool.add(row);
+        for (Batch batch; !context.inputs().isEmpty() && (batch = flow.nextBatch()) != null; ) {
+          spool.add(batch);
         }
-        rows = spool::poll;
+        rows = spool::pollBatch;
       }
       arrived.complete(true);
       Transaction transaction = writers.enter(this, target);
@@ -87,41 +89,57 @@ final class Writer {
         passOn(rows, flow);
       } else {
         change.work().accept(transaction, new Feed(flow, rows));
+        refuseRemnant();
       }
       done.complete(true);
     }
   }
 
-  static void passOn(StepContext context, Flow flow) {
-    if (!context.inputs().isEmpty()) {
-      passOn(flow::next, flow);
+  /** A reader of the bad rows does not make it right to put a few good ones in a table's place. */
+  private void refuseRemnant() {
+    TableWrite write = change.write();
+    if (write != null && write.mode() == TableWrite.Mode.REPLACE) {
+      context
+          .mostlyBad()
+          .ifPresent(
+              reason -> {
+                throw new Failure(
+                    "most rows were bad, so the table '%s' is not replaced (%s); if that is right, set max-errors on that step"
+                        .formatted(write.table(), reason));
+              });
     }
   }
 
-  private static void passOn(Supplier<@Nullable Row> rows, Flow flow) {
-    for (Row row; (row = rows.get()) != null; ) {
-      flow.emit(row);
+  static void passOn(StepContext context, Flow flow) {
+    if (!context.inputs().isEmpty()) {
+      passOn(flow::nextBatch, flow);
+    }
+  }
+
+  private static void passOn(Supplier<@Nullable Batch> rows, Flow flow) {
+    for (Batch batch; (batch = rows.get()) != null; ) {
+      flow.emit(batch);
     }
   }
 
   private final class Feed implements RowFeed {
     private final Flow flow;
     private final Spool again = context.spool(columns);
-    private Supplier<@Nullable Row> rows;
+    private Supplier<@Nullable Batch> rows;
 
-    Feed(Flow flow, Supplier<@Nullable Row> rows) {
+    Feed(Flow flow, Supplier<@Nullable Batch> rows) {
       this.flow = flow;
       this.rows = rows;
     }
 
     @Override
-    public @Nullable Row next() {
+    public @Nullable Batch next() {
       return rows.get();
     }
 
     @Override
-    public void written(Row row) {
-      flow.emit(row);
+    public void written(Batch batch) {
+      flow.emit(batch);
     }
 
     @Override
@@ -145,13 +163,13 @@ final class Writer {
     }
 
     @Override
-    public void putBack(Row row) {
-      again.add(row);
+    public void putBack(Batch batch) {
+      again.add(batch);
     }
 
     @Override
     public void rewind() {
-      rows = again::poll;
+      rows = again::pollBatch;
     }
   }
 }

@@ -177,7 +177,7 @@ class ExactnessTest extends TableCase {
       case TIME -> time.toLocalTime();
       case TIMESTAMP -> time;
       case TIMESTAMPTZ -> time.toInstant(ZoneOffset.UTC);
-      case JSON -> "[" + Json.write(text) + "]";
+      case JSON -> "[" + Json.write(text).replace("001A", "001a") + "]";
       case BINARY -> Arrays.copyOf(new BigInteger(64, random).toByteArray(), random.nextInt(10));
     };
   }

@@ -80,6 +80,8 @@ class TableOutputTest extends TableCase {
     db.sql("drop table t");
     pipelines.run(steps.formatted(60000, "upsert")).succeeded();
     assertThat(db.rows("select count(*), min(n) from t")).containsExactly("60000|10001");
+    pipelines.run(steps.formatted(65000, "upsert")).succeeded();
+    assertThat(db.rows("select count(*), min(n) from t")).containsExactly("65000|5001");
   }
 
   @EveryDatabase

@@ -1,22 +1,106 @@
 package dev.ladle.connection.database;
 
+import dev.ladle.connection.database.StoredColumn.Storage;
 import dev.ladle.data.BadValue;
 import dev.ladle.data.ColumnType;
 import dev.ladle.data.Values;
+import dev.ladle.data.batch.ColumnVector;
 import java.math.BigDecimal;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.ZoneOffset;
+import java.util.List;
 import java.util.Locale;
-import java.util.function.Function;
+import java.util.Objects;
+import java.util.function.UnaryOperator;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.sqlite.core.CoreStatement;
 
 /** How Ladle's types live in SQLite, which has only integers, doubles, text and bytes. */
-final class SqliteValues {
+final class SqliteTypes extends TypeMappings {
   private static final int SURE_DIGITS = 15;
   private static final Pattern NUMBER =
       Pattern.compile("\\s*+[+-]?(?:\\d++\\.?\\d*+|\\.\\d++)(?:[eE][+-]?\\d++)?\\s*+");
 
-  private SqliteValues() {}
+  private static final Pattern SIZE =
+      Pattern.compile("\\(\\s*(\\d{1,3})\\s*(?:,\\s*(\\d{1,3})\\s*)?\\)");
+
+  SqliteTypes() {
+    super(ZoneOffset.UTC);
+  }
+
+  @Override
+  StoredColumn column(ResultSet result, int index) throws SQLException {
+    // The driver's own answer is guessed from the first row where nothing was declared.
+    String declared =
+        ((CoreStatement) result.getStatement())
+            .pointer.safeRun(
+                (database, statement) -> database.column_decltype(statement, index - 1));
+    declared = declared == null ? "" : declared.toLowerCase(Locale.ROOT);
+    Matcher size = SIZE.matcher(declared);
+    boolean sized = size.find();
+    return new StoredColumn(
+        result.getMetaData().getColumnLabel(index),
+        declared,
+        Storage.ANY,
+        sized ? Integer.parseInt(size.group(1)) : 0,
+        sized ? Integer.parseInt(Objects.requireNonNullElse(size.group(2), "0")) : -1);
+  }
+
+  /** A column takes values of any type, so fitting only checks them, and binding converts. */
+  @Override
+  ColumnMapping of(StoredColumn column) {
+    Affinity affinity = Affinity.of(column.declared());
+    UnaryOperator<Object> kept = kept(column);
+    return standard(column)
+        .fitting(
+            (given, misfits) -> {
+              for (int row = 0; row < given.size(); row++) {
+                try {
+                  if (!given.isNull(row) && !isPlain(given, row, affinity)) {
+                    var unused = kept.apply(Objects.requireNonNull(given.get(row)));
+                  }
+                } catch (BadValue unfit) {
+                  misfits.accept(unfit.getMessage(), row);
+                }
+              }
+              return given;
+            })
+        .binding(
+            (values, row) ->
+                values.type().scale() > 0
+                        && affinity != Affinity.TEXT
+                        && isPlain(values, row, affinity)
+                    ? (Object) Digits.toDouble(values.getLong(row), values.type().scale())
+                    : kept.apply(Objects.requireNonNull(values.get(row))));
+  }
+
+  /** Whether a value is sure to be kept. */
+  private static boolean isPlain(ColumnVector values, int row, Affinity affinity) {
+    return switch (values.type().family()) {
+      case INTEGER, DECIMAL ->
+          values.fitsLong(row) && Digits.isSureInDouble(values.getLong(row), values.type().scale());
+      case DOUBLE -> !Double.isNaN(values.getDouble(row));
+      case TEXT, JSON -> affinity == Affinity.TEXT || affinity == Affinity.BLOB;
+      default -> true;
+    };
+  }
+
+  /** Ladle's own tables are known by how their definitions are written. */
+  @Override
+  List<ColumnMapping> of(Session session, StoredTable table) throws SQLException {
+    boolean own =
+        session.hasRows(
+            "SELECT 1 FROM sqlite_schema WHERE name = %s COLLATE NOCASE AND sql GLOB 'CREATE TABLE `*` (`*'"
+                .formatted(session.dialect().syntax().string(table.name().table())));
+    return table.columns().stream()
+        .map(
+            column -> own && column.declared().equals("bigint") ? of(column).guessed() : of(column))
+        .toList();
+  }
 
   /** The type that a column's declaration suggests, if any. A decimal's size says nothing. */
   static @Nullable ColumnType declaredType(String declared) {
@@ -76,7 +160,7 @@ final class SqliteValues {
   }
 
   /** Turns values into what a column keeps, refusing those that its affinity would change. */
-  static Function<Object, @Nullable Object> fit(StoredColumn column) {
+  private static UnaryOperator<Object> kept(StoredColumn column) {
     Affinity affinity = Affinity.of(column.declared());
     ColumnType declared = declaredType(column.declared());
     boolean forNumbers = declared != null && declared.isNumber();
