@@ -177,6 +177,14 @@ class ExcelTest extends PipelineCase {
   }
 
   @Test
+  void anErrorThatIsNamedAsNullMakesNoBadRow() throws IOException {
+    sheet("S", "", "n|rate", "1|5", "2|<c t='e'><f>NA()</f><v>#N/A</v></c>");
+
+    assertThat(read(", nulls: ['#N/A']")).containsExactly("n|rate", "1|5", "2|");
+    assertThat(refusal("")).contains("cell B3 holds the error #N/A");
+  }
+
+  @Test
   void textMergedDownIsRepeatedAndANumberIsAskedAbout() throws IOException {
     String merges = "<mergeCells><mergeCell ref='A2:A4'/><mergeCell ref=\"C2:C3\"/></mergeCells>";
     sheet("S", merges, "area|shop|fee", "North|a|5", "|b|", "||", "|c|7");

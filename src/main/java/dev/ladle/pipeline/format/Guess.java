@@ -57,7 +57,7 @@ public record Guess(String type, Map<String, String> options, Map<String, Column
 
     private ExcelFormat excel() {
       return new ExcelFormat(
-          sheet, header, headerRows, skip, false, ExcelFormat.MergedCells.REPEAT, names());
+          sheet, header, headerRows, skip, false, ExcelFormat.MergedCells.REPEAT, nulls, names());
     }
 
     private CsvFormat csv(Encoding encoding) {

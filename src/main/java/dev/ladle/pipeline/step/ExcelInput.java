@@ -65,7 +65,14 @@ public record ExcelInput(
             .toList();
     ExcelFormat format =
         new ExcelFormat(
-            sheet, header, headerRows, skip, false, mergedCells, List.copyOf(columns.keySet()));
+            sheet,
+            header,
+            headerRows,
+            skip,
+            false,
+            mergedCells,
+            nulls,
+            List.copyOf(columns.keySet()));
     ExcelSheets sheets = new ExcelSheets(files, file -> format, context::note);
     List<CellTable.Label> labels = new ArrayList<>();
     if (fileColumn != null) {

@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  * @param sheet a name or a glob; null for the first visible sheet
  * @param skip rows above the header; null to find a title
  * @param mergedCells null to repeat text and dates, and to refuse a number
+ * @param nulls what stands for NULL, so that such an error makes no bad row
  */
 public record ExcelFormat(
     @Nullable String sheet,
@@ -18,10 +19,11 @@ public record ExcelFormat(
     @Nullable Integer skip,
     boolean keepEmptyRows,
     @Nullable MergedCells mergedCells,
+    List<String> nulls,
     List<String> declared) {
   /** For a look at a workbook, where nobody can be asked. */
   public static final ExcelFormat PLAIN =
-      new ExcelFormat(null, true, 1, null, false, MergedCells.REPEAT, List.of());
+      new ExcelFormat(null, true, 1, null, false, MergedCells.REPEAT, List.of(), List.of());
 
   /** Which rows get the value of a cell that is merged over several. */
   public enum MergedCells {

@@ -219,7 +219,7 @@ final class ExcelGrid implements CellReader {
       }
       case ERROR -> {
         records.set(column, text, CellKind.VALUE);
-        return "cell @ holds the error " + text;
+        return format.nulls().contains(text) ? null : "cell @ holds the error " + text;
       }
       case UNSAVED -> {
         return "the formula in cell @ has no saved value; open the workbook and save it again";

@@ -171,7 +171,14 @@ public final class ExcelWriter implements Closeable {
             ExcelSheets.open(
                 file,
                 new ExcelFormat(
-                    sheet, true, null, 0, true, ExcelFormat.MergedCells.FIRST, List.of()))) {
+                    sheet,
+                    true,
+                    null,
+                    0,
+                    true,
+                    ExcelFormat.MergedCells.FIRST,
+                    List.of(),
+                    List.of()))) {
           if (!columns.names().equals(reader.header())) {
             throw new Failure(
                 existing.path()
