@@ -13,6 +13,7 @@ import dev.ladle.job.Uses;
 import dev.ladle.loop.Loop;
 import dev.ladle.loop.LoopPolicy;
 import dev.ladle.pipeline.graph.StepGraph;
+import dev.ladle.pipeline.incremental.ReplaceCheck;
 import dev.ladle.variable.Declarations;
 import dev.ladle.variable.Options;
 import dev.ladle.variable.Template;
@@ -182,6 +183,7 @@ final class DefinitionReader {
     Node steps = node.get("steps");
     List<StepGraph.Entry> graph =
         steps == null ? List.of() : StepGraph.draft(steps, StepTypes.ALL, problems);
+    ReplaceCheck.check(graph, problems);
     graph.forEach(step -> checkConnections(step.node(), Shapes.of(step.step().getClass())));
     if (type != null) {
       checkConnections(node, Shapes.of(type));

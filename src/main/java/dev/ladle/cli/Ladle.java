@@ -34,6 +34,7 @@ public final class Ladle {
           RunCommand.class,
           PreviewCommand.class,
           CheckCommand.class,
+          MarksCommand.class,
           GuessCommand.class,
           SchemaCommand.class,
           ImportCommand.class,

@@ -1,6 +1,7 @@
 package dev.ladle.cli;
 
 import dev.ladle.catalog.ConnectionTypes;
+import dev.ladle.catalog.DefinitionMarks;
 import dev.ladle.catalog.Library;
 import dev.ladle.catalog.StepTypes;
 import dev.ladle.connection.Connections;
@@ -10,6 +11,7 @@ import dev.ladle.core.Memory;
 import dev.ladle.core.Secrets;
 import dev.ladle.job.Definition;
 import dev.ladle.pipeline.Host;
+import dev.ladle.pipeline.incremental.MarkList;
 import dev.ladle.pipeline.sql.SqlEngine;
 import dev.ladle.yaml.InvalidDefinition;
 import dev.ladle.yaml.Node;
@@ -69,6 +71,14 @@ final class Project implements AutoCloseable {
     return Disk.folderOf(source.first()).resolve(".ladle");
   }
 
+  private Path marksFolder() {
+    return state().resolve("marks");
+  }
+
+  List<MarkList.Shown> marks() {
+    return DefinitionMarks.of(source.name(), library, marksFolder(), connections, secrets);
+  }
+
   List<Problem> check() {
     Problems problems = new Problems();
     library.check(source.name()).forEach(problems::add);
@@ -105,7 +115,7 @@ final class Project implements AutoCloseable {
         secrets,
         sql,
         folder.data(),
-        state().resolve("marks"),
+        marksFolder(),
         false);
   }
 

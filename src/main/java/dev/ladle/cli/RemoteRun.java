@@ -29,8 +29,9 @@ final class RemoteRun {
   private static final Duration PATIENCE = Duration.ofMinutes(10);
   private static final Duration LONGEST_PAUSE = Duration.ofSeconds(5);
 
-  /** The body of a launch. */
-  record Request(Map<String, String> variables, @Nullable Instant at) {}
+  /** The body of a launch. An older console would refuse fullRefresh even if false. */
+  record Request(
+      Map<String, String> variables, @Nullable Instant at, @Nullable Boolean fullRefresh) {}
 
   private interface Call<T> {
     T make() throws IOException;

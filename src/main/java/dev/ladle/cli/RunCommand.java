@@ -4,6 +4,7 @@ import dev.ladle.core.Cancellation;
 import dev.ladle.core.Failure;
 import dev.ladle.core.Spelling;
 import dev.ladle.job.Definition;
+import dev.ladle.job.Launch;
 import dev.ladle.job.Piping;
 import dev.ladle.job.Run;
 import dev.ladle.job.RunSetup;
@@ -71,6 +72,12 @@ final class RunCommand implements Callable<Integer> {
       description = "Runs only what did not succeed in that report's run.")
   private @Nullable Path retry;
 
+  @CommandLine.Option(
+      names = "--full-refresh",
+      description =
+          "Has incremental reads ignore their marks, and empties the tables that they append to.")
+  private boolean fullRefresh;
+
   /** Shows each event, and stores and folds it if that was asked for. */
   private record Tee(Terminal terminal, @Nullable Journal stored, @Nullable ReportFold fold)
       implements Journal {
@@ -108,7 +115,9 @@ final class RunCommand implements Callable<Integer> {
     ConsoleClient console =
         ConsoleClient.of(
             url, Objects.requireNonNullElse(workspace, "default"), System.getenv("LADLE_TOKEN"));
-    RemoteRun.Request request = new RemoteRun.Request(launch.variables(), launch.at().orElse(null));
+    RemoteRun.Request request =
+        new RemoteRun.Request(
+            launch.variables(), launch.at().orElse(null), fullRefresh ? true : null);
     ReportFile written = report == null ? null : new ReportFile(report);
     if (written != null) {
       written.prepare();
@@ -190,7 +199,8 @@ final class RunCommand implements Callable<Integer> {
       // The last journal, so that a report which was retried before repeats none of that work.
       Run run =
           retry == null
-              ? Run.launch(id, launch.launch(), setup)
+              ? Run.launch(
+                  id, new Launch(launch.variables(), launch.launch().base(), fullRefresh), setup)
               : retry(id, folder.journal(journals), setup);
       signal.onCancel(run::cancel);
       terminal.start(run::cancel);
@@ -240,6 +250,10 @@ final class RunCommand implements Callable<Integer> {
             });
     if (launch.at().filter(at -> !at.equals(start.at())).isPresent()) {
       throw new Failure("a retry keeps its run's base time, " + start.at() + "; leave out --at");
+    }
+    if (fullRefresh && !start.fullRefresh()) {
+      throw new Failure(
+          "a retry goes by the marks, as its run did; for --full-refresh, launch a new run");
     }
     return Run.retry(id, earlier, secrets, setup);
   }

@@ -12,9 +12,12 @@ public final class Digest {
 
   /** 32 hex digits of the text's SHA-256. */
   public static String of(String text) {
+    return of(text.getBytes(UTF_8));
+  }
+
+  public static String of(byte[] bytes) {
     try {
-      return HexFormat.of()
-          .formatHex(MessageDigest.getInstance("SHA-256").digest(text.getBytes(UTF_8)), 0, 16);
+      return HexFormat.of().formatHex(MessageDigest.getInstance("SHA-256").digest(bytes), 0, 16);
     } catch (NoSuchAlgorithmException missing) {
       throw new IllegalStateException(missing);
     }

@@ -15,8 +15,13 @@ import org.jspecify.annotations.Nullable;
  * What a run is started with.
  *
  * @param base the base time, in the zone of a definition that names none
+ * @param fullRefresh whether incremental reads ignore their marks
  */
-public record Launch(Map<String, String> variables, ZonedDateTime base) {
+public record Launch(Map<String, String> variables, ZonedDateTime base, boolean fullRefresh) {
+  public Launch(Map<String, String> variables, ZonedDateTime base) {
+    this(variables, base, false);
+  }
+
   /** Throws a {@link Failure} if a value or a fixed loop is wrong, so that nothing may run. */
   public void check(Definition definition, Definitions definitions) {
     Scope scope = scope(definition);

@@ -6,6 +6,7 @@ import dev.ladle.run.Event;
 import dev.ladle.run.Journal;
 import dev.ladle.run.LogLine;
 import dev.ladle.run.RetryPlan;
+import dev.ladle.variable.Declarations;
 import dev.ladle.variable.Scope;
 import dev.ladle.variable.Value;
 import java.time.Instant;
@@ -67,7 +68,8 @@ public final class Run {
             launch.shown(definition),
             definition.taskIds(),
             0,
-            0);
+            0,
+            launch.fullRefresh());
     RunState state = state(start, launch.variables(), setup);
     Notifier notifier = new Notifier(setup, start);
     Runner runner = new Runner(notifier.watching(), state, id, false);
@@ -135,7 +137,8 @@ public final class Run {
             before.variables(),
             setup.definition().taskIds(),
             plan.carried(),
-            plan.visits());
+            plan.visits(),
+            before.fullRefresh());
     RunState state = state(start, secrets, setup);
     plan.carry(state::apply);
     Notifier notifier = new Notifier(setup, start);
@@ -185,7 +188,9 @@ public final class Run {
                     "run.id",
                     Value.ofText(start.firstRun()),
                     "run.url",
-                    Value.ofText(setup.url())));
+                    Value.ofText(setup.url()),
+                    Declarations.FULL_REFRESH,
+                    start.fullRefresh() ? Value.ofCell(true) : Value.NULL));
     masking.conceal(scope.values());
     return new RunState(definition, setup.definitions(), scope, masking, start.visits());
   }

@@ -41,6 +41,7 @@ public sealed interface Event {
    * @param tasks the ids of the job's tasks, as written; empty for a pipeline
    * @param carried how many of the next events were taken over from the run that is retried
    * @param visits the highest visit number of the runs that are retried
+   * @param fullRefresh whether incremental reads ignore their marks
    */
   record RunStarted(
       Instant time,
@@ -55,7 +56,8 @@ public sealed interface Event {
       Map<String, @Nullable String> variables,
       List<String> tasks,
       long carried,
-      int visits)
+      int visits,
+      boolean fullRefresh)
       implements Event {}
 
   record RunSuspended(Instant time) implements Event {}

@@ -14,9 +14,19 @@ import org.jspecify.annotations.Nullable;
 public record Declarations(Map<String, Variable> variables, @Nullable Zone zone) {
   public static final Declarations NONE = new Declarations(Map.of(), null);
 
+  /** The variable that is true in a run that ignores its marks. */
+  public static final String FULL_REFRESH = "run.full-refresh";
+
   /** Every definition may use these. They are null where they have no meaning. */
   public static final List<String> BUILT_IN =
-      List.of("run.id", "run.url", "loop.index", "error.task", "error.message", "error.iterations");
+      List.of(
+          "run.id",
+          "run.url",
+          FULL_REFRESH,
+          "loop.index",
+          "error.task",
+          "error.message",
+          "error.iterations");
 
   /** The scope at launch. A value that is not declared is refused. */
   public Scope launch(Map<String, String> given, ZonedDateTime base) {

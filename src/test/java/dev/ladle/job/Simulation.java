@@ -50,7 +50,8 @@ final class Simulation implements Journal {
             Map.of(),
             job.taskIds(),
             0,
-            visits));
+            visits,
+            false));
   }
 
   /** A job that may call another. Without {@code wild} it has no cycles, checks or excuses. */

@@ -99,10 +99,16 @@ final class JdbcTracking implements Tracking {
           String schema = name.schema() != null ? name.schema() : schemaOf(session, name);
           return switch (Product.of(session)) {
             case SQLITE -> name.table().toLowerCase(Locale.ROOT);
-            case MYSQL ->
-                session.texts("SELECT @@lower_case_table_names").contains("0")
-                    ? schema + "." + name.table()
-                    : (schema + "." + name.table()).toLowerCase(Locale.ROOT);
+            case MYSQL -> {
+              // Without its database's name, a mark holds in a copy of that database too.
+              String whole =
+                  schema.equals(schemaOf(session, name))
+                      ? name.table()
+                      : schema + "." + name.table();
+              yield session.texts("SELECT @@lower_case_table_names").contains("0")
+                  ? whole
+                  : whole.toLowerCase(Locale.ROOT);
+            }
             case POSTGRESQL, OTHER -> schema + "." + name.table();
           };
         });

@@ -9,6 +9,7 @@ import dev.ladle.console.access.Role;
 import dev.ladle.console.access.Visit;
 import dev.ladle.console.access.Workspace;
 import dev.ladle.console.definitions.WorkspaceDefinitions;
+import dev.ladle.console.definitions.WorkspaceMarks;
 import dev.ladle.console.runs.Engine;
 import dev.ladle.console.runs.Engines;
 import dev.ladle.console.runs.Launcher;
@@ -20,6 +21,7 @@ import dev.ladle.core.Threads;
 import dev.ladle.job.Launch;
 import dev.ladle.job.LoopPage;
 import dev.ladle.job.Previews;
+import dev.ladle.pipeline.incremental.MarkList;
 import dev.ladle.run.Report;
 import dev.ladle.yaml.InvalidDefinition;
 import dev.ladle.yaml.Position;
@@ -67,7 +69,10 @@ public class DefinitionsApi {
 
   record SavedDefinition(String name, int revision) {}
 
-  record RunRequest(@Nullable Map<String, JsonNode> variables, @Nullable String at)
+  record DefinitionMarks(List<MarkList.Shown> marks) {}
+
+  record RunRequest(
+      @Nullable Map<String, JsonNode> variables, @Nullable String at, @Nullable Boolean fullRefresh)
       implements LaunchRequest {}
 
   record PreviewRequest(
@@ -79,6 +84,7 @@ public class DefinitionsApi {
 
   private final Visit visit;
   private final WorkspaceDefinitions definitions;
+  private final WorkspaceMarks marks;
   private final Engines engines;
   private final Launcher launcher;
   private final RunsApi runs;
@@ -87,12 +93,14 @@ public class DefinitionsApi {
   DefinitionsApi(
       Visit visit,
       WorkspaceDefinitions definitions,
+      WorkspaceMarks marks,
       Engines engines,
       Launcher launcher,
       RunsApi runs,
       Clock clock) {
     this.visit = visit;
     this.definitions = definitions;
+    this.marks = marks;
     this.engines = engines;
     this.launcher = launcher;
     this.runs = runs;
@@ -114,6 +122,15 @@ public class DefinitionsApi {
   public RevisionList revisions(String name, @RestQuery @Nullable String cursor) {
     var found = definitions.revisions(visit.workspace(), name, cursor);
     return new RevisionList(found.items(), found.next());
+  }
+
+  @GET
+  @Path("marks/{name:.+}")
+  @Needs(Role.OPERATOR)
+  @Operation(summary = "See how far a definition's incremental reads have come")
+  public DefinitionMarks marks(String name) {
+    definitions.get(visit.workspace(), name);
+    return new DefinitionMarks(marks.of(visit.workspace(), name));
   }
 
   @GET
@@ -214,6 +231,13 @@ public class DefinitionsApi {
   public Response launch(
       String name, @RestHeader("Idempotency-Key") @Nullable String key, RunRequest request) {
     return runs.created(
-        launcher.launch(visit.actor(), name, request.values(), request.baseTime(), key));
+        launcher.launch(
+            visit.actor(),
+            name,
+            request.values(),
+            request.baseTime(),
+            key,
+            null,
+            Boolean.TRUE.equals(request.fullRefresh())));
   }
 }

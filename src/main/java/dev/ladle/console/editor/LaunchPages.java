@@ -56,12 +56,16 @@ public class LaunchPages {
     private Templates() {}
 
     /** The key makes a second click on the button the same run as the first. */
-    static native TemplateInstance launch(LaunchPlan plan, String key);
+    static native TemplateInstance launch(LaunchPlan plan, String key, boolean fullRefresh);
   }
 
   /** The form's fields. One that is left empty is not given. */
   private record Typed(
-      Map<String, String> variables, String at, @Nullable DateRange range, String key) {
+      Map<String, String> variables,
+      String at,
+      @Nullable DateRange range,
+      boolean fullRefresh,
+      String key) {
     static Typed of(String encoded) {
       MultivaluedMap<String, String> fields = new MultivaluedHashMap<>();
       fields.putAll(
@@ -77,6 +81,7 @@ public class LaunchPages {
           variables,
           Objects.toString(fields.getFirst("at"), ""),
           DateRange.parse(fields.getFirst("range"), fields.getFirst("from"), fields.getFirst("to")),
+          fields.containsKey("full-refresh"),
           Objects.toString(fields.getFirst("key"), UUID.randomUUID().toString()));
     }
 
@@ -145,11 +150,22 @@ public class LaunchPages {
       }
       String run =
           launcher.launch(
-              visit.actor(), name, typed.variables(), at.orElse(null), typed.key(), typed.range());
+              visit.actor(),
+              name,
+              typed.variables(),
+              at.orElse(null),
+              typed.key(),
+              typed.range(),
+              typed.fullRefresh());
       return ListPages.redirect(visit.base() + "/runs/" + run);
     } catch (Failure refused) {
       Typed again =
-          new Typed(typed.variables(), typed.at(), typed.range(), UUID.randomUUID().toString());
+          new Typed(
+              typed.variables(),
+              typed.at(),
+              typed.range(),
+              typed.fullRefresh(),
+              UUID.randomUUID().toString());
       return Response.status(422).entity(page(name, again, paging, refused.getMessage())).build();
     }
   }
@@ -189,7 +205,7 @@ public class LaunchPages {
                   Json.write(Drawing.of(definition.node(), language)),
                   !complete ? "" : refusal != null ? refusal : objection(previews));
             });
-    return Templates.launch(plan, typed.key());
+    return Templates.launch(plan, typed.key(), typed.fullRefresh());
   }
 
   private static String objection(Previews previews) {

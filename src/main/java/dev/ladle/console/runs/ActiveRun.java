@@ -204,7 +204,9 @@ final class ActiveRun {
       Journal earlier = new FileJournal(home.journal(row.workspace, source.get()), false);
       return Run.retry(row.id, earlier, secrets.variables(), setup);
     }
-    Launch launch = new Launch(secrets.variables(), row.baseTime.atZone(ZoneId.of(row.zone)));
+    Launch launch =
+        new Launch(
+            secrets.variables(), row.baseTime.atZone(ZoneId.of(row.zone)), row.isFullRefresh());
     if (row.cause != RunSummary.Trigger.LAUNCH) {
       launch.check(definition, engine.library());
     }

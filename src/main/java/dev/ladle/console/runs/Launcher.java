@@ -82,35 +82,30 @@ public class Launcher {
    *
    * @param at the base time, if not now
    * @param idempotencyKey launching this definition again with the same key gives the same run
+   * @param range other days for one of the job's date loops
+   * @param fullRefresh whether incremental reads ignore their marks
    */
   public String launch(
       Actor actor,
       String name,
       Map<String, String> variables,
       @Nullable Instant at,
-      @Nullable String idempotencyKey) {
-    return launch(actor, name, variables, at, idempotencyKey, null);
-  }
-
-  /** As above, with other days for one of the job's date loops. */
-  public String launch(
-      Actor actor,
-      String name,
-      Map<String, String> variables,
-      @Nullable Instant at,
       @Nullable String idempotencyKey,
-      @Nullable DateRange range) {
+      @Nullable DateRange range,
+      boolean fullRefresh) {
     Workspace workspace = actor.workspace();
     RunEntity run = draft(workspace, name, RunSummary.Trigger.LAUNCH, at);
     run.dateRange = range == null ? null : Json.write(range);
     run.launchKey = idempotencyKey == null ? null : key(run, "request " + idempotencyKey);
     Optional<RunEntity> earlier = withKeyOf(run);
     if (earlier.isEmpty()) {
-      check(workspace, run, variables);
+      check(workspace, run, variables, fullRefresh);
       run.secrets = new RunSecrets(variables, Key.fresh()).sealFor(run, keys);
       earlier = insert(run, actor, "run.launched");
     }
-    if (earlier.isPresent() && !isSame(earlier.get(), run, variables)) {
+    if (earlier.isPresent()
+        && (!isSame(earlier.get(), run, variables)
+            || earlier.get().isFullRefresh() != fullRefresh)) {
       throw new Failure(
           "this Idempotency-Key launched run %s, with other values, dates or base time; use a new key"
               .formatted(earlier.get().id));
@@ -129,7 +124,8 @@ public class Launcher {
     return run.baseTime.equals(run.created);
   }
 
-  private void check(Workspace workspace, RunEntity run, Map<String, String> variables) {
+  private void check(
+      Workspace workspace, RunEntity run, Map<String, String> variables, boolean fullRefresh) {
     if (variables.values().stream().mapToLong(String::length).sum() > MOST_VALUE_CHARACTERS) {
       throw new Failure("a launch's values are past the limit of 1,000,000 characters");
     }
@@ -139,7 +135,7 @@ public class Launcher {
       Definition definition = library.load(run.definition);
       Launch launch = new Launch(variables, run.baseTime.atZone(workspace.zone()));
       launch.check(definition, library);
-      run.variables = Json.write(new RunEntity.Variables(launch.shown(definition)));
+      run.variables = Json.write(new RunEntity.Variables(launch.shown(definition), fullRefresh));
       run.taskIds = Json.write(definition.taskIds());
     }
   }
@@ -238,7 +234,7 @@ public class Launcher {
     run.cause = trigger;
     run.zone = workspace.zone().getId();
     run.baseTime = at == null ? run.created : at;
-    run.variables = Json.write(new RunEntity.Variables(Map.of()));
+    run.variables = Json.write(new RunEntity.Variables(Map.of(), false));
     run.taskIds = "[]";
     return run;
   }

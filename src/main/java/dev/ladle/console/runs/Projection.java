@@ -41,7 +41,7 @@ final class Projection {
   void apply(Event event) {
     run.recorded++;
     if (event instanceof Event.RunStarted start) {
-      run.variables = Json.write(new RunEntity.Variables(start.variables()));
+      run.variables = Json.write(new RunEntity.Variables(start.variables(), start.fullRefresh()));
       run.taskIds = Json.write(start.tasks());
     } else if (event instanceof Event.TaskStarted task) {
       addVisit(task);

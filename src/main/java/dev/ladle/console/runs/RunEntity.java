@@ -21,8 +21,8 @@ import org.jspecify.annotations.Nullable;
 @Table(name = "run")
 @DynamicUpdate
 public class RunEntity extends PanacheEntityBase {
-  /** The JSON in {@code variables}. */
-  record Variables(Map<String, @Nullable String> shown) {}
+  /** The JSON in {@code variables}: what the run was launched with. */
+  record Variables(Map<String, @Nullable String> shown, boolean fullRefresh) {}
 
   @Id String id;
   String workspace;
@@ -73,6 +73,10 @@ public class RunEntity extends PanacheEntityBase {
   static Optional<RunEntity> in(Workspace workspace, String id) {
     return RunEntity.<RunEntity>findByIdOptional(id)
         .filter(run -> run.workspace.equals(workspace.name()));
+  }
+
+  boolean isFullRefresh() {
+    return Json.read(variables, Variables.class).fullRefresh();
   }
 
   RunSummary summary() {

@@ -1,17 +1,17 @@
 package dev.ladle.pipeline.commit;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
+import dev.ladle.connection.database.Transaction;
+import dev.ladle.core.Cancellation;
 import dev.ladle.core.Digest;
 import dev.ladle.core.Disk;
 import dev.ladle.core.Failure;
+import dev.ladle.pipeline.Attempt;
 import dev.ladle.pipeline.Cache;
 import dev.ladle.pipeline.CacheChange;
 import dev.ladle.pipeline.Handover;
 import dev.ladle.pipeline.Host;
 import dev.ladle.pipeline.Outcome;
 import dev.ladle.run.BadRow;
-import dev.ladle.run.CommitKey;
 import dev.ladle.run.Status;
 import dev.ladle.run.StepCount;
 import dev.ladle.variable.Value;
@@ -28,6 +28,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.UUID;
+import java.util.function.BiConsumer;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -50,18 +51,29 @@ public final class Commit implements AutoCloseable {
     default void checkEntitled() {}
   }
 
+  static final String ADDED_BEFORE =
+      "a run that broke off had added these very rows, so they are not added again";
+
   private final Host host;
   private final String digest;
-  private final CommitLog log;
+  private final CommitLog runLog;
+  private final Leftovers leftovers;
   private final Probe probe;
   private final Map<String, Target> targets = new TreeMap<>();
   private final Map<Class<?>, Object> shared = new HashMap<>();
   private final List<String> landed = new ArrayList<>();
   private final Map<String, String> earlierMarks = new HashMap<>();
-  private final Map<String, String> marks = new HashMap<>();
+  private final Map<String, String> targetOfStep = new HashMap<>();
+  private final Map<String, List<String>> added = new HashMap<>();
   private final List<CacheChange> caches = new ArrayList<>();
   private final Map<String, Value> variables = new LinkedHashMap<>();
   private @Nullable List<String> resultRows;
+  private Marking marking = Marking.NONE;
+
+  /** The run's own, unless the command line records this commit for other runs to find. */
+  private CommitLog log;
+
+  private @Nullable FileChange owned;
 
   /**
    * Whether the record still counts on this attempt's staged files, because a refusal could not be
@@ -69,10 +81,12 @@ public final class Commit implements AutoCloseable {
    */
   private boolean unsettled;
 
-  public Commit(Host host, CommitKey key, Probe probe) {
+  public Commit(Host host, Attempt attempt, Probe probe) {
     this.host = host;
-    this.digest = key.digest();
-    this.log = new CommitLog(host.data(), digest, probe);
+    this.digest = attempt.key().digest();
+    this.runLog = new CommitLog(host.data(), digest, probe);
+    this.log = runLog;
+    this.leftovers = new Leftovers(host, attempt, probe);
     this.probe = probe;
   }
 
@@ -108,31 +122,84 @@ public final class Commit implements AutoCloseable {
     return Digest.of(digest + target);
   }
 
-  /** Whether a transaction must record its key, so that it can be found after a crash. */
-  public boolean isDurable() {
+  /** Whether the run is resumed after a crash, as in the console. */
+  boolean resumes() {
     return host.durable();
   }
 
-  /** What the last successful run left under an incremental read's key. */
-  public Optional<String> mark(String key) throws IOException {
-    Path file = markFile(Digest.of(key));
-    return Files.exists(file) ? Optional.of(Files.readString(file)) : Optional.empty();
+  /**
+   * Whether the commit is recorded, so that a transaction must leave its key to be found. On the
+   * command line that is only where a kill could leave it half made. Ask once all steps are
+   * planned.
+   */
+  public synchronized boolean isDurable() {
+    return host.durable() || (marking.needsRecord() && !targets.isEmpty()) || mayBeHalfMade();
+  }
+
+  private boolean mayBeHalfMade() {
+    return targets.size() > 1
+        && !targets.values().stream()
+            .allMatch(each -> each instanceof FileTarget file && !file.appends())
+        && Stream.iterate(host.marks().toAbsolutePath(), Disk::folderOf)
+            .filter(Files::exists)
+            .limit(1)
+            .allMatch(Files::isWritable);
+  }
+
+  /** Whether only its rows can tell if the step repeats a run that broke off. */
+  synchronized boolean mayBeRepeated(String step) {
+    return !host.durable() && !marking.feeds(step) && isDurable();
+  }
+
+  Leftovers leftovers() {
+    return leftovers;
+  }
+
+  synchronized void adds(String target, String rows) {
+    added.computeIfAbsent(target, none -> new ArrayList<>()).add(rows);
+  }
+
+  /** Notes the target that a step writes to, even one that has landed. */
+  public synchronized void writes(String step, String target) {
+    targetOfStep.put(step, target);
+  }
+
+  /** The target that a step writes to, once it is planned. */
+  public synchronized Optional<String> targetOf(String step) {
+    return Optional.ofNullable(targetOfStep.get(step));
   }
 
   /**
-   * How far an earlier attempt read, if some of its targets landed. This one must stop there too.
+   * The open transaction on a connection that this attempt writes to, once its steps have ended.
    */
-  public synchronized Optional<String> markOfLanded(String key) {
-    return Optional.ofNullable(earlierMarks.get(Digest.of(key)));
+  public synchronized Transaction transaction(String connection) {
+    return ((TransactionTarget)
+            Objects.requireNonNull(targets.get(TransactionTarget.name(connection))))
+        .transaction();
   }
 
-  /** Sets a mark, once every target has committed. */
-  public synchronized void moveMark(String key, String mark) {
-    marks.put(Digest.of(key), mark);
+  /** Has these marks move with the commit, and closes them with it. */
+  public synchronized void track(Marking marks) {
+    marking = marks;
   }
 
-  private Path markFile(String keyDigest) {
-    return host.marks().resolve(keyDigest);
+  /** The mark that an attempt of the first release had reached, if some of its targets landed. */
+  public synchronized Optional<String> markOfLanded(String file) {
+    return Optional.ofNullable(earlierMarks.get(file));
+  }
+
+  /** Settles the commit that a guard of {@link MarkMoves} names. The caller holds that mark. */
+  public void settleGuarded(String guard, Cancellation cancellation) throws IOException {
+    Optional<Path> record = MarkMoves.recordOf(host.marks(), guard);
+    if (record.isPresent()) {
+      Settlement settlement = new Settlement(host, CommitLog.of(record.get(), probe), probe);
+      if (!settlement.log().read().map(settlement::reaches).orElse(true)) {
+        throw new Failure(
+            "a run with other connections broke off while it moved this mark; run with those connections first");
+      }
+      settlement.settle(cancellation);
+      Files.deleteIfExists(host.marks().resolve(guard));
+    }
   }
 
   /**
@@ -178,48 +245,31 @@ public final class Commit implements AutoCloseable {
     return List.copyOf(landed);
   }
 
-  /** Settles what an earlier attempt with this key began. Present if that leaves nothing to do. */
-  public Optional<Outcome> recover() throws IOException {
-    CommitRecord record = log.read().orElse(null);
-    boolean complete = record != null && settle(record);
-    if (host.durable()) {
-      log.sweep();
+  /** Settles what earlier attempts began. Present if one with this key left nothing to do. */
+  public Optional<Outcome> recover(Cancellation cancellation) throws IOException {
+    CommitLog own = runLog;
+    if (!host.durable()) {
+      leftovers.settle(cancellation);
+      own = Files.exists(leftovers.ownLog().file()) ? leftovers.ownLog() : runLog;
     }
-    return record != null && complete ? Optional.of(conclude(record)) : Optional.empty();
-  }
-
-  /** Returns whether every target has now landed. */
-  private boolean settle(CommitRecord record) throws IOException {
-    landed.addAll(record.landed());
-    boolean complete = record.complete();
+    CommitRecord record;
     try {
-      for (Map.Entry<String, Intent> pending : record.pending().entrySet()) {
-        if (!pending.getValue().moved(path -> movedPath(path, record)).settle(host.connections())) {
-          complete = false;
-          // A lost transaction shows that nothing after it was committed. A lost file does not.
-          if (pending.getValue() instanceof Intent.Transaction) {
-            break;
-          }
-          continue;
-        }
-        landed.add(pending.getKey());
-        probe.passed("settled " + pending.getKey());
-      }
+      record = new Settlement(host, own, probe).settle(cancellation).orElse(null);
     } catch (UnknownOutcome unknown) {
-      log.write(record.settled(landed(), false));
+      own.read().ifPresent(settled -> landed.addAll(settled.landed()));
       throw unknown;
     }
-    log.write(record.settled(landed(), complete));
+    own.sweep();
+    if (record == null) {
+      return Optional.empty();
+    }
+    landed.addAll(record.landed());
     earlierMarks.putAll(landed.isEmpty() ? Map.of() : record.marks());
-    return complete;
-  }
-
-  /** Where a file is now, if the workspace has been restored to another place. */
-  private String movedPath(String path, CommitRecord record) {
-    Path old = Path.of(record.folder());
-    return Path.of(path).startsWith(old)
-        ? host.files().folder().resolve(old.relativize(Path.of(path))).toString()
-        : path;
+    if (!record.complete()) {
+      return Optional.empty();
+    }
+    forgetOnCommandLine();
+    return Optional.of(outcome(record));
   }
 
   /** Words for the targets that a failed attempt changed all the same. */
@@ -241,10 +291,20 @@ public final class Commit implements AutoCloseable {
 
   /**
    * Prepares and commits. {@code lastChance} runs between the two, and may throw to call it off.
+   *
+   * @param note takes a step's id and a line for the log
    */
   public Outcome finish(
-      Supplier<List<StepCount>> steps, Supplier<List<BadRow>> badRows, Runnable lastChance)
+      Supplier<List<StepCount>> steps,
+      Supplier<List<BadRow>> badRows,
+      BiConsumer<String, String> note,
+      Runnable lastChance)
       throws IOException {
+    boolean durable = isDurable();
+    if (durable && !host.durable()) {
+      recordForOtherRuns(note);
+    }
+    MarkMoves moves = marking.prepare(steps.get());
     Map<String, Intent> prepared = new HashMap<>();
     for (Map.Entry<String, Target> target : targets.entrySet()) {
       prepared.put(target.getKey(), target.getValue().prepare());
@@ -261,23 +321,69 @@ public final class Commit implements AutoCloseable {
             intents,
             landed(),
             true,
-            marks,
+            Map.of(),
+            moves,
+            durable && !host.durable() ? origin(intents) : null,
             steps.get(),
             badRows.get(),
             new Handover(resultRows, caches, variables));
     lastChance.run();
     if (host.durable()) {
       syncRows(record.handover());
-      if (!intents.isEmpty() || !marks.isEmpty()) {
-        log.write(record);
-        probe.passed("recorded");
-      }
+    }
+    moves.guard(host.marks(), log.file());
+    if (durable && !(intents.isEmpty() && moves.complete().isEmpty())) {
+      log.write(record);
+      probe.passed("recorded");
     }
     for (Map.Entry<String, Intent> intent : intents.entrySet()) {
       commit(intent.getKey(), intent.getValue(), record);
       probe.passed("committed " + intent.getKey());
     }
-    return conclude(record);
+    moves.apply(host.marks(), log.file(), landed(), true, probe);
+    forgetOnCommandLine();
+    marking.committed();
+    return outcome(record);
+  }
+
+  /** Readies the record that the next run settles, and leaves out the appends that repeat one. */
+  private void recordForOtherRuns(BiConsumer<String, String> note) throws IOException {
+    log = leftovers.ownLog();
+    owned = log.own(new Cancellation());
+    for (Map.Entry<String, String> step : targetOfStep.entrySet()) {
+      String name = step.getValue();
+      if (targets.get(name) instanceof FileTarget file) {
+        if (file.appends() && !marking.feeds(step.getKey())) {
+          String rows = file.digest();
+          adds(name, rows);
+          if (leftovers.haveAdded(name, rows)) {
+            note.accept(step.getKey(), ADDED_BEFORE);
+            targets.remove(name);
+            file.close();
+            landed.add(name);
+            continue;
+          }
+        }
+        log.list(file.keepUntilSettled());
+      }
+    }
+  }
+
+  private CommitRecord.Origin origin(Map<String, Intent> intents) {
+    Map<String, String> addresses = new HashMap<>();
+    for (Intent intent : intents.values()) {
+      if (intent instanceof Intent.Transaction each) {
+        addresses.put(each.connection(), Settlement.address(host, each.connection()));
+      }
+    }
+    return new CommitRecord.Origin(leftovers.values(), addresses, added);
+  }
+
+  private void forgetOnCommandLine() throws IOException {
+    if (!host.durable()) {
+      leftovers.supersede();
+      leftovers.ownLog().delete();
+    }
   }
 
   private void commit(String name, Intent intent, CommitRecord record) throws IOException {
@@ -286,9 +392,14 @@ public final class Commit implements AutoCloseable {
       landed.add(name);
     } catch (IOException | RuntimeException refused) {
       // Staged files are about to be deleted, which the record would take for their having landed.
-      if (host.durable() || !landed.isEmpty()) {
+      if (isRecorded() || !landed.isEmpty()) {
         unsettled = true;
-        log.write(afterRefusal(name, intent, record));
+        CommitRecord refusal = afterRefusal(name, intent, record);
+        log.write(refusal);
+        if (owned != null) {
+          // A retry must find it even after another run has settled and forgotten the first.
+          runLog.write(refusal);
+        }
         unsettled = false;
       }
       String others = landed.isEmpty() ? "" : ". " + alreadyCommitted();
@@ -302,18 +413,14 @@ public final class Commit implements AutoCloseable {
    */
   private CommitRecord afterRefusal(String name, Intent intent, CommitRecord record) {
     Map<String, Intent> inDoubt =
-        host.durable() && intent instanceof Intent.Transaction ? Map.of(name, intent) : Map.of();
+        isRecorded() && intent instanceof Intent.Transaction ? Map.of(name, intent) : Map.of();
     boolean last =
         !inDoubt.isEmpty() && landed.size() + 1 == record.landed().size() + record.pending().size();
-    return new CommitRecord(
-        record.folder(),
-        inDoubt,
-        landed(),
-        last,
-        record.marks(),
-        record.steps(),
-        record.badRows(),
-        record.handover());
+    return record.with(inDoubt, landed(), last);
+  }
+
+  private boolean isRecorded() {
+    return host.durable() || owned != null;
   }
 
   private void syncRows(Handover handover) throws IOException {
@@ -325,26 +432,24 @@ public final class Commit implements AutoCloseable {
     }
   }
 
-  private Outcome conclude(CommitRecord record) throws IOException {
-    for (Map.Entry<String, String> mark : record.marks().entrySet()) {
-      Disk.replace(markFile(mark.getKey()), mark.getValue().getBytes(UTF_8));
-      probe.passed("marked");
-    }
+  private static Outcome outcome(CommitRecord record) {
     return new Outcome(
         Status.SUCCEEDED, null, record.steps(), record.badRows(), List.of(), record.handover());
   }
 
   @Override
   public void close() {
-    if (unsettled && host.durable()) {
-      targets.values().forEach(Target::abandon);
-      return;
-    }
-    targets.values().forEach(Target::close);
-    try {
-      log.unlist();
+    try (Marking marks = marking;
+        leftovers;
+        FileChange held = owned) {
+      if (unsettled && isRecorded()) {
+        targets.values().forEach(Target::abandon);
+      } else {
+        targets.values().forEach(Target::close);
+        log.unlist();
+      }
     } catch (IOException stuck) {
-      // The next sweep finds its files gone.
+      // The next sweep finds its files gone, and a lock ends with its process.
     }
   }
 }

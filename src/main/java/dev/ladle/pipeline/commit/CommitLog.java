@@ -12,12 +12,12 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
 
-/**
- * What the attempts with one key keep in the run's folder: their one record, and each one's list of
- * staged files.
- */
+/** What the attempts with one key keep: their one record, and each one's list of staged files. */
 public final class CommitLog {
+  private static final String RECORDS = "commits";
   private static final String STAGING = "staging";
 
   private final Path data;
@@ -33,8 +33,51 @@ public final class CommitLog {
     this.probe = probe;
   }
 
+  /** The log that holds this record. */
+  static CommitLog of(Path record, Commit.Probe probe) {
+    String name = String.valueOf(record.getFileName());
+    return new CommitLog(
+        Disk.folderOf(Disk.folderOf(record)), name.substring(0, name.indexOf('.')), probe);
+  }
+
+  /** The logs in a folder that hold a record or a list, and whose names begin so. */
+  static Set<String> names(Path data, String prefix) throws IOException {
+    Set<String> names = new TreeSet<>();
+    for (Path folder : List.of(data.resolve(RECORDS), data.resolve(STAGING))) {
+      if (Files.isDirectory(folder)) {
+        try (DirectoryStream<Path> files =
+            Files.newDirectoryStream(
+                folder, file -> String.valueOf(file.getFileName()).startsWith(prefix))) {
+          files.forEach(file -> names.add(String.valueOf(file.getFileName()).split("\\.", 2)[0]));
+        }
+      }
+    }
+    return names;
+  }
+
+  Path file() {
+    return recordFile(data, digest).toAbsolutePath().normalize();
+  }
+
+  /** The sole right to act on the record, which on the command line its writer holds to the end. */
+  FileChange own(Cancellation cancellation) throws IOException {
+    return FileChange.lock(ownerLock(), cancellation);
+  }
+
+  Optional<FileChange> tryToOwn() throws IOException {
+    return FileChange.tryLock(ownerLock());
+  }
+
+  private Path ownerLock() throws IOException {
+    return Files.createDirectories(data.resolve(RECORDS)).resolve(digest + ".owner");
+  }
+
+  void delete() throws IOException {
+    Files.deleteIfExists(file());
+  }
+
   private static Path recordFile(Path data, String digest) {
-    return data.resolve("commits").resolve(digest + ".json");
+    return data.resolve(RECORDS).resolve(digest + ".json");
   }
 
   /** Tells this attempt's staged files from those of one that stalled and may come back. */

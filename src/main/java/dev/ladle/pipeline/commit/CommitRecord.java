@@ -5,14 +5,17 @@ import dev.ladle.run.BadRow;
 import dev.ladle.run.StepCount;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
- * What an attempt was about to commit, kept in the run's folder under its key.
+ * What an attempt was about to commit, kept under its key.
  *
  * @param folder where the run's files were when it was written
  * @param pending by target, the changes that may or may not have been made
  * @param landed the targets that are known to be changed
  * @param complete whether those two cover every target, so that settling them finishes the attempt
+ * @param marks in the oldest records, which have no {@code moves}: each mark's file and content
+ * @param origin null in the console, where only the same run reads it for its rows
  */
 record CommitRecord(
     String folder,
@@ -20,12 +23,37 @@ record CommitRecord(
     List<String> landed,
     boolean complete,
     Map<String, String> marks,
+    @Nullable MarkMoves moves,
+    @Nullable Origin origin,
     List<StepCount> steps,
     List<BadRow> badRows,
     Handover handover) {
+  /**
+   * What lets another run on the command line tell whether it repeats this one.
+   *
+   * @param values a digest of the attempt's variables
+   * @param addresses by connection, the database that its transaction was in
+   * @param added by target, a digest of the rows that each of its steps adds
+   */
+  record Origin(String values, Map<String, String> addresses, Map<String, List<String>> added) {}
 
+  CommitRecord with(Map<String, Intent> nowPending, List<String> nowLanded, boolean nowComplete) {
+    return new CommitRecord(
+        folder, nowPending, nowLanded, nowComplete, marks, moves, origin, steps, badRows, handover);
+  }
+
+  /** With nothing left to ask or to move. */
   CommitRecord settled(List<String> nowLanded, boolean nowComplete) {
     return new CommitRecord(
-        folder, Map.of(), nowLanded, nowComplete, marks, steps, badRows, handover);
+        folder,
+        Map.of(),
+        nowLanded,
+        nowComplete,
+        nowComplete ? Map.of() : marks,
+        null,
+        origin,
+        steps,
+        badRows,
+        handover);
   }
 }

@@ -8,9 +8,13 @@ import static java.nio.file.StandardOpenOption.WRITE;
 import dev.ladle.core.Cancellation;
 import dev.ladle.core.Digest;
 import dev.ladle.core.Disk;
+import dev.ladle.core.Failure;
+import java.io.BufferedInputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
+import java.nio.file.DirectoryStream;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
@@ -18,7 +22,9 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.time.Duration;
+import java.util.HashSet;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
@@ -35,6 +41,9 @@ public final class FileChange implements AutoCloseable {
   private static final Set<Path> HELD = ConcurrentHashMap.newKeySet();
   private static final Duration PAUSE = Duration.ofMillis(2);
 
+  /** A kill tears an append between pages, so fewer equal bytes than this are chance. */
+  private static final int SURELY_ADDED = 64;
+
   private final Path target;
   private final Path lockFile;
   private final FileChannel lock;
@@ -46,28 +55,61 @@ public final class FileChange implements AutoCloseable {
   }
 
   public static FileChange lock(Path target, Cancellation cancellation) throws IOException {
-    Path lockFile =
-        Disk.folderOf(target)
-            .toRealPath()
-            .resolve(".ladle-" + Digest.of(String.valueOf(target.getFileName())) + ".lock");
     while (true) {
-      FileChannel channel = HELD.add(lockFile) ? tryLock(lockFile) : null;
-      if (channel == null) {
-        cancellation.sleep(PAUSE);
-        continue;
+      Optional<FileChange> change = tryLock(target);
+      if (change.isPresent()) {
+        return change.get();
       }
-      FileChange change = new FileChange(target, lockFile, channel);
-      try {
-        change.undoTornAppend();
-        return change;
-      } catch (IOException failed) {
-        change.close();
-        throw failed;
+      cancellation.sleep(PAUSE);
+    }
+  }
+
+  /** Empty while another holds it. */
+  public static Optional<FileChange> tryLock(Path target) throws IOException {
+    Path lockFile = Disk.folderOf(target).toRealPath().resolve(lockName(target));
+    FileChannel channel = HELD.add(lockFile) ? open(lockFile) : null;
+    if (channel == null) {
+      return Optional.empty();
+    }
+    FileChange change = new FileChange(target, lockFile, channel);
+    try {
+      change.undoTornAppend();
+      return Optional.of(change);
+    } catch (IOException | Failure failed) {
+      change.close();
+      throw failed;
+    }
+  }
+
+  private static String lockName(Path target) {
+    return ".ladle-" + Digest.of(String.valueOf(target.getFileName())) + ".lock";
+  }
+
+  /** Cuts off every append in the folder that a crash left half written. */
+  static void repairAll(Path folder) throws IOException {
+    Set<String> torn = new HashSet<>();
+    try (DirectoryStream<Path> locks = Files.newDirectoryStream(folder, ".ladle-*.lock")) {
+      for (Path lock : locks) {
+        if (lock.toFile().length() > 0) {
+          torn.add(String.valueOf(lock.getFileName()));
+        }
+      }
+    }
+    if (torn.isEmpty()) {
+      return;
+    }
+    try (DirectoryStream<Path> files =
+        Files.newDirectoryStream(folder, file -> torn.contains(lockName(file)))) {
+      for (Path file : files) {
+        Optional<FileChange> repaired = tryLock(file);
+        if (repaired.isPresent()) {
+          repaired.get().close();
+        }
       }
     }
   }
 
-  private static @Nullable FileChannel tryLock(Path lockFile) throws IOException {
+  private static @Nullable FileChannel open(Path lockFile) throws IOException {
     FileChannel channel = null;
     boolean held = false;
     try {
@@ -121,7 +163,9 @@ public final class FileChange implements AutoCloseable {
       return;
     }
     lock.write(
-        ByteBuffer.wrap((Files.size(target) + "/" + staged.getFileName()).getBytes(UTF_8)), 0);
+        ByteBuffer.wrap(
+            (Files.size(target) + "/" + staged.getFileName() + "/" + header).getBytes(UTF_8)),
+        0);
     lock.force(true);
     try (FileChannel from = FileChannel.open(staged, READ);
         FileChannel to = FileChannel.open(target, StandardOpenOption.APPEND)) {
@@ -137,17 +181,47 @@ public final class FileChange implements AutoCloseable {
   }
 
   private void undoTornAppend() throws IOException {
-    ByteBuffer record = ByteBuffer.allocate(512);
-    lock.read(record, 0);
-    String[] lengthAndStaged = new String(record.array(), 0, record.position(), UTF_8).split("/");
-    if (lengthAndStaged.length == 2
-        && Files.exists(target.resolveSibling(lengthAndStaged[1]))
+    ByteBuffer bytes = ByteBuffer.allocate(512);
+    lock.read(bytes, 0);
+    // The target's length, the staged file and, in all but the oldest, the length of its header.
+    String[] record = new String(bytes.array(), 0, bytes.position(), UTF_8).split("/");
+    if (record.length >= 2
+        && Files.exists(target.resolveSibling(record[1]))
         && Files.exists(target)) {
-      try (FileChannel torn = FileChannel.open(target, WRITE)) {
-        torn.truncate(Long.parseLong(lengthAndStaged[0])).force(true);
+      long length = Long.parseLong(record[0]);
+      if (record.length == 2
+          || isTorn(length, target.resolveSibling(record[1]), Long.parseLong(record[2]))) {
+        try (FileChannel torn = FileChannel.open(target, WRITE)) {
+          torn.truncate(length).force(true);
+        }
       }
     }
     lock.truncate(0);
+  }
+
+  /** Whether all after {@code length} came from the staged file. Days may have passed since. */
+  private boolean isTorn(long length, Path staged, long header) throws IOException {
+    if (Files.size(target) <= length) {
+      return false;
+    }
+    try (InputStream tail = new BufferedInputStream(Files.newInputStream(target));
+        InputStream added = new BufferedInputStream(Files.newInputStream(staged))) {
+      tail.skipNBytes(length);
+      added.skipNBytes(header);
+      long same = 0;
+      // A loss of power can leave zeros in place of what was written.
+      for (int next; (next = tail.read()) >= 0; same++) {
+        if (next != added.read() && next != 0) {
+          if (same < SURELY_ADDED) {
+            return false;
+          }
+          throw new Failure(
+              "a run was killed while it appended to %s, and something else has written there since; remove the killed run's lines, which begin at byte %d, then delete %s"
+                  .formatted(target.getFileName(), length, lockFile));
+        }
+      }
+      return true;
+    }
   }
 
   @Override

@@ -22,6 +22,7 @@ public final class FileOutputs {
         local == null
             ? "the file " + path.replaceAll("(?<=^|/)\\.?/", "") + " of " + connection
             : "the file " + commit.shown(local);
+    commit.writes(context.id(), name);
     if (commit.hasLanded(name)) {
       return Files.createTempFile(context.scratch(), "landed", null);
     }
@@ -34,7 +35,7 @@ public final class FileOutputs {
                 local,
                 writing,
                 commit.stagedKey(name),
-                commit.isDurable(),
+                commit.resumes(),
                 context.cancellation());
     if (!commit.target(name, FileTarget.class, () -> fresh).equals(fresh)) {
       throw new Failure(

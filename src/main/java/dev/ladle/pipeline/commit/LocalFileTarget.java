@@ -27,7 +27,8 @@ final class LocalFileTarget implements FileTarget {
   private final String shown;
   private final Path target;
   private final FileWriting writing;
-  private final boolean durable;
+  private final String key;
+  private boolean durable;
   private final Cancellation cancellation;
   private Path staged;
   private @Nullable EarlySync early;
@@ -50,6 +51,7 @@ final class LocalFileTarget implements FileTarget {
     this.shown = shown;
     this.target = Files.exists(path) ? path.toRealPath() : path;
     this.writing = writing;
+    this.key = key;
     this.durable = durable;
     this.cancellation = cancellation;
     // Missing folders are made only once the pipeline has succeeded.
@@ -66,15 +68,21 @@ final class LocalFileTarget implements FileTarget {
               + " is not a folder that may be written to");
     }
 
-    staged = folder.resolve(".ladle-" + key + (durable ? ".staged" : ".tmp"));
+    staged = folder.resolve(hiddenName());
     sweep(folder);
   }
 
-  /** Deletes what killed command-line runs left behind, which nothing resumes. */
+  private String hiddenName() {
+    return ".ladle-" + key + (durable ? ".staged" : ".tmp");
+  }
+
+  /** Deletes what killed command-line runs left behind with no record. */
   private void sweep(Path folder) throws IOException {
     if (durable || !SWEPT.add(folder)) {
       return;
     }
+    // Cutting off a torn append takes its staged file, so that comes first.
+    FileChange.repairAll(folder);
     try (DirectoryStream<Path> leftovers = Files.newDirectoryStream(folder, ".ladle-*.tmp")) {
       for (Path leftover : leftovers) {
         java.io.File file = leftover.toFile();
@@ -92,18 +100,28 @@ final class LocalFileTarget implements FileTarget {
     return staged;
   }
 
+  @Override
+  public boolean appends() {
+    return !(writing instanceof FileWriting.Replace);
+  }
+
+  @Override
+  public List<Path> keepUntilSettled() {
+    durable = true;
+    return hiddenFiles();
+  }
+
   void syncEarly() {
     early = new EarlySync(staged);
   }
 
   private Path mergedName() {
-    return target.resolveSibling(
-        String.valueOf(staged.getFileName()).replace(".ladle-", ".ladle-merged-"));
+    return target.resolveSibling(hiddenName().replace(".ladle-", ".ladle-merged-"));
   }
 
   /** Every name that its hidden file can come to have. */
   List<Path> hiddenFiles() {
-    return List.of(staged, target.resolveSibling(staged.getFileName()), mergedName());
+    return List.of(staged, target.resolveSibling(hiddenName()), mergedName());
   }
 
   @Override
@@ -114,8 +132,7 @@ final class LocalFileTarget implements FileTarget {
       }
       Files.createDirectories(Disk.folderOf(target));
       staged =
-          Files.move(
-              staged, target.resolveSibling(staged.getFileName()), StandardCopyOption.ATOMIC_MOVE);
+          Files.move(staged, target.resolveSibling(hiddenName()), StandardCopyOption.ATOMIC_MOVE);
       change = FileChange.lock(target, cancellation);
       intent = decide(Files.exists(target) && Files.size(target) > 0);
       // Otherwise a loss of power could leave the new name on a file with nothing in it.
@@ -143,10 +160,7 @@ final class LocalFileTarget implements FileTarget {
       merge(merge.merger());
     }
     return new Intent.Rename(
-        staged.toString(),
-        target.toString(),
-        !(writing instanceof FileWriting.Replace),
-        Intent.version(target));
+        staged.toString(), target.toString(), appends(), Intent.version(target));
   }
 
   private boolean endsWith(byte[] newline) throws IOException {

@@ -63,6 +63,11 @@ final class RemoteFileTarget implements FileTarget {
   }
 
   @Override
+  public boolean appends() {
+    return appends;
+  }
+
+  @Override
   public Intent prepare() throws IOException {
     String basis = null;
     if (appends) {

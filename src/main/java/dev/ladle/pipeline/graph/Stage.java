@@ -3,11 +3,12 @@ package dev.ladle.pipeline.graph;
 import dev.ladle.pipeline.Pipeline;
 import dev.ladle.pipeline.Step;
 import dev.ladle.variable.Scope;
+import dev.ladle.yaml.Node;
 import dev.ladle.yaml.Position;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
-import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
@@ -26,7 +27,7 @@ public final class Stage {
   public record Home(Pipeline pipeline, Scope scope) {}
 
   private final String id;
-  private final Step step;
+  private Step step;
   private final StepGraph.Entry entry;
   private final Home home;
   private final boolean shown;
@@ -52,6 +53,21 @@ public final class Stage {
 
   public Step step() {
     return step;
+  }
+
+  /** Has another step run in its place. */
+  public void replace(Step other) {
+    step = other;
+  }
+
+  /** Its step's keys as they were typed. */
+  public Node.Mapping typed() {
+    return entry.node();
+  }
+
+  /** False for one that the planner adds. */
+  public boolean isWritten() {
+    return shown;
   }
 
   public Position position() {
@@ -144,6 +160,42 @@ public final class Stage {
                         || (reader.step.effect() != Step.Effect.WRITES && reader.isCutShort()));
   }
 
+  /** The stages in which its good rows end: those that write, and those that nothing reads. */
+  public List<Stage> ends() {
+    Set<Stage> reached =
+        reach(
+            stage ->
+                stage.readers.stream()
+                    .filter(
+                        edge ->
+                            !stage.equals(this) || !edge.outlet().equals(StepGraph.Source.ERRORS))
+                    .map(Edge::to));
+    return reached.isEmpty()
+        ? List.of(this)
+        : reached.stream()
+            .filter(stage -> stage.readers.isEmpty() || stage.step.effect() == Step.Effect.WRITES)
+            .toList();
+  }
+
+  /** A stage that does the same to other rows, or passes them on if this one writes. */
+  Stage copy() {
+    errorsWereRead |= readsErrors();
+    Stage copy =
+        new Stage(
+            id, step.effect() == Step.Effect.WRITES ? new Append() : step, entry, home, shown);
+    copy.errorsWereRead = errorsWereRead;
+    return copy;
+  }
+
+  /** Has one of its inputs come from elsewhere. */
+  void reread(int input, Stage from, String outlet) {
+    Edge old = inputs.get(input);
+    Edge edge = new Edge(from, outlet, old.name(), this);
+    old.from().readers.remove(old);
+    from.readers.add(edge);
+    inputs.set(input, edge);
+  }
+
   /** A stage that is not shown, in this one's pipeline. */
   Stage beside(Step other) {
     return new Stage(id, other, entry, home, false);
@@ -160,7 +212,7 @@ public final class Stage {
   }
 
   private Set<Stage> reach(Function<Stage, Stream<Stage>> neighbours) {
-    Set<Stage> reached = new HashSet<>();
+    Set<Stage> reached = new LinkedHashSet<>();
     Deque<Stage> open = new ArrayDeque<>(List.of(this));
     while (!open.isEmpty()) {
       neighbours.apply(open.pop()).filter(reached::add).forEach(open::push);

@@ -92,6 +92,16 @@ public final class Unfolding {
     return stage;
   }
 
+  /**
+   * Has stages take the rows of some sources from other outlets. Where two want different ones, the
+   * stages in between run once for each.
+   *
+   * @param outlets for each stage in which those sources' rows end, its outlet of each source
+   */
+  public void separate(Map<Stage, Map<Stage, String>> outlets) {
+    new Separation(flowOrder, outlets).rewire();
+  }
+
   /** Returns the exits of a called pipeline, whose input is {@code entering}. */
   private List<Link> unfold(
       Stage.Home home, String prefix, @Nullable List<Link> entering, int depth) {

@@ -19,6 +19,7 @@ import dev.ladle.pipeline.StepContext;
 import dev.ladle.pipeline.commit.Commit;
 import dev.ladle.pipeline.graph.Stage;
 import dev.ladle.pipeline.graph.Unfolding;
+import dev.ladle.pipeline.incremental.Marks;
 import dev.ladle.run.Status;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -44,16 +45,16 @@ public final class AttemptRunner {
 
   public Outcome execute(Attempt attempt, AttemptListener listener, Cancellation cancellation) {
     Execution execution = null;
-    Commit commit = new Commit(host, attempt.key(), probe);
+    Commit commit = new Commit(host, attempt, probe);
     try {
-      Optional<Outcome> done = commit.recover();
+      Optional<Outcome> done = commit.recover(cancellation);
       if (done.isPresent()) {
         return done.get();
       }
+      Unfolding graph = new Unfolding(host, attempt, false);
+      Marks.open(host, attempt, graph, commit, listener, cancellation);
       execution =
-          new Execution(
-              new Execution.Setting(host, attempt, listener, commit, false),
-              new Unfolding(host, attempt, false));
+          new Execution(new Execution.Setting(host, attempt, listener, commit, false), graph);
       return run(execution, commit, listener, cancellation);
     } catch (IOException | RuntimeException | OutOfMemoryError | StackOverflowError thrown) {
       boolean cancelled = cancellation.isCancelled() && commit.landed().isEmpty();
@@ -88,6 +89,7 @@ public final class AttemptRunner {
       return commit.finish(
           () -> execution.counts(false),
           execution::badRows,
+          listener::note,
           () -> {
             stop.close();
             cancellation.check();
@@ -101,10 +103,10 @@ public final class AttemptRunner {
    * Finishes the commit of an earlier try, and runs nothing. Cancelled if that had changed nothing.
    */
   public Outcome settle(Attempt attempt) {
-    Commit commit = new Commit(host, attempt.key(), probe);
+    Commit commit = new Commit(host, attempt, probe);
     String error;
     try (commit) {
-      Optional<Outcome> done = commit.recover();
+      Optional<Outcome> done = commit.recover(new Cancellation());
       if (done.isPresent()) {
         return done.get();
       }
@@ -123,9 +125,10 @@ public final class AttemptRunner {
 
   public Preview preview(Attempt attempt, String step, int mostRows, Cancellation cancellation) {
     Sample sample = new Sample(mostRows, host.secrets());
-    try (Commit commit = new Commit(host, attempt.key(), probe)) {
+    try (Commit commit = new Commit(host, attempt, probe)) {
       Unfolding graph = new Unfolding(host, attempt, true);
       Stage stage = graph.narrowTo(step, sample);
+      Marks.preview(host, attempt, graph, commit, cancellation);
       try (Execution execution =
               new Execution(
                   new Execution.Setting(host, attempt, AttemptListener.DEAF, commit, true), graph);

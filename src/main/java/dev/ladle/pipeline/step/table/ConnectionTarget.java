@@ -8,6 +8,7 @@ import dev.ladle.pipeline.commit.TransactionTarget;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** All that one attempt changes through one connection: one transaction. */
@@ -15,11 +16,11 @@ final class ConnectionTarget implements TransactionTarget {
   private final String connection;
   private final Database database;
   private final String key;
-  private final boolean durable;
+  private final BooleanSupplier durable;
   private final List<Writer> writers = new ArrayList<>();
   private volatile @Nullable Transaction transaction;
 
-  ConnectionTarget(String connection, Database database, String key, boolean durable) {
+  ConnectionTarget(String connection, Database database, String key, BooleanSupplier durable) {
     this.connection = connection;
     this.database = database;
     this.key = key;
@@ -53,7 +54,8 @@ final class ConnectionTarget implements TransactionTarget {
     if (open == null) {
       open =
           database.begin(
-              new Transaction.Terms(key, durable, streams() ? List.of() : tables(), readMeanwhile),
+              new Transaction.Terms(
+                  key, durable.getAsBoolean(), streams() ? List.of() : tables(), readMeanwhile),
               cancellation);
       transaction = open;
     }

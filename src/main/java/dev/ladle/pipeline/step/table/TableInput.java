@@ -2,6 +2,7 @@ package dev.ladle.pipeline.step.table;
 
 import dev.ladle.connection.database.Database;
 import dev.ladle.connection.database.UnreadableRow;
+import dev.ladle.core.Cancellation;
 import dev.ladle.data.Row;
 import dev.ladle.data.RowCursor;
 import dev.ladle.pipeline.Flow;
@@ -14,7 +15,6 @@ import dev.ladle.yaml.Checked;
 import dev.ladle.yaml.Kind;
 import dev.ladle.yaml.Option;
 import dev.ladle.yaml.Option.Role;
-import java.io.IOException;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -45,17 +45,18 @@ public record TableInput(
     return Inputs.NONE;
   }
 
+  /** Its query, with the variables' values. */
+  public String query(Database database, Cancellation cancellation) {
+    return sql != null
+        ? sql.sql(database.syntax())
+        : database.selectAll(Objects.requireNonNull(table), cancellation);
+  }
+
+  /** An incremental read is planned by the step that its marks put in this one's place. */
   @Override
-  public Plan plan(StepContext context) throws IOException {
+  public Plan plan(StepContext context) {
     Source source = new Source(context, connection);
-    String query =
-        sql != null
-            ? sql.sql(source.database().syntax())
-            : source.selectAll(Objects.requireNonNull(table));
-    if (incremental != null) {
-      return IncrementalRead.plan(source, query, incremental);
-    }
-    RowCursor rows = context.own(source.query(query));
+    RowCursor rows = context.own(source.query(query(source.database(), context.cancellation())));
     return new Plan.Java(rows.columns(), rows.columns().asText(), flow -> read(rows, flow));
   }
 

@@ -1,12 +1,14 @@
 package dev.ladle.pipeline.step.table;
 
 import dev.ladle.connection.database.Database;
+import dev.ladle.connection.database.TableWrite;
 import dev.ladle.connection.database.Transaction;
 import dev.ladle.core.Cancellation;
 import dev.ladle.core.Failure;
 import dev.ladle.data.Columns;
 import dev.ladle.pipeline.Plan;
 import dev.ladle.pipeline.StepContext;
+import dev.ladle.pipeline.commit.AddedRows;
 import dev.ladle.pipeline.commit.Commit;
 import dev.ladle.pipeline.commit.TransactionTarget;
 import java.util.ArrayList;
@@ -47,25 +49,37 @@ final class Writers {
     Columns columns = context.inputs().isEmpty() ? Columns.NONE : context.input();
     String name = TransactionTarget.name(connection);
     Commit commit = context.commit();
+    commit.writes(context.id(), name);
     if (commit.hasLanded(name)) {
       return new Plan.Java(columns, columns, flow -> Writer.passOn(context, flow));
     }
     Database database = context.connections().open(connection, Database.class);
-    if (commit.isDurable()) {
-      database.warnOfUnknownCommits(context::note, context.cancellation());
-    }
     ConnectionTarget target =
         commit.target(
             name,
             ConnectionTarget.class,
             () ->
-                new ConnectionTarget(connection, database, commit.keyOf(name), commit.isDurable()));
+                new ConnectionTarget(connection, database, commit.keyOf(name), commit::isDurable));
     targets.put(connection, target);
     Writer writer = new Writer(this, target, context, columns, change);
     target.writers().add(writer);
     all.add(writer);
     refuseRivals(target, database.lockName(change.table()));
-    return new Plan.Java(columns, columns, writer::run);
+    TableWrite write = change.write();
+    return new Plan.Java(
+        columns,
+        columns,
+        flow -> {
+          if (write == null || write.mode() == TableWrite.Mode.APPEND) {
+            AddedRows.once(
+                context, name, write == null ? context.id() : write.table(), flow, writer::run);
+          } else {
+            writer.run(flow);
+          }
+          if (commit.isDurable()) {
+            database.warnOfUnknownCommits(context::note, cancellation);
+          }
+        });
   }
 
   /** Two transactions of one pipeline that need the same lock would wait for each other. */

@@ -1,0 +1,234 @@
+package dev.ladle.pipeline.incremental;
+
+import dev.ladle.connection.database.Database;
+import dev.ladle.connection.database.Tracking;
+import dev.ladle.core.Cancellation;
+import dev.ladle.data.ColumnType;
+import dev.ladle.data.Fingerprint;
+import dev.ladle.data.Values;
+import dev.ladle.pipeline.incremental.Progress.Checkpoint;
+import dev.ladle.pipeline.incremental.Progress.Floor;
+import dev.ladle.pipeline.incremental.Progress.Segment;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDateTime;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.time.temporal.Temporal;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.UUID;
+import java.util.function.BooleanSupplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Follows the column through one read, and decides how far the floor may rise: to where the column
+ * stood a look-back ago, and before any transaction that is still open began.
+ */
+final class Advance {
+  /** More than any zone sets its clocks back by. */
+  private static final Duration CLOCK_CHANGE = Duration.ofHours(2);
+
+  /** What is known of the source just before it is read. */
+  record Moment(Instant at, Tracking.Clock clock, Set<String> open) {
+    static Moment of(Tracking source, Cancellation cancellation) {
+      return new Moment(
+          Instant.now(), source.clock(cancellation), source.openTransactions(cancellation));
+    }
+  }
+
+  private final Database database;
+  private final Duration lookBack;
+  private final Moment began;
+  private final Start start;
+  private final ColumnType type;
+  private final List<Checkpoint> waiting = new ArrayList<>();
+  private @Nullable Checkpoint ripe;
+  private boolean metRipe;
+  private @Nullable Scale scale;
+  private long present = Scale.NOWHERE - 1;
+  private @Nullable Object top;
+  private long topPlace;
+  private long least = Scale.NOWHERE;
+  private long greatest = Long.MIN_VALUE;
+
+  Advance(Database database, Duration lookBack, Moment began, Start start, ColumnType type) {
+    this.database = database;
+    this.lookBack = lookBack;
+    this.began = began;
+    this.start = start;
+    this.type = type;
+    Progress from = start.progress();
+    if (from != null) {
+      waiting.addAll(from.checkpoints());
+      adopt(from.scale());
+    }
+    while (!waiting.isEmpty()
+        && Duration.between(waiting.get(0).at(), began.at()).compareTo(lookBack) >= 0
+        && Collections.disjoint(waiting.get(0).open(), began.open())) {
+      ripe = waiting.remove(0);
+    }
+  }
+
+  private void adopt(@Nullable Scale found) {
+    scale = found;
+    if (found == Scale.INSTANT) {
+      present = found.place(began.clock().now());
+    } else if (found != null && found.isTime()) {
+      // Nothing says in which zone rows are stamped, and the one that is furthest behind is safe.
+      present =
+          zones()
+              .mapToLong(zone -> found.place(LocalDateTime.ofInstant(began.clock().now(), zone)))
+              .min()
+              .orElseThrow();
+    }
+  }
+
+  private Stream<ZoneId> zones() {
+    return Stream.concat(
+        began.clock().zones().stream(), Stream.of(ZoneOffset.UTC, ZoneId.systemDefault()));
+  }
+
+  long place(@Nullable Object value) {
+    if (scale == null && value != null) {
+      adopt(Scale.of(type, value));
+    }
+    return scale == null ? Scale.NOWHERE : scale.place(value);
+  }
+
+  /** Takes each value in the database's order. */
+  void see(Object value, long place) {
+    if (place != Scale.NOWHERE) {
+      least = Math.min(least, place);
+      greatest = Math.max(greatest, place);
+      if (place <= present && (top == null || place >= topPlace)) {
+        top = value;
+        topPlace = place;
+      }
+    } else if (scale == Scale.OPAQUE || scale == Scale.UNORDERED) {
+      top = value;
+      topPlace = Fingerprint.of(value);
+      metRipe |= ripe != null && ripe.place() == topPlace;
+    }
+  }
+
+  /**
+   * The progress once the read has ended.
+   *
+   * @param open the source's open transactions now
+   * @param whole false if rows were held back, so that the read proves nothing about the column
+   * @param comparesAsItSorts asked only of a column of text
+   */
+  Progress finish(
+      Set<String> open,
+      boolean whole,
+      BooleanSupplier comparesAsItSorts,
+      List<String> key,
+      List<String> columns,
+      List<Segment> segments) {
+    Progress from = start.progress();
+    Floor floor = floor();
+    List<Checkpoint> checkpoints = from == null ? List.of() : from.checkpoints();
+    List<Long> ties = from == null ? List.of() : from.ties();
+    Scale known = scale;
+    if (top != null && known != null && known != Scale.UNORDERED) {
+      ties =
+          Stream.of(topPlace, greatest)
+              .filter(place -> place != Long.MIN_VALUE)
+              .distinct()
+              .toList();
+      if (whole) {
+        pass(
+            new Checkpoint(
+                Instant.now(),
+                topPlace,
+                known == Scale.OPAQUE ? database.literal(top) : null,
+                open),
+            known);
+        checkpoints = waiting;
+        floor = raised(floor, known, comparesAsItSorts);
+      }
+    }
+    long lowest = floor == null ? Long.MIN_VALUE : floor.place();
+    return new Progress(
+        UUID.randomUUID().toString().replace("-", ""),
+        Instant.now(),
+        top == null ? start.value() : shown(top),
+        scale,
+        floor,
+        checkpoints,
+        ties,
+        key,
+        columns,
+        segments.stream().filter(segment -> segment.high() >= lowest).toList());
+  }
+
+  /** The floor that the read began with. No row that it returned lies below that. */
+  private @Nullable Floor floor() {
+    Progress from = start.progress();
+    Floor floor = from == null ? null : from.floor();
+    if (floor != null) {
+      return floor.atMost() == Scale.NOWHERE
+          ? new Floor(floor.literal(), floor.place(), least)
+          : floor;
+    }
+    String old = start.old() == null ? null : start.old().value();
+    return old == null ? null : new Floor(old, Long.MIN_VALUE, least);
+  }
+
+  private void pass(Checkpoint now, Scale known) {
+    // A first read has no earlier one to go by, but a time says itself how late a row can be.
+    boolean unhurried = lookBack.isZero() || (known.isTime() && start.equals(Start.BEGINNING));
+    if (unhurried && now.open().isEmpty() && began.open().isEmpty()) {
+      ripe = now;
+      metRipe = true;
+      waiting.clear();
+    } else if (waiting.isEmpty() || waiting.get(waiting.size() - 1).place() != now.place()) {
+      waiting.add(now);
+    }
+  }
+
+  private @Nullable Floor raised(
+      @Nullable Floor floor, Scale known, BooleanSupplier comparesAsItSorts) {
+    if (ripe == null) {
+      return floor;
+    } else if (known == Scale.OPAQUE) {
+      // Only a value that this read returned is known not to lie below the floor.
+      return metRipe && comparesAsItSorts.getAsBoolean()
+          ? new Floor(Objects.requireNonNull(ripe.literal()), Long.MIN_VALUE, Scale.NOWHERE)
+          : floor;
+    }
+    long place = Math.min(ripe.place(), topPlace);
+    long asked = place;
+    if (known.isTime()) {
+      place = known.before(place, lookBack);
+      asked = place;
+      if (isNearClockChange(place)) {
+        // Local times are about to come again, and the database compares an instant as one of
+        // those.
+        place = known.before(place, CLOCK_CHANGE);
+        asked = known.before(place, CLOCK_CHANGE);
+      }
+    }
+    return floor != null && place <= floor.atMost()
+        ? floor
+        : new Floor(database.literal(known.bound(asked)), place, place);
+  }
+
+  private boolean isNearClockChange(long place) {
+    Instant time = Scale.time(place).toInstant(ZoneOffset.UTC);
+    Duration day = Duration.ofDays(1);
+    return zones()
+        .map(zone -> zone.getRules().nextTransition(time.minus(day)))
+        .anyMatch(change -> change != null && change.getInstant().isBefore(time.plus(day)));
+  }
+
+  private static String shown(Object value) {
+    String text = Values.text(value);
+    return value instanceof Temporal ? text.replace('T', ' ') : text;
+  }
+}

@@ -1,0 +1,76 @@
+package dev.ladle.pipeline.incremental;
+
+import dev.ladle.connection.database.Database;
+import dev.ladle.core.Cancellation;
+import dev.ladle.core.Digest;
+import dev.ladle.pipeline.Attempt;
+import dev.ladle.pipeline.Host;
+import dev.ladle.pipeline.graph.Stage;
+import dev.ladle.pipeline.step.table.TableInput;
+import java.nio.file.Path;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.Optional;
+
+/**
+ * One incremental read of an attempt, with all that its marks are known by.
+ *
+ * @param key see {@link Mark#feed}
+ * @param written see {@link Mark#written}
+ */
+record Feed(
+    Stage stage,
+    TableInput input,
+    Incremental options,
+    Database database,
+    String query,
+    String key,
+    Mark.Reader reader,
+    Mark.Source source,
+    String written) {
+  static boolean isIncremental(Stage stage) {
+    return stage.step() instanceof TableInput input && input.incremental() != null;
+  }
+
+  static Feed of(Stage stage, Host host, Attempt attempt, Cancellation cancellation) {
+    TableInput input = (TableInput) stage.step();
+    Incremental options = Objects.requireNonNull(input.incremental());
+    Database database = host.connections().open(input.connection(), Database.class);
+    String query = input.query(database, cancellation);
+    String address = database.tracking().address(cancellation);
+    Optional<Path> file = database.tracking().file();
+    Path folder = host.files().folder().toAbsolutePath().normalize();
+    String column = options.column().toLowerCase(Locale.ROOT);
+    // A file's folder may move, so Mark.Source tells files of one name apart.
+    String place = file.map(Path::getFileName).map(String::valueOf).orElse(address);
+    String typed = Objects.requireNonNullElse(stage.typed().text("sql"), "");
+    return new Feed(
+        stage,
+        input,
+        options,
+        database,
+        query,
+        Digest.of(place + "\n" + column + "\n" + query.strip()),
+        new Mark.Reader(attempt.pipeline().name(), attempt.pipeline().task(), stage.id()),
+        new Mark.Source(
+            address,
+            file.filter(path -> Objects.equals(path.getRoot(), folder.getRoot()))
+                .map(path -> folder.relativize(path).toString())
+                .orElse(null)),
+        Digest.of(column + "\n" + stage.typed().text("table") + "\n" + typed.strip()));
+  }
+
+  /** Whether the mark is of the same database. */
+  boolean sharesSource(MarkStore.Stored stored) {
+    return stored.mark().source().is(source, stored.store().travels());
+  }
+
+  FolderStore stepStore(Host host) {
+    return new FolderStore(
+        host.marks(), Digest.of(reader.definition() + "\n" + reader.task() + "\n" + reader.step()));
+  }
+
+  String oldFile() {
+    return OldMark.file(reader, input.connection(), options.column(), query);
+  }
+}

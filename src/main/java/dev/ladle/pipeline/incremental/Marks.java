@@ -1,0 +1,246 @@
+package dev.ladle.pipeline.incremental;
+
+import dev.ladle.core.Cancellation;
+import dev.ladle.core.Failure;
+import dev.ladle.pipeline.Attempt;
+import dev.ladle.pipeline.AttemptListener;
+import dev.ladle.pipeline.Host;
+import dev.ladle.pipeline.commit.Commit;
+import dev.ladle.pipeline.commit.FileChange;
+import dev.ladle.pipeline.commit.MarkMoves;
+import dev.ladle.pipeline.commit.Marking;
+import dev.ladle.pipeline.graph.Stage;
+import dev.ladle.pipeline.graph.Unfolding;
+import dev.ladle.pipeline.incremental.IncrementalRead.Group;
+import dev.ladle.pipeline.incremental.MarkStore.Stored;
+import dev.ladle.pipeline.step.table.TableOutput;
+import dev.ladle.run.StepCount;
+import dev.ladle.variable.Declarations;
+import dev.ladle.variable.Value;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+
+/**
+ * The marks of one attempt's incremental reads. It holds each feed against other runs from before
+ * its marks are read until they have moved.
+ */
+public final class Marks implements Marking {
+  /** What the reads of an attempt share. In a preview, nothing is locked, changed or refused. */
+  record Setting(
+      Host host, Attempt attempt, Commit commit, Cancellation cancellation, boolean preview) {
+    boolean refresh() {
+      return attempt.scope().values().getOrDefault(Declarations.FULL_REFRESH, Value.NULL).text()
+          != null;
+    }
+
+    String run() {
+      return attempt.key().run();
+    }
+  }
+
+  private interface Work<T> {
+    T run() throws IOException;
+  }
+
+  private final Setting setting;
+  private final AttemptListener listener;
+  private final List<FileChange> locks = new ArrayList<>();
+  private final List<MarkedRead> reads = new ArrayList<>();
+
+  private Marks(Setting setting, AttemptListener listener) {
+    this.setting = setting;
+    this.listener = listener;
+  }
+
+  /**
+   * Has each incremental read of the graph give its outputs their new rows, and the commit mark
+   * them.
+   */
+  public static void open(
+      Host host,
+      Attempt attempt,
+      Unfolding graph,
+      Commit commit,
+      AttemptListener listener,
+      Cancellation cancellation)
+      throws IOException {
+    if (graph.stages().stream().anyMatch(Feed::isIncremental)) {
+      Marks marks = new Marks(new Setting(host, attempt, commit, cancellation, false), listener);
+      commit.track(marks);
+      marks.open(graph);
+    }
+  }
+
+  /**
+   * Has each incremental read of a preview give the rows that a run would give its first output.
+   */
+  public static void preview(
+      Host host, Attempt attempt, Unfolding graph, Commit commit, Cancellation cancellation) {
+    Setting setting = new Setting(host, attempt, commit, cancellation, true);
+    for (Stage shown : graph.stages().stream().filter(Feed::isIncremental).toList()) {
+      // The preview's own graph has lost the steps that write.
+      Stage stage =
+          new Unfolding(host, attempt, false)
+              .stages().stream()
+                  .filter(each -> each.id().equals(shown.id()))
+                  .findFirst()
+                  .orElseThrow();
+      Feed feed = within(stage, () -> Feed.of(stage, host, attempt, cancellation));
+      Recipients found =
+          within(
+              stage, () -> new Recipients(setting, feed, List.of(feed.reader()), new HashSet<>()));
+      shown.replace(new MarkedRead(setting, feed, found));
+    }
+  }
+
+  private void open(Unfolding graph) throws IOException {
+    List<Feed> feeds =
+        graph.stages().stream()
+            .filter(Feed::isIncremental)
+            .map(
+                stage ->
+                    within(
+                        stage,
+                        () ->
+                            Feed.of(
+                                stage, setting.host(), setting.attempt(), setting.cancellation())))
+            .toList();
+    lock(feeds);
+    List<Mark.Reader> readers = feeds.stream().map(Feed::reader).toList();
+    Set<String> taken = new HashSet<>();
+    Map<Stage, Map<Stage, String>> outlets = new HashMap<>();
+    for (Feed feed : feeds) {
+      MarkedRead read =
+          new MarkedRead(
+              setting,
+              feed,
+              within(feed.stage(), () -> new Recipients(setting, feed, readers, taken)));
+      reads.add(read);
+      for (Group group : read.groups()) {
+        group.recipients().stream()
+            .flatMap(each -> each.stages().stream())
+            .forEach(
+                end ->
+                    outlets
+                        .computeIfAbsent(end, none -> new HashMap<>())
+                        .put(feed.stage(), group.outlet()));
+      }
+    }
+    if (setting.refresh()) {
+      FullRefresh.emptyAppendedTables(setting, reads, graph.stages());
+    }
+    reads.forEach(read -> read.feed().stage().replace(read));
+    if (reads.stream().anyMatch(read -> read.groups().size() > 1)) {
+      graph.separate(outlets);
+    }
+  }
+
+  /** In one order, so that two runs cannot wait for each other. */
+  private void lock(List<Feed> feeds) throws IOException {
+    Map<String, Feed> names = new TreeMap<>();
+    for (Feed feed : feeds) {
+      names.put(feed.key(), feed);
+      for (Stage end : setting.refresh() ? feed.stage().ends() : List.<Stage>of()) {
+        if (Recipient.appends(end) && end.step() instanceof TableOutput output) {
+          // Only the first of the iterations that feed one table may empty it.
+          names.put(
+              within(end, () -> new TargetTable(setting, output.connection(), output.table()))
+                  .key(),
+              feed);
+        }
+      }
+    }
+    Path folder = Files.createDirectories(setting.host().marks());
+    for (Map.Entry<String, Feed> name : names.entrySet()) {
+      Path file = folder.resolve("feed-" + name.getKey());
+      Optional<FileChange> free = FileChange.tryLock(file);
+      if (free.isEmpty()) {
+        note(name.getValue(), "waiting for another run that reads the same query");
+      }
+      locks.add(free.isPresent() ? free.get() : FileChange.lock(file, setting.cancellation()));
+    }
+  }
+
+  private void note(Feed feed, String line) {
+    listener.note(feed.stage().id(), setting.host().secrets().mask(line));
+  }
+
+  /** Has a failure name its step, as the runner's do. */
+  private static <T> T within(Stage stage, Work<T> work) {
+    try {
+      return work.run();
+    } catch (IOException | Failure failed) {
+      throw new Failure(
+          stage.position() + ": step '" + stage.id() + "': " + Failure.explain(failed), failed);
+    }
+  }
+
+  /** Whether an earlier attempt with this key has committed it. Ask once all steps are planned. */
+  static boolean hasLanded(Commit commit, Recipient recipient) {
+    return commit.targetOf(recipient.stages().get(0).id()).filter(commit::hasLanded).isPresent();
+  }
+
+  @Override
+  public boolean needsRecord() {
+    return reads.stream().flatMap(MarkedRead::folders).findAny().isPresent();
+  }
+
+  @Override
+  public boolean feeds(String step) {
+    return reads.stream()
+        .flatMap(read -> read.recipients().all().stream())
+        .flatMap(each -> each.stages().stream())
+        .anyMatch(stage -> stage.id().equals(step));
+  }
+
+  @Override
+  public MarkMoves prepare(List<StepCount> steps) throws IOException {
+    Map<String, String> complete = new HashMap<>();
+    Map<String, Map<String, String>> partial = new HashMap<>();
+    List<String> guards = new ArrayList<>();
+    for (MarkedRead read : reads) {
+      read.prepare(steps, complete, partial);
+      read.folders().map(store -> store.guard(read.feed().key())).forEach(guards::add);
+    }
+    return new MarkMoves(complete, partial, complete.isEmpty() ? List.of() : guards);
+  }
+
+  @Override
+  public void committed() {
+    for (MarkedRead read : reads) {
+      read.report().forEach(line -> note(read.feed(), line));
+      try {
+        for (FolderStore store : read.folders().toList()) {
+          store.tidy(read.feed().key());
+        }
+        for (Stored old : read.recipients().superseded()) {
+          if (old.store() instanceof FolderStore store) {
+            store.tidy(old.mark().feed());
+          }
+        }
+      } catch (IOException | Failure stuck) {
+        // The commit stands, and the next one clears what is left.
+      }
+    }
+  }
+
+  @Override
+  public void close() {
+    for (FileChange lock : locks) {
+      try {
+        lock.close();
+      } catch (IOException stuck) {
+        // It is let go all the same, and only its empty file is left.
+      }
+    }
+  }
+}

@@ -1,0 +1,33 @@
+package dev.ladle.pipeline.incremental;
+
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/** Where a read begins for some outputs: at a mark, at one of the first release, or at neither. */
+record Start(MarkStore.@Nullable Stored stored, @Nullable OldMark old) {
+  static final Start BEGINNING = new Start(null, null);
+
+  static Start at(MarkStore.@Nullable Stored stored) {
+    return new Start(stored, null);
+  }
+
+  @Nullable Progress progress() {
+    return stored == null ? null : stored.mark().progress();
+  }
+
+  /** Equal for outputs that have had the same rows. */
+  String id() {
+    return stored != null ? stored.mark().progress().id() : old != null ? "old" : "";
+  }
+
+  /** When it was reached, to tell which of two has had more. */
+  Instant reached() {
+    return stored != null
+        ? stored.mark().progress().at()
+        : old != null ? Instant.EPOCH : Instant.MIN;
+  }
+
+  @Nullable String value() {
+    return stored != null ? stored.mark().progress().value() : old != null ? old.shown() : null;
+  }
+}
