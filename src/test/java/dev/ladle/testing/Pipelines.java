@@ -76,6 +76,7 @@ public final class Pipelines implements AutoCloseable {
   private final Secrets secrets = new Secrets();
   private final SqlEngine sql;
   private final Map<String, Value> variables = new HashMap<>();
+  private final List<String> notes = Collections.synchronizedList(new ArrayList<>());
   private Connections connections;
   private boolean confined;
   private boolean durable;
@@ -141,9 +142,19 @@ public final class Pipelines implements AutoCloseable {
           public void output(String step, List<String> printed) {
             lines.addAll(printed);
           }
+
+          @Override
+          public void note(String step, String message) {
+            notes.add(message);
+          }
         };
     return new Result(
         new AttemptRunner(host(), fusing, probe).execute(attempt, listener, cancellation), lines);
+  }
+
+  /** What its runs have noted in their own logs. */
+  public List<String> notes() {
+    return List.copyOf(notes);
   }
 
   public Preview preview(String steps, String step) {

@@ -33,6 +33,8 @@ final class Advance {
   /** More than any zone sets its clocks back by. */
   private static final Duration CLOCK_CHANGE = Duration.ofHours(2);
 
+  private static final long MANY_ROWS = 100_000;
+
   /** What is known of the source just before it is read. */
   record Moment(Instant at, Tracking.Clock clock, Set<String> open) {
     static Moment of(Tracking source, Cancellation cancellation) {
@@ -147,8 +149,7 @@ final class Advance {
                 Instant.now(),
                 topPlace,
                 known == Scale.OPAQUE ? database.literal(top) : null,
-                open),
-            known);
+                open), known, segments.stream().mapToLong(Segment::count).sum());
         checkpoints = waiting;
         floor = raised(floor, known, comparesAsItSorts);
       }
@@ -180,9 +181,10 @@ final class Advance {
     return old == null ? null : new Floor(old, Long.MIN_VALUE, least);
   }
 
-  private void pass(Checkpoint now, Scale known) {
-    // A first read has no earlier one to go by, but a time says itself how late a row can be.
-    boolean unhurried = lookBack.isZero() || (known.isTime() && start.equals(Start.BEGINNING));
+  private void pass(Checkpoint now, Scale known, long rows) {
+    // A first read has no earlier one to go by, so all its rows wait out the look-back. For many
+    // that costs a second full read, which times can spare: they say themselves how late a row can be.
+    boolean unhurried = lookBack.isZero() || (known.isTime() && start.equals(Start.BEGINNING) && rows > MANY_ROWS);
     if (unhurried && now.open().isEmpty() && began.open().isEmpty()) {
       ripe = now;
       metRipe = true;
@@ -214,7 +216,7 @@ final class Advance {
         asked = known.before(place, CLOCK_CHANGE);
       }
     }
-    return floor != null && place <= floor.atMost()
+    return (floor != null && place <= floor.atMost()) || (known.isTime() && asked < Scale.FIRST_TIME)
         ? floor
         : new Floor(database.literal(known.bound(asked)), place, place);
   }

@@ -33,6 +33,10 @@ enum Scale {
   static final long NOWHERE = Long.MAX_VALUE;
 
   private static final long MICROS = 1_000_000;
+
+  /** Some databases take no time before this in SQL, so no floor lies below it. */
+  static final long FIRST_TIME = placeOfTime(LocalDate.of(1, 1, 2));
+
   private static final long DAY = 86_400 * MICROS;
   private static final BigDecimal FARTHEST = BigDecimal.valueOf(Long.MAX_VALUE - 1);
 
@@ -99,11 +103,10 @@ enum Scale {
     return LocalDateTime.ofEpochSecond(Math.floorDiv(place, MICROS), 0, ZoneOffset.UTC);
   }
 
-  /** The place so long before a time; the start of its day where values are days or text. */
+  /** The place so long before a time, or the start of its day where values are days or text. */
   long before(long place, Duration span) {
-    long earliest = placeOfTime(LocalDate.of(1, 1, 2));
-    long seconds = Math.min(span.toSeconds(), (place - earliest) / MICROS);
-    long moved = place - seconds * MICROS - span.toNanosPart() / 1000;
+    long seconds = Math.min(span.toSeconds(), (place - FIRST_TIME) / MICROS + 1);
+    long moved = place - Math.max(0, seconds) * MICROS - span.toNanosPart() / 1000;
     return this == DATE || this == DATED_TEXT ? Math.floorDiv(moved, DAY) * DAY : moved;
   }
 

@@ -1,20 +1,16 @@
 package dev.ladle.pipeline.step.table;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.ladle.core.Cancellation;
 import dev.ladle.pipeline.commit.Commit;
-import dev.ladle.testing.Pipelines;
+import dev.ladle.testing.Kill;
 import dev.ladle.testing.TestDatabase;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -25,7 +21,7 @@ import org.junit.jupiter.api.Timeout;
  * The source grows in between, so a target that read further than another would show it.
  */
 class CrashTest extends TableCase {
-  private static final int HALTED = 9;
+
   private static final String STEPS =
       """
       - {id: read, type: table-input, connection: source, table: s, incremental: changed}
@@ -39,25 +35,6 @@ class CrashTest extends TableCase {
   private final Random random = new Random(7);
   private final List<String> expected = new ArrayList<>();
   private int clock;
-
-  /**
-   * The process that crashes: its arguments are the folder, the attempt's key and how many points
-   * to pass.
-   */
-  public static void main(String[] arguments) {
-    AtomicInteger left = new AtomicInteger(Integer.parseInt(arguments[2]));
-    Pipelines pipelines = new Pipelines(Path.of(arguments[0])).durable();
-    Commit.Probe crash =
-        point -> {
-          if (left.getAndDecrement() == 0) {
-            Runtime.getRuntime().halt(HALTED);
-          }
-        };
-    pipelines
-        .run(pipelines.attempt(STEPS, arguments[1]), true, crash, new Cancellation())
-        .succeeded();
-    System.exit(0);
-  }
 
   @Test
   @Timeout(600)
@@ -124,23 +101,6 @@ class CrashTest extends TableCase {
   }
 
   private boolean crash(String key, int points) throws IOException, InterruptedException {
-    Process process =
-        new ProcessBuilder(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "-XX:TieredStopAtLevel=1",
-                "-XX:+UseSerialGC",
-                "-Djava.library.path=" + System.getProperty("java.library.path"),
-                "-Djava.io.tmpdir=" + Files.createDirectories(folder.resolve("tmp")),
-                "-cp",
-                System.getProperty("java.class.path"),
-                CrashTest.class.getName(),
-                folder.toString(),
-                key,
-                String.valueOf(points))
-            .redirectErrorStream(true)
-            .start();
-    String output = new String(process.getInputStream().readAllBytes(), UTF_8);
-    assertThat(process.waitFor()).as(output).isIn(0, HALTED);
-    return process.exitValue() == HALTED;
+    return Kill.at(folder, true, STEPS, key, "", points);
   }
 }
