@@ -82,7 +82,8 @@ record OwnTable(String name, String columns) {
     }
     // Preparing a statement checks the user's rights, and does not run it.
     session.run("SET SESSION TRANSACTION READ WRITE");
- for (String statement : List.of(session.dialect().createTable(name, columns), "DELETE FROM " + name)) {
+    for (String statement :
+        List.of(session.dialect().createTable(name, columns), "DELETE FROM " + name)) {
       try {
         session.run("PREPARE ladle FROM " + session.dialect().syntax().string(statement));
       } catch (SQLException refused) {

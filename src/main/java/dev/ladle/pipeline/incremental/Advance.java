@@ -149,7 +149,9 @@ final class Advance {
                 Instant.now(),
                 topPlace,
                 known == Scale.OPAQUE ? database.literal(top) : null,
-                open), known, segments.stream().mapToLong(Segment::count).sum());
+                open),
+            known,
+            segments.stream().mapToLong(Segment::count).sum());
         checkpoints = waiting;
         floor = raised(floor, known, comparesAsItSorts);
       }
@@ -183,8 +185,10 @@ final class Advance {
 
   private void pass(Checkpoint now, Scale known, long rows) {
     // A first read has no earlier one to go by, so all its rows wait out the look-back. For many
-    // that costs a second full read, which times can spare: they say themselves how late a row can be.
-    boolean unhurried = lookBack.isZero() || (known.isTime() && start.equals(Start.BEGINNING) && rows > MANY_ROWS);
+    // that costs a second full read, which times can spare: they say themselves how late a row can
+    // be.
+    boolean unhurried =
+        lookBack.isZero() || (known.isTime() && start.equals(Start.BEGINNING) && rows > MANY_ROWS);
     if (unhurried && now.open().isEmpty() && began.open().isEmpty()) {
       ripe = now;
       metRipe = true;
@@ -216,7 +220,8 @@ final class Advance {
         asked = known.before(place, CLOCK_CHANGE);
       }
     }
-    return (floor != null && place <= floor.atMost()) || (known.isTime() && asked < Scale.FIRST_TIME)
+    return (floor != null && place <= floor.atMost())
+            || (known.isTime() && asked < Scale.FIRST_TIME)
         ? floor
         : new Floor(database.literal(known.bound(asked)), place, place);
   }
