@@ -6,6 +6,7 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
+import java.time.temporal.ChronoField;
 
 /**
  * 64 bits that stand for a value. Marks store them, so they may never change. A number or a time
@@ -24,7 +25,7 @@ public final class Fingerprint {
       Object typed = typed(text);
       return typed instanceof String ? ofText(text) : of(typed);
     } else if (value instanceof LocalDateTime time) {
-      return join(time.toEpochSecond(ZoneOffset.UTC), time.getNano());
+      return join(time.toEpochSecond(ZoneOffset.UTC), time.get(ChronoField.NANO_OF_SECOND));
     } else if (value instanceof Instant time) {
       return join(time.getEpochSecond(), time.getNano());
     } else if (value instanceof LocalDate day) {

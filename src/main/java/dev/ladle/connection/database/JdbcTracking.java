@@ -225,14 +225,23 @@ final class JdbcTracking implements Tracking {
     return new BigDecimal(text).longValue();
   }
 
+  /**
+   * The driver calls an enum a char. As a number it is its position, which its text gives too only
+   * if that begins with a digit.
+   */
   @Override
-  public boolean sortsByPosition(String query, int column, Cancellation cancellation) {
-    // Some servers describe an enum as a char.
+  public boolean sortsByPosition(
+      String column, String from, String literal, Cancellation cancellation) {
+    String describe = "SELECT " + column + from + " WHERE 1 = 0";
+    String positioned =
+        "SELECT 1%s WHERE %s = %s AND (%2$s + 0 <> CONCAT(%2$s) + 0 OR %2$s REGEXP '^[1-9]') LIMIT 1"
+            .formatted(from, column, literal);
     return product(cancellation) == Product.MYSQL
-        && ask(cancellation, session -> session.describe(query + " WHERE 1 = 0"))
-            .get(column)
-            .declared()
-            .matches("enum|set|char");
+        && ask(
+            cancellation,
+            session ->
+                session.describe(describe).get(0).declared().matches("enum|set|char")
+                    && !session.texts(positioned).isEmpty());
   }
 
   @Override
@@ -242,19 +251,16 @@ final class JdbcTracking implements Tracking {
 
   @Override
   public Optional<MarkTable> marks(Cancellation cancellation) {
-    return markTable(Use.READ, MarkTable.definition(dialect)::find, cancellation);
+    if (marks == null) {
+      ask(cancellation, MarkTable.definition(dialect)::find)
+          .ifPresent(name -> marks = new MarkTable(pool, name));
+    }
+    return Optional.ofNullable(marks);
   }
 
   @Override
   public Optional<MarkTable> provideMarks(Cancellation cancellation) {
-    return markTable(Use.WRITE, MarkTable.definition(dialect)::provide, cancellation);
-  }
-
-  private Optional<MarkTable> markTable(
-      Use use, Session.Call<Optional<String>> locate, Cancellation cancellation) {
-    if (marks == null) {
-      pool.call(use, cancellation, locate).ifPresent(name -> marks = new MarkTable(pool, name));
-    }
-    return Optional.ofNullable(marks);
+    return pool.call(Use.WRITE, cancellation, MarkTable.definition(dialect)::provideToChange)
+        .map(name -> new MarkTable(pool, name));
   }
 }

@@ -55,6 +55,20 @@ record OwnTable(String name, String columns) {
     }
   }
 
+  /** As {@link #provide}, but only if the user may both insert and delete there. */
+  Optional<String> provideToChange(Session session) throws SQLException {
+    Optional<String> table = provide(session);
+    try {
+      if (table.isPresent()) {
+        session.run("INSERT INTO %s SELECT * FROM %<s WHERE 1 = 0".formatted(table.get()));
+        session.run("DELETE FROM %s WHERE 1 = 0".formatted(table.get()));
+      }
+      return table;
+    } catch (SQLException refused) {
+      return unlessForbidden(session, refused);
+    }
+  }
+
   private Optional<String> place(Session session) throws SQLException {
     if (Product.of(session) != Product.POSTGRESQL) {
       return Optional.of(name);
@@ -97,7 +111,10 @@ record OwnTable(String name, String columns) {
 
   private static Optional<String> unlessForbidden(Session session, SQLException refused)
       throws SQLException {
-    if (!session.dialect().isForbidden(refused)) {
+    // Other databases have their own codes for a refusal, and some have no such tables.
+    boolean other =
+        !session.dialect().isConnectionError(refused) && Product.of(session) == Product.OTHER;
+    if (!other && !session.dialect().isForbidden(refused)) {
       throw refused;
     }
     return Optional.empty();

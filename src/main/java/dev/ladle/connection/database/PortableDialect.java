@@ -390,6 +390,13 @@ final class PortableDialect extends Dialect {
         || value instanceof LocalDateTime
         || value instanceof LocalTime) {
       String text = super.literal(value);
+      if (product.equals("hsqldb")) {
+        // Its driver garbles a statement that has several of JDBC's escapes.
+        return (value instanceof LocalDate
+                ? "DATE "
+                : value instanceof LocalTime ? "TIME " : "TIMESTAMP ")
+            + text;
+      }
       return sqlServer
           ? text.replace(' ', 'T')
           : "{%s %s}"

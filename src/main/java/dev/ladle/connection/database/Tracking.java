@@ -52,8 +52,14 @@ public interface Tracking {
     return new Clock(Instant.now(), List.of(ZoneOffset.UTC));
   }
 
-  /** Whether a column of the query sorts in another order than it compares in, as an enum may. */
-  default boolean sortsByPosition(String query, int column, Cancellation cancellation) {
+  /**
+   * Whether a column may sort in another order than it compares in, as an enum does.
+   *
+   * @param from a FROM clause
+   * @param literal a value that the column holds there
+   */
+  default boolean sortsByPosition(
+      String column, String from, String literal, Cancellation cancellation) {
     return false;
   }
 

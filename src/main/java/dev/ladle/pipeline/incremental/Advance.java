@@ -21,7 +21,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.UUID;
-import java.util.function.BooleanSupplier;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -34,6 +34,11 @@ final class Advance {
   private static final Duration CLOCK_CHANGE = Duration.ofHours(2);
 
   private static final long MANY_ROWS = 100_000;
+
+  /**
+   * No clock tells a number that is far ahead, so the floor never passes this many of the greatest.
+   */
+  private static final int STRAYS = 1000;
 
   /** What is known of the source just before it is read. */
   record Moment(Instant at, Tracking.Clock clock, Set<String> open) {
@@ -57,6 +62,8 @@ final class Advance {
   private long topPlace;
   private long least = Scale.NOWHERE;
   private long greatest = Long.MIN_VALUE;
+  private final long[] latest = new long[STRAYS];
+  private long count;
 
   Advance(Database database, Duration lookBack, Moment began, Start start, ColumnType type) {
     this.database = database;
@@ -105,6 +112,7 @@ final class Advance {
   /** Takes each value in the database's order. */
   void see(Object value, long place) {
     if (place != Scale.NOWHERE) {
+      latest[(int) (count++ % STRAYS)] = place;
       least = Math.min(least, place);
       greatest = Math.max(greatest, place);
       if (place <= present && (top == null || place >= topPlace)) {
@@ -128,7 +136,7 @@ final class Advance {
   Progress finish(
       Set<String> open,
       boolean whole,
-      BooleanSupplier comparesAsItSorts,
+      Predicate<String> comparesAsItSorts,
       List<String> key,
       List<String> columns,
       List<Segment> segments) {
@@ -144,14 +152,7 @@ final class Advance {
               .distinct()
               .toList();
       if (whole) {
-        pass(
-            new Checkpoint(
-                Instant.now(),
-                topPlace,
-                known == Scale.OPAQUE ? database.literal(top) : null,
-                open),
-            known,
-            segments.stream().mapToLong(Segment::count).sum());
+        pass(known, top, open, segments.stream().mapToLong(Segment::count).sum());
         checkpoints = waiting;
         floor = raised(floor, known, comparesAsItSorts);
       }
@@ -183,13 +184,27 @@ final class Advance {
     return old == null ? null : new Floor(old, Long.MIN_VALUE, least);
   }
 
-  private void pass(Checkpoint now, Scale known, long rows) {
+  /** Adds this read's checkpoint, which may be ripe at once. */
+  private void pass(Scale known, Object value, Set<String> open, long rows) {
+    boolean trails = known != Scale.OPAQUE && !known.isTime() && !lookBack.isZero();
+    if (trails && count < STRAYS) {
+      return;
+    }
+    Checkpoint now =
+        new Checkpoint(
+            Instant.now(),
+            trails ? latest[(int) (count % STRAYS)] : topPlace,
+            known == Scale.OPAQUE ? database.literal(value) : null,
+            open);
     // A first read has no earlier one to go by, so all its rows wait out the look-back. For many
     // that costs a second full read, which times can spare: they say themselves how late a row can
     // be.
-    boolean unhurried =
-        lookBack.isZero() || (known.isTime() && start.equals(Start.BEGINNING) && rows > MANY_ROWS);
-    if (unhurried && now.open().isEmpty() && began.open().isEmpty()) {
+    boolean spared =
+        known.isTime()
+            && start.equals(Start.BEGINNING)
+            && rows > MANY_ROWS
+            && Collections.disjoint(began.open(), open);
+    if (spared || (lookBack.isZero() && open.isEmpty() && began.open().isEmpty())) {
       ripe = now;
       metRipe = true;
       waiting.clear();
@@ -199,13 +214,14 @@ final class Advance {
   }
 
   private @Nullable Floor raised(
-      @Nullable Floor floor, Scale known, BooleanSupplier comparesAsItSorts) {
+      @Nullable Floor floor, Scale known, Predicate<String> comparesAsItSorts) {
     if (ripe == null) {
       return floor;
     } else if (known == Scale.OPAQUE) {
       // Only a value that this read returned is known not to lie below the floor.
-      return metRipe && comparesAsItSorts.getAsBoolean()
-          ? new Floor(Objects.requireNonNull(ripe.literal()), Long.MIN_VALUE, Scale.NOWHERE)
+      String literal = Objects.requireNonNull(ripe.literal());
+      return metRipe && comparesAsItSorts.test(literal)
+          ? new Floor(literal, Long.MIN_VALUE, Scale.NOWHERE)
           : floor;
     }
     long place = Math.min(ripe.place(), topPlace);

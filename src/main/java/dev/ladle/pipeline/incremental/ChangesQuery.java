@@ -141,9 +141,10 @@ final class ChangesQuery {
     return text != null && new BigDecimal(text).compareTo(BigDecimal.valueOf(number)) == 0;
   }
 
-  boolean comparesAsItSorts() {
+  /** Asked with one of the column's values, in SQL. */
+  boolean comparesAsItSorts(String literal) {
     return !feed.database()
         .tracking()
-        .sortsByPosition("SELECT *" + from, columns.indexOf(column.name()), context.cancellation());
+        .sortsByPosition(value, from, literal, context.cancellation());
   }
 }

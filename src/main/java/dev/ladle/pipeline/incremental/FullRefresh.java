@@ -66,9 +66,7 @@ final class FullRefresh {
     FolderStore.all(setting.host().marks()).stream()
         .filter(each -> each.mark().tables().contains(table.key()))
         .forEach(feeding::add);
-    if (feeding.stream().anyMatch(each -> setting.run().equals(each.mark().refreshedBy()))) {
-      return false;
-    }
+    boolean begun = feeding.removeIf(each -> setting.run().equals(each.mark().refreshedBy()));
     Set<Mark> own =
         reads.stream().flatMap(FullRefresh::marksOf).map(Stored::mark).collect(Collectors.toSet());
     for (Stored each : feeding) {
@@ -80,13 +78,13 @@ final class FullRefresh {
                       read.feed().reader().equals(mark.reader())
                           && read.feed().key().equals(mark.feed())
                           && read.feed().sharesSource(each));
-      if (mark.loaded() && table.hasRows() && !own.contains(mark) && !sameRead) {
+      if (mark.loaded() && table.hasRows() && (begun || !(own.contains(mark) || sameRead))) {
         throw new Failure(
             "--full-refresh would empty the table '%s', which another mark feeds too: that of %s, on %s; to load it all again, empty the table yourself and run each of them"
                 .formatted(table.name(), mark.reader(), mark.source().address()));
       }
     }
-    return true;
+    return !begun;
   }
 
   private static Stream<Stored> marksOf(MarkedRead read) {

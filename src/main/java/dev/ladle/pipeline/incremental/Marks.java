@@ -94,10 +94,12 @@ public final class Marks implements Marking {
                   .filter(each -> each.id().equals(shown.id()))
                   .findFirst()
                   .orElseThrow();
-      Feed feed = within(stage, () -> Feed.of(stage, host, attempt, cancellation));
+      Feed feed = within(setting, stage, () -> Feed.of(stage, host, attempt, cancellation));
       Recipients found =
           within(
-              stage, () -> new Recipients(setting, feed, List.of(feed.reader()), new HashSet<>()));
+              setting,
+              stage,
+              () -> new Recipients(setting, feed, List.of(feed.reader()), new HashSet<>()));
       shown.replace(new MarkedRead(setting, feed, found));
     }
   }
@@ -109,6 +111,7 @@ public final class Marks implements Marking {
             .map(
                 stage ->
                     within(
+                        setting,
                         stage,
                         () ->
                             Feed.of(
@@ -123,7 +126,7 @@ public final class Marks implements Marking {
           new MarkedRead(
               setting,
               feed,
-              within(feed.stage(), () -> new Recipients(setting, feed, readers, taken)));
+              within(setting, feed.stage(), () -> new Recipients(setting, feed, readers, taken)));
       reads.add(read);
       for (Group group : read.groups()) {
         group.recipients().stream()
@@ -153,7 +156,10 @@ public final class Marks implements Marking {
         if (Recipient.appends(end) && end.step() instanceof TableOutput output) {
           // Only the first of the iterations that feed one table may empty it.
           names.put(
-              within(end, () -> new TargetTable(setting, output.connection(), output.table()))
+              within(
+                      setting,
+                      end,
+                      () -> new TargetTable(setting, output.connection(), output.table()))
                   .key(),
               feed);
         }
@@ -175,12 +181,17 @@ public final class Marks implements Marking {
   }
 
   /** Has a failure name its step, as the runner's do. */
-  private static <T> T within(Stage stage, Work<T> work) {
+  private static <T> T within(Setting setting, Stage stage, Work<T> work) {
     try {
       return work.run();
     } catch (IOException | Failure failed) {
       throw new Failure(
-          stage.position() + ": step '" + stage.id() + "': " + Failure.explain(failed), failed);
+          stage.position()
+              + ": step '"
+              + stage.id()
+              + "': "
+              + setting.host().secrets().mask(Failure.explain(failed)),
+          failed);
     }
   }
 

@@ -27,14 +27,17 @@ final class RowPrints {
   }
 
   /**
-   * The columns that tell rows with one value apart: the primary key, or else one named id, or else
-   * the first that can.
+   * The columns that tell rows with one value apart: the primary key, or else one named id, or the
+   * incremental one if it is named as an id, or else the first that can.
    */
   static List<String> key(Columns columns, int value, List<String> primaryKey) {
     if (!primaryKey.isEmpty() && primaryKey.stream().allMatch(columns::has)) {
       return primaryKey;
     } else if (columns.has("id")) {
       return List.of(columns.get("id").name());
+    }
+    if (columns.get(value).name().matches("(?i:.*_(id|no))|.*Id")) {
+      return List.of(columns.get(value).name());
     }
     boolean time = Scale.of(columns.get(value).type(), "").isTime();
     return List.of(columns.get(value == 0 && time && columns.size() > 1 ? 1 : 0).name());

@@ -9,6 +9,7 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
+import java.time.temporal.ChronoField;
 import java.time.temporal.ChronoUnit;
 import org.jspecify.annotations.Nullable;
 
@@ -86,7 +87,7 @@ enum Scale {
     if (value instanceof LocalDateTime time) {
       return time.getYear() < 1
           ? NOWHERE
-          : time.toEpochSecond(ZoneOffset.UTC) * MICROS + time.getNano() / 1000;
+          : time.toEpochSecond(ZoneOffset.UTC) * MICROS + time.get(ChronoField.MICRO_OF_SECOND);
     } else if (value instanceof Instant time) {
       return placeOfTime(LocalDateTime.ofInstant(time, ZoneOffset.UTC));
     } else if (value instanceof LocalDate day) {

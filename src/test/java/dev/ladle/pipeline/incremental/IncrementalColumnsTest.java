@@ -156,6 +156,33 @@ class IncrementalColumnsTest {
   }
 
   @Test
+  void aNumberFarAheadHoldsNoRowBackOnceTheLookBackHasPassed() throws IOException {
+    open(TestDatabase.of("mariadb", folder));
+    db.sql("create table s (id int, u bigint)", "insert into s values (0, 4102444800)");
+    for (int run = 0; run < 4; run++) {
+      db.sql("insert into s select seq, seq + %d from seq_1_to_1500".formatted(1500 * run));
+      assertThat(fresh("1 millisecond")).hasSize(run == 0 ? 1501 : 1500);
+      assertThat(fresh("1 millisecond")).isEmpty();
+    }
+  }
+
+  @Test
+  void aUserWhoMayNotDeleteStillLoadsMoreThanOnce() throws IOException {
+    TestDatabase admin = TestDatabase.of("mariadb", folder);
+    String user = newUser(admin, "mariadb");
+    open(admin.with("user", user));
+    db.sql(
+        "create table s (id int, u int)",
+        "grant select, insert, create on %s.* to %s"
+            .formatted(db.settings().get("database"), user));
+    for (int id = 1; id <= 2; id++) {
+      db.sql("insert into s values (%d, %<d)".formatted(id));
+      pipelines.run(read("1 hour") + COPY).succeeded();
+    }
+    assertThat(db.rows("select id from t order by id")).containsExactly("1", "2");
+  }
+
+  @Test
   void aWindowLargerThanMemoryHoldsFindsItsOneLateRow() throws IOException {
     open(TestDatabase.of("mariadb", folder));
     db.sql(

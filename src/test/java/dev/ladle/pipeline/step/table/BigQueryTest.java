@@ -119,6 +119,21 @@ class BigQueryTest extends TableCase {
   }
 
   @Test
+  void aTableThatAnIncrementalReadFeedsGetsEachRowOnceAndAllAgainOnceEmptied() {
+    service.rows("create table s as select 1::bigint n");
+    for (String change :
+        List.of("insert into s values (3)", "insert into s values (2)", "delete from t")) {
+      service.rows(change);
+      pipelines
+          .run(
+              APPEND.replace(
+                  "generate, count: 2", "table-input, connection: db, table: s, incremental: n"))
+          .succeeded();
+      assertThat(table()).isEqualTo(service.rows("select * from s order by n"));
+    }
+  }
+
+  @Test
   void everyPageIsReadAndAWholeTableCostsNoQuery() {
     IntStream.range(0, 5)
         .forEach(

@@ -58,6 +58,32 @@ class TableInputTest extends TableCase {
   }
 
   @Test
+  void aDriverThatTheOperatorInstalledIsReadIncrementallyAndKeepsTheMark() throws Exception {
+    try (InstalledDriver driver = new InstalledDriver(folder)) {
+      open(driver.database());
+      db.sql(
+          "create table s (id int primary key, changed timestamp)",
+          "create table u (id int, changed timestamp)");
+      String steps =
+          """
+          - {id: read, type: table-input, connection: db, table: s, incremental: {column: changed, look-back: 0 seconds}}
+          - {id: a, type: table-output, connection: db, table: t}
+          - {id: b, type: table-output, connection: db, table: u}
+          """;
+      for (int id = 1; id <= 3; id++) {
+        db.sql(
+            "insert into s values (%d, '2024-03-0%<d 09:00:00')".formatted(id),
+            "delete from u where 3 = " + id);
+        pipelines.run(steps).succeeded();
+      }
+      assertThat(db.rows("select id from t union all select id from u order by 1"))
+          .containsExactly("1", "1", "2", "2", "3", "3");
+      assertThat(db.rows("select count(*) from ladle_marks where part = 'mark'"))
+          .containsExactly("2");
+    }
+  }
+
+  @Test
   void anIncrementalReadIsNotLetLoseRowsToALimit() throws IOException {
     open("sqlite");
     db.sql("create table t (id int, changed int)");
