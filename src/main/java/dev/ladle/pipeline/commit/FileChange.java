@@ -162,21 +162,55 @@ public final class FileChange implements AutoCloseable {
       replace(staged);
       return;
     }
-    lock.write(
-        ByteBuffer.wrap(
-            (Files.size(target) + "/" + staged.getFileName() + "/" + header).getBytes(UTF_8)),
-        0);
+    grow(staged, header, 0, (from, to) -> transfer(from, header, from.size(), to));
+  }
+
+  /**
+   * Adds to a file that is read from its trailer, so that it is whole at every moment. The staged
+   * file starts with a stand-in for its own trailer, which leads readers to the old content until
+   * all is there.
+   */
+  void extend(Path staged, int trailer) throws IOException {
+    grow(
+        staged,
+        trailer,
+        trailer,
+        (from, to) -> {
+          long start = to.size();
+          long last = from.size() - trailer;
+          long end = start + last - trailer;
+          transfer(from, 0, trailer, to.position(end));
+          to.force(false);
+          transfer(from, trailer, last, to.position(start));
+          to.force(false);
+          transfer(from, last, from.size(), to.position(end));
+        });
+  }
+
+  private interface Growth {
+    void write(FileChannel staged, FileChannel target) throws IOException;
+  }
+
+  private void grow(Path staged, long header, int trailer, Growth growth) throws IOException {
+    String record = Files.size(target) + "/" + staged.getFileName() + "/" + header + "/" + trailer;
+    lock.write(ByteBuffer.wrap(record.getBytes(UTF_8)), 0);
     lock.force(true);
     try (FileChannel from = FileChannel.open(staged, READ);
-        FileChannel to = FileChannel.open(target, StandardOpenOption.APPEND)) {
-      for (long at = header; at < from.size(); ) {
-        at += from.transferTo(at, from.size() - at, to);
-      }
+        FileChannel to =
+            FileChannel.open(target, trailer == 0 ? StandardOpenOption.APPEND : WRITE)) {
+      growth.write(from, to);
       to.force(true);
       Files.delete(staged);
       Disk.syncFolder(Disk.folderOf(target));
     } finally {
       undoTornAppend();
+    }
+  }
+
+  private static void transfer(FileChannel from, long start, long end, FileChannel to)
+      throws IOException {
+    for (long at = start; at < end; ) {
+      at += from.transferTo(at, end - at, to);
     }
   }
 
@@ -190,7 +224,11 @@ public final class FileChange implements AutoCloseable {
         && Files.exists(target)) {
       long length = Long.parseLong(record[0]);
       if (record.length == 2
-          || isTorn(length, target.resolveSibling(record[1]), Long.parseLong(record[2]))) {
+          || isTorn(
+              length,
+              target.resolveSibling(record[1]),
+              Long.parseLong(record[2]),
+              record.length > 3 ? Integer.parseInt(record[3]) : 0)) {
         try (FileChannel torn = FileChannel.open(target, WRITE)) {
           torn.truncate(length).force(true);
         }
@@ -200,7 +238,7 @@ public final class FileChange implements AutoCloseable {
   }
 
   /** Whether all after {@code length} came from the staged file. Days may have passed since. */
-  private boolean isTorn(long length, Path staged, long header) throws IOException {
+  private boolean isTorn(long length, Path staged, long header, int trailer) throws IOException {
     if (Files.size(target) <= length) {
       return false;
     }
@@ -209,9 +247,11 @@ public final class FileChange implements AutoCloseable {
       tail.skipNBytes(length);
       added.skipNBytes(header);
       long same = 0;
+      long end = Files.size(staged) - header;
       // A loss of power can leave zeros in place of what was written.
       for (int next; (next = tail.read()) >= 0; same++) {
-        if (next != added.read() && next != 0) {
+        boolean standIn = same >= end - trailer && same < end;
+        if (next != added.read() && next != 0 && !standIn) {
           if (same < SURELY_ADDED) {
             return false;
           }

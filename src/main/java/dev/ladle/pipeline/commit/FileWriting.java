@@ -26,7 +26,7 @@ public sealed interface FileWriting {
    */
   record Lines(long header, byte[] newline, Inspector inspector) implements FileWriting {}
 
-  /** The format has no end to add to, so the old rows and the new are written into one file. */
+  /** What the format gains depends on the file as it is, so it is made at the commit. */
   record Merge(Merger merger) implements FileWriting {}
 
   /** Throws a {@link dev.ladle.core.Failure} if the new lines do not fit the file. */
@@ -35,6 +35,11 @@ public sealed interface FileWriting {
   }
 
   interface Merger {
-    void merge(Path existing, Path staged, Path merged) throws IOException;
+    /**
+     * Returns 0 if {@code merged} is the whole file anew. A format that is read from its end may
+     * instead write only an extension, and return its trailer's length; see {@link
+     * FileChange#extend}.
+     */
+    int merge(Path existing, Path staged, Path merged) throws IOException;
   }
 }

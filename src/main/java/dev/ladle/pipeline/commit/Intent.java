@@ -73,9 +73,9 @@ public sealed interface Intent {
   }
 
   /**
-   * A hidden file that takes another's place.
+   * A hidden file that takes another's place or, if merged, may extend it.
    *
-   * @param merged whether it holds a copy of the target's rows, which may since have changed
+   * @param merged whether it was made from the target's rows, which may since have changed
    * @param basis the target's version before the change; null in the oldest records
    */
   record Rename(String staged, String target, boolean merged, @Nullable String basis)
@@ -85,8 +85,9 @@ public sealed interface Intent {
       if (!Files.exists(Path.of(staged))) {
         return hasChanged(target, basis);
       }
-      if (!merged) {
-        try (FileChange change = FileChange.lock(Path.of(target), new Cancellation())) {
+      // Taking the lock cuts off an extension that was under way.
+      try (FileChange change = FileChange.lock(Path.of(target), new Cancellation())) {
+        if (!merged) {
           change.replace(Path.of(staged));
         }
       }

@@ -34,6 +34,7 @@ final class LocalFileTarget implements FileTarget {
   private @Nullable EarlySync early;
   private @Nullable FileChange change;
   private @Nullable Intent intent;
+  private int trailer;
 
   LocalFileTarget(
       String shown,
@@ -155,7 +156,11 @@ final class LocalFileTarget implements FileTarget {
         return new Intent.Append(
             staged.toString(), target.toString(), lines.header(), Intent.version(target));
       }
-      merge((existing, added, merged) -> joinLines(lines, merged));
+      merge(
+          (existing, added, merged) -> {
+            joinLines(lines, merged);
+            return 0;
+          });
     } else if (exists && writing instanceof FileWriting.Merge merge) {
       merge(merge.merger());
     }
@@ -189,7 +194,7 @@ final class LocalFileTarget implements FileTarget {
   private void merge(FileWriting.Merger merger) throws IOException {
     Path merged = mergedName();
     try {
-      merger.merge(target, staged, merged);
+      trailer = merger.merge(target, staged, merged);
       Files.move(merged, staged, StandardCopyOption.ATOMIC_MOVE);
     } finally {
       Files.deleteIfExists(merged);
@@ -201,6 +206,8 @@ final class LocalFileTarget implements FileTarget {
     FileChange held = Objects.requireNonNull(change);
     if (intent instanceof Intent.Append append) {
       held.append(staged, append.header());
+    } else if (trailer > 0) {
+      held.extend(staged, trailer);
     } else {
       held.replace(staged);
     }

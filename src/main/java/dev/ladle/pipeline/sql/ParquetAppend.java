@@ -24,7 +24,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Makes a Parquet file with more rows. The old row groups are copied as they are, unless a column
+ * Makes a Parquet file with more rows. The old row groups are kept as they are, unless a column
  * must take a wider type, which it does only if that changes no value.
  *
  * @param shown the file's name in messages
@@ -34,9 +34,16 @@ public record ParquetAppend(
   /** A smaller last row group takes the new rows in, so that the footer stays short. */
   private static final long SMALL_GROUP_BYTES = 128 << 10;
 
+  /** A smaller file is copied in no time. */
+  private static final long LEAST_EXTENDED_BYTES = 2 << 20;
+
+  /** The stand-in trailer reaches back over an extension with 31 bits. */
+  private static final long MOST_EXTENSION_BYTES = 1 << 30;
+
   private static final int PAGE = 10_000;
 
-  public void merge(Path existing, Path staged, Path merged) throws IOException {
+  /** As a {@code FileWriting.Merger}. */
+  public int merge(Path existing, Path staged, Path merged) throws IOException {
     Path added = staged;
     ParquetFooter old = ParquetFooter.of(existing);
     ParquetFooter rows = ParquetFooter.of(added);
@@ -63,12 +70,25 @@ public record ParquetAppend(
     if (tail.size() > 1 || !rows.hasSchemaOf(old)) {
       rows = ParquetFooter.of(copy(tail, columns, width, newFile()));
     }
-    if (rows.hasSchemaOf(old)) {
+    if (!rows.hasSchemaOf(old)) {
+      copy(List.of(existing, added), columns, width, merged);
+    } else if (growsInPlace(existing, groups, rows.file())) {
+      old.writeExtension(groups, rows.groups(), merged);
+      return ParquetFooter.TRAILER_BYTES;
+    } else {
       groups.addAll(rows.groups());
       rows.write(groups, merged);
-    } else {
-      copy(List.of(existing, added), columns, width, merged);
     }
+    return 0;
+  }
+
+  /** Old footers stay behind in the file, until they are a quarter of it and it is copied. */
+  private static boolean growsInPlace(Path existing, List<Group> kept, Path added)
+      throws IOException {
+    long size = Files.size(existing);
+    return size >= LEAST_EXTENDED_BYTES
+        && Files.size(added) <= MOST_EXTENSION_BYTES
+        && kept.stream().mapToLong(Group::bytes).sum() >= size / 4 * 3;
   }
 
   private static boolean isSmall(Group group) {

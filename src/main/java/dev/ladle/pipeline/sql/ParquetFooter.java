@@ -9,6 +9,7 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
@@ -21,9 +22,9 @@ import org.apache.parquet.format.SchemaElement;
 import org.apache.parquet.format.Util;
 
 /** A Parquet file's footer, from which new files are made of its row groups, left as they are. */
-record ParquetFooter(Path file, FileMetaData metadata) {
+record ParquetFooter(Path file, long start, FileMetaData metadata) {
   private static final byte[] MAGIC = "PAR1".getBytes(US_ASCII);
-  private static final int TRAILER_BYTES = 8;
+  static final int TRAILER_BYTES = 8;
 
   /** A row group, and the file that holds it. */
   record Group(Path file, RowGroup rows) {
@@ -52,6 +53,7 @@ record ParquetFooter(Path file, FileMetaData metadata) {
       try {
         return new ParquetFooter(
             file,
+            end - length,
             Util.readFileMetaData(
                 new BufferedInputStream(Channels.newInputStream(in.position(end - length)))));
       } catch (IOException broken) {
@@ -79,42 +81,81 @@ record ParquetFooter(Path file, FileMetaData metadata) {
         column.unsetScale();
       }
     }
-    new ParquetFooter(file, bare).write(groups(), to);
+    new ParquetFooter(file, start, bare).write(groups(), to);
   }
 
   /** Writes a file with this one's schema, and these row groups. */
   void write(List<Group> groups, Path to) throws IOException {
-    try (FileChannel out =
-        FileChannel.open(
-            to,
-            StandardOpenOption.CREATE,
-            StandardOpenOption.WRITE,
-            StandardOpenOption.TRUNCATE_EXISTING)) {
+    try (FileChannel out = create(to)) {
       Channels.newOutputStream(out).write(MAGIC);
-      List<RowGroup> moved = new ArrayList<>();
-      for (Group group : groups) {
-        moved.add(shifted(group.rows(), out.position() - group.start()));
-        copy(group, out);
-      }
-      FileMetaData whole =
-          new FileMetaData(
-                  metadata.version,
-                  metadata.schema,
-                  moved.stream().mapToLong(RowGroup::getNum_rows).sum(),
-                  moved)
-              .setCreated_by(metadata.created_by)
-              .setKey_value_metadata(metadata.key_value_metadata)
-              .setColumn_orders(metadata.column_orders);
-      ByteArrayOutputStream footer = new ByteArrayOutputStream();
-      Util.writeFileMetaData(whole, footer);
-      footer.write(
-          ByteBuffer.allocate(TRAILER_BYTES)
-              .order(ByteOrder.LITTLE_ENDIAN)
-              .putInt(footer.size())
-              .put(MAGIC)
-              .array());
-      footer.writeTo(Channels.newOutputStream(out));
+      byte[] footer = footer(moved(groups, out, 0));
+      Channels.newOutputStream(out).write(footer);
+      Channels.newOutputStream(out).write(trailer(footer.length));
     }
+  }
+
+  /**
+   * Writes what makes this file one of some of its own row groups and then others, if it is added
+   * to the end. First comes a trailer that can stand in for the last one meanwhile, and leads to
+   * the present footer.
+   */
+  void writeExtension(List<Group> kept, List<Group> added, Path to) throws IOException {
+    long size = Files.size(file);
+    try (FileChannel out = create(to)) {
+      out.position(TRAILER_BYTES);
+      List<RowGroup> all = new ArrayList<>(kept.stream().map(Group::rows).toList());
+      all.addAll(moved(added, out, size - TRAILER_BYTES));
+      byte[] footer = footer(all);
+      // A trailer that lies within one sector is written whole or not at all.
+      out.position(
+          out.position() + Math.floorMod(-(size + out.position() + footer.length), TRAILER_BYTES));
+      Channels.newOutputStream(out).write(footer);
+      long trailerAt = size + out.position() - TRAILER_BYTES;
+      Channels.newOutputStream(out).write(trailer(footer.length));
+      Channels.newOutputStream(out.position(0)).write(trailer(Math.toIntExact(trailerAt - start)));
+    }
+  }
+
+  private static FileChannel create(Path file) throws IOException {
+    return FileChannel.open(
+        file,
+        StandardOpenOption.CREATE,
+        StandardOpenOption.WRITE,
+        StandardOpenOption.TRUNCATE_EXISTING);
+  }
+
+  /** Copies groups to a channel whose start will be at {@code base} in the Parquet file. */
+  private static List<RowGroup> moved(List<Group> groups, FileChannel out, long base)
+      throws IOException {
+    List<RowGroup> moved = new ArrayList<>();
+    for (Group group : groups) {
+      moved.add(shifted(group.rows(), base + out.position() - group.start()));
+      copy(group, out);
+    }
+    return moved;
+  }
+
+  private byte[] footer(List<RowGroup> groups) throws IOException {
+    ByteArrayOutputStream footer = new ByteArrayOutputStream();
+    Util.writeFileMetaData(
+        new FileMetaData(
+                metadata.version,
+                metadata.schema,
+                groups.stream().mapToLong(RowGroup::getNum_rows).sum(),
+                groups)
+            .setCreated_by(metadata.created_by)
+            .setKey_value_metadata(metadata.key_value_metadata)
+            .setColumn_orders(metadata.column_orders),
+        footer);
+    return footer.toByteArray();
+  }
+
+  private static byte[] trailer(int footerBytes) {
+    return ByteBuffer.allocate(TRAILER_BYTES)
+        .order(ByteOrder.LITTLE_ENDIAN)
+        .putInt(footerBytes)
+        .put(MAGIC)
+        .array();
   }
 
   private static void copy(Group group, FileChannel out) throws IOException {

@@ -41,9 +41,10 @@ public record ExcelOutput(
         stage(
             context,
             new FileWriting.Merge(
-                (existing, added, merged) ->
-                    ExcelWriter.merge(
-                        new SourceFile(path, existing), added, merged, sheet, columns)));
+                (existing, added, merged) -> {
+                  ExcelWriter.merge(new SourceFile(path, existing), added, merged, sheet, columns);
+                  return 0;
+                }));
     return new Plan.Java(
         columns,
         columns,

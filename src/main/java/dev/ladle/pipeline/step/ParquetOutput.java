@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 @Kind(
     name = "parquet-output",
     group = "Output",
-    help = "Writes Parquet. An append writes the whole file anew.")
+    help = "Writes Parquet. An append matches columns by name.")
 public record ParquetOutput(
     @Option(value = PATH_HELP, role = Role.PATH) String path,
     @Option(MODE_HELP) FileWriting.Mode mode,
