@@ -11,6 +11,7 @@ import java.nio.file.Path;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.regex.Pattern;
 
 /**
  * One incremental read of an attempt, with all that its marks are known by.
@@ -28,6 +29,11 @@ record Feed(
     Mark.Reader reader,
     Mark.Source source,
     String written) {
+  private static final Pattern VOLATILE =
+      Pattern.compile(
+          "(?i)'now'|\\b(current_(timestamp|date|time)|localtimestamp|sysdate|systimestamp)\\b"
+              + "|\\b(now|curdate|getdate|(utc|clock)_timestamp|rand|random|newid|\\w*uuid)\\s*\\(");
+
   static boolean isIncremental(Stage stage) {
     return stage.step() instanceof TableInput input && input.incremental() != null;
   }
@@ -58,6 +64,13 @@ record Feed(
                 .map(path -> folder.relativize(path).toString())
                 .orElse(null)),
         Digest.of(column + "\n" + stage.typed().text("table") + "\n" + typed.strip()));
+  }
+
+  /**
+   * Whether the query selects a value such as now(), which differs each time that a row is read.
+   */
+  boolean isVolatile() {
+    return VOLATILE.matcher(query.split("(?i)\\bfrom\\b", 2)[0]).find();
   }
 
   /** Whether the mark is of the same database. */

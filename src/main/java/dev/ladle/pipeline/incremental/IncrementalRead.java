@@ -119,7 +119,7 @@ final class IncrementalRead {
           start.stored(),
           all.subList(unchanged.size(), all.size()),
           names,
-          value,
+          feed,
           window,
           context.scratch());
     }

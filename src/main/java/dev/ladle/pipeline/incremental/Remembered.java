@@ -21,6 +21,7 @@ final class Remembered implements Seen {
   private final List<Segment> segments;
   private final Window window;
   private final int value;
+  private final boolean steady;
   private final RowPrints prints;
   private final Bag keys;
   private final Bag rows;
@@ -30,14 +31,15 @@ final class Remembered implements Seen {
       MarkStore.Stored stored,
       List<Segment> segments,
       Columns columns,
-      int value,
+      Feed feed,
       Window window,
       Path scratch)
       throws IOException {
     this.progress = stored.mark().progress();
     this.segments = segments;
     this.window = window;
-    this.value = value;
+    value = columns.indexOf(feed.options().column());
+    steady = !feed.isVolatile();
     for (String name : progress.key()) {
       if (!columns.has(name)) {
         throw new Failure(
@@ -82,9 +84,10 @@ final class Remembered implements Seen {
       return Verdict.NEW;
     }
     // At the mark, or with no value, a change need not have moved the column.
-    if (at == null
-        || progress.ties().isEmpty()
-        || progress.ties().contains(place == Scale.NOWHERE ? Fingerprint.of(at) : place)) {
+    if (steady
+        && (at == null
+            || progress.ties().isEmpty()
+            || progress.ties().contains(place == Scale.NOWHERE ? Fingerprint.of(at) : place))) {
       replace(row);
       return Verdict.NEW;
     }

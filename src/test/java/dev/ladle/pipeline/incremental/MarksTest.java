@@ -244,4 +244,14 @@ class MarksTest {
     db.sql("update s set region = 'z' where id = 1", "alter table s add flag integer default 0");
     assertThat(run(steps(READ, SHOW)).lines()).isEmpty();
   }
+
+  @Test
+  void aValueThatTheQueryMakesAnewEachTimeChangesNoRow() {
+    String stamped =
+        steps(READ.replace("table: s", "sql: 'select id, random() as luck from s'"), WRITE);
+    run(stamped);
+    add(3);
+    run(stamped);
+    assertThat(ids("t")).isEqualTo("1 2 3");
+  }
 }
