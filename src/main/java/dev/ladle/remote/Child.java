@@ -102,12 +102,9 @@ final class Child {
             "-XX:+ExitOnOutOfMemoryError",
             "-XX:-UsePerfData",
             "-Xlog:disable"));
-    // The launcher gives the reasons for these.
-    command.addAll(
-        List.of(
-            "-XX:Tier4InvocationThreshold=30000",
-            "-XX:Tier4MinInvocationThreshold=3000",
-            "-XX:Tier4CompileThreshold=60000"));
+    Stream.of(System.getProperty("ladle.compiler", "").split(" "))
+        .filter(flag -> !flag.isEmpty())
+        .forEach(command::add);
     command.addAll(
         memory >= 768L << 20 ? List.of("-Xms96m", "-XX:NewSize=64m") : List.of("-Xms32m"));
     command.addAll(

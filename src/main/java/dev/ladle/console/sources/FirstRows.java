@@ -73,7 +73,7 @@ public record FirstRows(
                 .stream().map(name -> new Heading(name, "")).toList());
     while (true) {
       for (int record = 0; record < records.size() && rows.size() < MOST_ROWS; record++) {
-        rows.add(shortened(Arrays.asList(records.cells(record).values())));
+        rows.add(shortened(Arrays.asList(records.asText(record).values())));
       }
       // Where records name their own cells, each block has them in an order of its own.
       if (header == null || rows.size() == MOST_ROWS || (block = reader.next(MOST_ROWS)) == null) {

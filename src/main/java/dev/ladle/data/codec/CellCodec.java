@@ -18,7 +18,6 @@ import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,8 +26,7 @@ import org.jspecify.annotations.Nullable;
  * For one thread; {@link #copy} makes one for another.
  */
 public final class CellCodec {
-  private static final long[] POWERS =
-      LongStream.iterate(1, power -> power * 10).limit(19).toArray();
+
   private static final long DAY_SECONDS = 86_400;
   private static final int MOST_REMEMBERED = 1024;
 
@@ -114,10 +112,10 @@ public final class CellCodec {
     if (!number.fitsLong() || zeros < 0 || length > ColumnVector.MOST_LONG_DIGITS) {
       return false;
     }
-    long value = number.digits * POWERS[zeros];
+    long value = number.digits * NumberScanner.POWERS[zeros];
     if (type.family() == Family.DECIMAL
         && length > type.precision()
-        && value >= POWERS[type.precision()]) {
+        && value >= NumberScanner.POWERS[type.precision()]) {
       return false;
     }
     into.addLong(number.negative ? -value : value);
@@ -128,7 +126,7 @@ public final class CellCodec {
     double value;
     if (number.fitsLong() && number.digits < 1L << 53) {
       // Both are exact as doubles, so the quotient is rounded once.
-      value = number.digits / (double) POWERS[number.scale];
+      value = number.digits / (double) NumberScanner.POWERS[number.scale];
       value = number.negative ? -value : value;
     } else if (number.grouped || number.count > 100) {
       return false;

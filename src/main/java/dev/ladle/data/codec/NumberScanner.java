@@ -1,14 +1,18 @@
 package dev.ladle.data.codec;
 
+import dev.ladle.data.Bytes;
 import dev.ladle.data.DecimalMark;
 import dev.ladle.data.batch.ColumnVector;
+import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Takes apart a number of ASCII digits, with at most a minus, groups of three, a fraction and an
  * exponent. It holds the parts of the last one that it took.
  */
-public final class NumberScanner {
+final class NumberScanner {
+  static final long[] POWERS = LongStream.iterate(1, power -> power * 10).limit(19).toArray();
+
   boolean negative;
 
   /** All the digits as one number, if {@link #fitsLong}. */
@@ -48,6 +52,15 @@ public final class NumberScanner {
   }
 
   private int digitsFrom(byte[] bytes, int from, int until) {
+    if (from + Long.BYTES <= bytes.length) {
+      // A loop over so few digits would mostly mispredict its end.
+      long word = Bytes.word(bytes, from);
+      int length = Math.min(until - from, Bytes.leadingDigits(word));
+      if (length > 0 && length < Long.BYTES) {
+        digits = digits * POWERS[length] + Bytes.digits(word, length);
+        return from + length;
+      }
+    }
     long number = digits;
     int at = from;
     for (; at < until; at++) {

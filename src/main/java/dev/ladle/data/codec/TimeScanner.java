@@ -2,6 +2,7 @@ package dev.ladle.data.codec;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.ladle.data.Bytes;
 import dev.ladle.data.DayOrder;
 import dev.ladle.data.Strftime;
 import dev.ladle.data.batch.ColumnVector;
@@ -85,6 +86,12 @@ final class TimeScanner {
   /** Returns false for any other spelling, or a time that does not exist. */
   boolean scan(byte[] text, int from, int end) {
     begin(text, from, end);
+    if (end - from >= 10
+        && text[from + 4] == text[from + 7]
+        && isDateMark(text[from + 4])
+        && wholeDate(text, from)) {
+      return timeAfterDate();
+    }
     int first = number(1, 4);
     int length = at - from;
     if (length <= 2 && peek() == ':') {
@@ -100,6 +107,26 @@ final class TimeScanner {
     day = packed ? number(2, 2) : afterDateMark(yearLast ? 4 : 1, yearLast ? 4 : 2);
     year = yearLast ? day : first;
     day = yearLast ? first : day;
+    return timeAfterDate();
+  }
+
+  /** Takes the commonest spelling, 2024-03-01, in one step. */
+  private boolean wholeDate(byte[] text, int from) {
+    long head = Bytes.word(text, from);
+    long digits =
+        (head & 0xFFFFFFFFL)
+            | (head >>> 8 & 0xFFFF00000000L)
+            | (Bytes.word(text, from + 2) & 0xFFFF000000000000L);
+    hasDate = Bytes.leadingDigits(digits) == Long.BYTES;
+    int number = (int) Bytes.digits(digits, Long.BYTES);
+    year = number / 10_000;
+    month = number / 100 % 100;
+    day = number % 100;
+    at += hasDate ? 10 : 0;
+    return hasDate;
+  }
+
+  private boolean timeAfterDate() {
     if (take('T') || take(' ')) {
       time();
     }

@@ -83,7 +83,7 @@ public final class FixedWidthReader implements CellReader {
   }
 
   private Records scan(byte[] bytes, long first, int count) throws IOException {
-    int length = bytes.length - 1;
+    int length = bytes.length;
     Utf8.require(bytes, length);
     Records records = new Records(names, bytes, length, count, widths.length);
     long line = first;

@@ -21,7 +21,11 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Stage {
   /** Rows on their way from one stage's outlet to another stage. */
-  public record Edge(Stage from, String outlet, String name, Stage to) {}
+  public record Edge(Stage from, String outlet, String name, Stage to) {
+    public boolean orderMatters() {
+      return to.toleratesBadRows() || to.step.needsOrder(to.orderMatters());
+    }
+  }
 
   /** The pipeline that a step is written in, with that pipeline's values. */
   public record Home(Pipeline pipeline, Scope scope) {}
@@ -134,14 +138,7 @@ public final class Stage {
   /** Bad rows that are tolerated count too, since the first of them are kept. */
   public boolean orderMatters() {
     if (orderMatters == null) {
-      orderMatters =
-          toleratesBadRows()
-              || readers.stream()
-                  .map(Edge::to)
-                  .anyMatch(
-                      reader ->
-                          reader.toleratesBadRows()
-                              || reader.step.needsOrder(reader.orderMatters()));
+      orderMatters = toleratesBadRows() || readers.stream().anyMatch(Edge::orderMatters);
     }
     return orderMatters;
   }

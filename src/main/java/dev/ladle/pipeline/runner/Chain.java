@@ -49,9 +49,16 @@ final class Chain {
   private final SqlInstance engine;
   private final boolean parallelStream;
   private final Callbacks.Hooks hooks;
+  private final Lanes.@Nullable Lane lane;
   private final StoredRows stored = new StoredRows(this::execute);
 
-  Chain(Execution execution, Station tail, List<Station> members, SqlEngine sql) {
+  private Chain(
+      Execution execution,
+      Station tail,
+      List<Station> members,
+      SqlEngine sql,
+      Lanes.@Nullable Lane lane) {
+    this.lane = lane;
     this.execution = execution;
     this.tail = tail;
     boolean streams = members.stream().noneMatch(each -> relation(each).pace().mayHoldAll());
@@ -62,10 +69,37 @@ final class Chain {
     this.hooks = engine.callbacks().new Hooks();
   }
 
-  void run() {
+  /** Runs the members, of which the first is the tail. */
+  static void run(Execution execution, List<Station> members, SqlEngine sql) {
+    Station tail = members.get(0);
+    Fanout.Buffer input = members.get(members.size() - 1).intake(0);
+    boolean rowByRow =
+        members.stream()
+            .allMatch(
+                each ->
+                    each.plan() instanceof Plan.Sql plan
+                        && !plan.relation().pace().mayHoldAll()
+                        && each.stage.inputs().size() == 1
+                        && !each.stage.step().needsOrder(false));
+    if (rowByRow && input != null) {
+      new Lanes(input, sql.threads(), lane -> new Chain(execution, tail, members, sql, lane).run())
+          .run();
+    } else {
+      new Chain(execution, tail, members, sql, null).run();
+    }
+  }
+
+  private void awaitTurn() {
+    if (lane != null) {
+      lane.awaitTurn();
+    }
+  }
+
+  private void run() {
     try (hooks) {
       execute(statement());
     } catch (BadRowMet met) {
+      awaitTurn();
       met.report.run();
     } finally {
       try (SqlSession session = session(new Cancellation())) {
@@ -107,7 +141,13 @@ final class Chain {
             .with(new Column(Mark.BAD.column(), ColumnType.TEXT))
             .with(new Column(Mark.MISS.column(), ColumnType.BOOLEAN));
     if (relation.marks().isEmpty()) {
-      return hooks.drain(body(tail, List.of()), relation.columns(), tail::emit);
+      return hooks.drain(
+          body(tail, List.of()),
+          relation.columns(),
+          rows -> {
+            awaitTurn();
+            tail.emit(rows);
+          });
     }
     String marks =
         "%s::BIGINT AS %s, %s::VARCHAR AS %s, %s AS %s"
@@ -149,6 +189,7 @@ final class Chain {
 
   /** Sends each row its way. The three marks follow the columns. */
   private void route(Batch marked, Columns columns) {
+    awaitTurn();
     int width = columns.size();
     Batch rows = new Batch(columns, Arrays.copyOf(marked.vectors(), width), marked.origins());
     long[] routes = marked.vector(width).longs();
@@ -294,7 +335,10 @@ final class Chain {
       Fanout.Buffer buffer = station.intake(input);
       return buffer == null
           ? counted(execution.station(edge.from()), input == 0 ? followers : List.of())
-          : hooks.feed(execution.columnsOf(edge), buffer::take);
+          : hooks.feed(
+              execution.columnsOf(edge),
+              edge.orderMatters(),
+              lane == null ? buffer::take : lane::take);
     }
 
     @Override

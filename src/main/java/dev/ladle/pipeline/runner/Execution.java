@@ -212,7 +212,7 @@ final class Execution implements AutoCloseable {
       if (tail.plan() instanceof Plan.Java java) {
         java.work().run(tail);
       } else {
-        new Chain(this, tail, members, setting.host().sql()).run();
+        Chain.run(this, members, setting.host().sql());
       }
       tail.finish();
     } catch (IOException | RuntimeException | Error thrown) {

@@ -107,6 +107,13 @@ final class Fanout {
       }
     }
 
+    /** Whether rows are waiting for the reader, and more would have to. */
+    boolean isBacklogged() {
+      synchronized (Fanout.this) {
+        return 2 * batches.size() > MOST_BATCHES;
+      }
+    }
+
     /** Whether {@link #take} would return at once. */
     boolean isReady() {
       synchronized (Fanout.this) {

@@ -75,7 +75,9 @@ record FileScan(
       while (!pass.isDone()) {
         cancellation.check();
         CellReader.Block block =
-            reader.next(
+            next(
+                reader,
+                order,
                 Math.max(
                     LEAST_RECORDS,
                     Math.min(Batch.MOST_ROWS, BLOCK_CELLS / Math.max(1, pass.width()))));
@@ -92,11 +94,21 @@ record FileScan(
             });
       }
     } catch (IOException failed) {
-      // An earlier row's fault comes first, whichever thread is quicker.
-      order.drain();
+
       throw failure(file, failed);
     } catch (UncheckedIOException failed) {
       throw failure(file, Objects.requireNonNull(failed.getCause()));
+    }
+  }
+
+  /** An earlier row's fault comes first, whichever thread is quicker. */
+  private static CellReader.@Nullable Block next(
+      CellReader reader, InOrder<Runnable> order, int most) throws IOException {
+    try {
+      return reader.next(most);
+    } catch (IOException | Failure failed) {
+      order.drain();
+      throw failed;
     }
   }
 

@@ -100,7 +100,7 @@ public record Heading(Rules rules, List<String> names, long line, Set<Integer> w
     records.keep(record -> records.line(record) > line && !isSkipped(records, record));
     for (int record = 0; record < records.size(); record++) {
       if (records.width(record) != names.size() && !fits(records, record)) {
-        records.flaw(record, misfit(records.cells(record)));
+        records.flaw(record, misfit(records.asText(record)));
       }
     }
     return records;

@@ -57,6 +57,26 @@ public final class Records {
     lines[size++] = line;
   }
 
+  public void dropLast() {
+    size--;
+  }
+
+  /** Gives it the text that its cells were found in. */
+  public void cover(byte[] text) {
+    bytes = text;
+    used = text.length;
+  }
+
+  /** Ends a cell sooner. */
+  public void cut(int cell, int until) {
+    bounds[2 * cell + 1] = until;
+  }
+
+  /** How many cells it has, which is the number of the next. */
+  public int cells() {
+    return cells;
+  }
+
   /** Adds a cell to the last record. */
   public void add(int from, int until, byte kind) {
     int cell = cells++;
@@ -252,7 +272,7 @@ public final class Records {
   }
 
   /** One record as text. */
-  public Cells cells(int record) {
+  public Cells asText(int record) {
     @Nullable String[] values = new String[widths[record]];
     for (int column = 0; column < values.length; column++) {
       values[column] = text(record, column);
@@ -265,7 +285,7 @@ public final class Records {
     List<Cells> filled = new ArrayList<>();
     for (int record = 0; record < size; record++) {
       if (!isEmpty(record)) {
-        filled.add(cells(record));
+        filled.add(asText(record));
       }
     }
     return filled;

@@ -133,13 +133,11 @@ public final class TextWindow implements Closeable {
     return line;
   }
 
-  /** Takes so many bytes, which hold so many line ends. The copy has a line feed after them. */
+  /** Takes so many bytes, which hold so many line ends. */
   public byte[] take(int length, int lines) {
-    byte[] taken = Arrays.copyOfRange(bytes, start, start + length + 1);
-    taken[length] = '\n';
     start += length;
     line += lines;
-    return taken;
+    return Arrays.copyOfRange(bytes, start - length, start);
   }
 
   /** All the bytes that have not been taken. */

@@ -55,7 +55,7 @@ final class Totals implements FileScan.Pass<double[]> {
     for (int block = ending.size() - 1; block >= 0; block--) {
       Records records = ending.get(block);
       for (int record = records.size() - 1; record >= 0; record--) {
-        Cells row = records.cells(record);
+        Cells row = records.asText(record);
         if (row.count() > 1) {
           check(row, lastLine, scan);
           return;

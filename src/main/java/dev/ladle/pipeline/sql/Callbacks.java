@@ -48,7 +48,8 @@ public final class Callbacks {
    */
   private record Sink(Hooks owner, Consumer<DuckDBDataChunkReader> chunks) implements Hook {}
 
-  private record Feed(Hooks owner, Columns columns, Supplier<@Nullable Batch> batches)
+  private record Feed(
+      Hooks owner, Columns columns, boolean ordered, Supplier<@Nullable Batch> batches)
       implements Hook {}
 
   private final Map<Long, Hook> hooks = new ConcurrentHashMap<>();
@@ -137,8 +138,11 @@ public final class Callbacks {
           + ")";
     }
 
-    /** A relation of the batches that Java supplies; null ends it. */
-    public String feed(Columns columns, Supplier<@Nullable Batch> batches) {
+    /**
+     * A relation of the batches that Java supplies; null ends it. Unless they are {@code ordered},
+     * every thread takes some.
+     */
+    public String feed(Columns columns, boolean ordered, Supplier<@Nullable Batch> batches) {
       registerFeed();
       Stream<String> cells =
           IntStream.range(0, columns.size())
@@ -150,7 +154,7 @@ public final class Callbacks {
       return "(SELECT "
           + Sql.list(cells, Sql.ORIGIN)
           + " FROM ladle_feed("
-          + add(new Feed(this, columns, batches))
+          + add(new Feed(this, columns, ordered, batches))
           + "))";
     }
 
@@ -249,7 +253,8 @@ public final class Callbacks {
 
     @Override
     public Boolean init(DuckDBTableFunctionInitInfo info) {
-      info.setMaxThreads(1);
+      info.setMaxThreads(
+          info.<Feed>getBindData().ordered() ? 1 : Runtime.getRuntime().availableProcessors());
       return true;
     }
 

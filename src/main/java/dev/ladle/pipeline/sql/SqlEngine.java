@@ -30,16 +30,27 @@ public final class SqlEngine implements AutoCloseable {
   private static final int MOST_DESCRIBED = 512;
 
   private final Limits limits;
+  private final int threads;
   private final SqlInstance serial;
   private final SqlInstance parallel;
   private final Map<String, List<Described>> described = new ConcurrentHashMap<>();
 
   public SqlEngine(Limits limits) {
     this.limits = limits;
-    long threads =
-        Math.min(Runtime.getRuntime().availableProcessors(), limits.memory() / MEMORY_PER_THREAD);
+    threads =
+        (int)
+            Math.max(
+                1,
+                Math.min(
+                    Runtime.getRuntime().availableProcessors(),
+                    limits.memory() / MEMORY_PER_THREAD));
     serial = new SqlInstance(limits, 1);
     parallel = threads > 1 ? new SqlInstance(limits, threads) : serial;
+  }
+
+  /** How many threads the cores and the memory allow. */
+  public int threads() {
+    return threads;
   }
 
   public Limits limits() {

@@ -21,7 +21,7 @@ public record Split(
     @Option(value = "What stands between the pieces.", byDefault = ",") String delimiter,
     @Option("A new column for the piece; it replaces the cell if left out.") @Nullable String into,
     @Option(value = "Drops the spaces around each piece.", byDefault = "true") boolean trim)
-    implements Step {
+    implements Step.RowByRow {
 
   @Override
   public Plan plan(StepContext context) {

@@ -38,6 +38,11 @@ public record Switch(
   }
 
   @Override
+  public boolean needsOrder(boolean ownOrderMatters) {
+    return ownOrderMatters || cases.values().stream().anyMatch(Calculation::seesOtherRows);
+  }
+
+  @Override
   public Plan plan(StepContext context) {
     Calculation calculation = new Calculation(context.sql(), context.input());
     Map<String, Template> labelled = new LinkedHashMap<>();

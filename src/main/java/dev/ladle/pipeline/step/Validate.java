@@ -29,6 +29,11 @@ public record Validate(
     implements Step {
 
   @Override
+  public boolean needsOrder(boolean ownOrderMatters) {
+    return ownOrderMatters || rules.values().stream().anyMatch(Calculation::seesOtherRows);
+  }
+
+  @Override
   public Plan plan(StepContext context) {
     Columns input = context.input();
     Calculation calculation = new Calculation(context.sql(), input);

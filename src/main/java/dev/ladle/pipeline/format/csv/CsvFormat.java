@@ -46,7 +46,7 @@ public final class CsvFormat implements CellReader.Opener {
    *
    * @param width that row's number of cells
    */
-  private record Top(byte[] bytes, int width, CsvDialect dialect, Heading heading) {}
+  private record Top(byte[] bytes, int width, CsvScanner.Dialect dialect, Heading heading) {}
 
   private static final int SAMPLE_BYTES = 1 << 16;
 
@@ -100,8 +100,8 @@ public final class CsvFormat implements CellReader.Opener {
         if (width(rows, known.dialect()) == known.width()) {
           text.take(known.bytes().length, (int) known.heading().line());
           return new Opened(
-              new HeadedReader(new CsvBlocks(text, known.dialect()), known.heading()),
-              known.dialect().delimiter);
+              new HeadedReader(new CsvScanner(text, known.dialect()), known.heading()),
+              known.dialect().delimiter());
         }
       }
       return analysed(text);
@@ -127,14 +127,15 @@ public final class CsvFormat implements CellReader.Opener {
       given = given == null ? new Delimiter(named.group(1)) : given;
       passLines(text, 1);
     }
-    CsvDialect dialect = dialect(text, given);
-    HeadedReader reader = new HeadedReader(text.file(), new CsvBlocks(text, dialect), rules);
+    CsvScanner.Dialect dialect = dialect(text, given);
+    HeadedReader reader = new HeadedReader(text.file(), new CsvScanner(text, dialect), rules);
     remember(top, dialect, reader.heading());
-    return new Opened(reader, dialect.delimiter);
+    return new Opened(reader, dialect.delimiter());
   }
 
   /** Only a header that names every cell says all about the rows below it. */
-  private void remember(TextWindow top, CsvDialect dialect, Heading heading) throws IOException {
+  private void remember(TextWindow top, CsvScanner.Dialect dialect, Heading heading)
+      throws IOException {
     int start = top.start();
     passLines(top, heading.line());
     byte[] bytes = Arrays.copyOfRange(top.bytes(), start, top.start());
@@ -142,20 +143,22 @@ public final class CsvFormat implements CellReader.Opener {
         top.start() < top.end()
             && heading.line() > 0
             && bytes[bytes.length - 1] == '\n'
-            && IntStream.range(0, bytes.length).filter(at -> bytes[at] == dialect.quote).count() % 2
+            && IntStream.range(0, bytes.length).filter(at -> bytes[at] == quote.character).count()
+                    % 2
                 == 0;
     if (whole && heading.widths().size() == 1 && heading.names().size() > 1) {
       last = new Top(bytes, heading.names().size(), dialect, heading);
     }
   }
 
-  private static int width(TextWindow text, CsvDialect dialect) throws IOException {
+  private static int width(TextWindow text, CsvScanner.Dialect dialect) throws IOException {
     List<Cells> first = records(text, dialect, 1);
     return first.isEmpty() ? 0 : first.get(0).values().length;
   }
 
   private static void passLines(TextWindow text, long count) throws IOException {
-    CsvBlocks lines = new CsvBlocks(text, new CsvDialect(Delimiter.COMMA, Quote.NONE, false));
+    CsvScanner lines =
+        new CsvScanner(text, new CsvScanner.Dialect(new Delimiter("\0"), Quote.NONE, false));
     for (long passed = 0; passed < count && lines.next(1) != null; ) {
       passed++;
     }
@@ -183,14 +186,16 @@ public final class CsvFormat implements CellReader.Opener {
     };
   }
 
-  private CsvDialect dialect(TextWindow text, @Nullable Delimiter given) throws IOException {
-    CsvDialect best =
-        new CsvDialect(Objects.requireNonNullElse(given, Delimiter.COMMA), quote, false);
+  private CsvScanner.Dialect dialect(TextWindow text, @Nullable Delimiter given)
+      throws IOException {
+    CsvScanner.Dialect best =
+        new CsvScanner.Dialect(Objects.requireNonNullElse(given, Delimiter.COMMA), quote, false);
     long bestScore = 0;
     for (Delimiter candidate : given == null ? Delimiter.USUAL : List.of(given)) {
-      CsvDialect dialect = new CsvDialect(candidate, quote, false);
+      CsvScanner.Dialect dialect = new CsvScanner.Dialect(candidate, quote, false);
       TextWindow sample = text.sample(SAMPLE_BYTES);
-      if (Bytes.find(sample.bytes(), sample.start(), sample.end(), dialect.separator[0])
+      if (Bytes.find(
+              sample.bytes(), sample.start(), sample.end(), candidate.text().getBytes(UTF_8)[0])
           == sample.end()) {
         continue;
       }
@@ -213,17 +218,17 @@ public final class CsvFormat implements CellReader.Opener {
             Stream.of(records.get(place).values())
                 .skip(1)
                 .allMatch(cell -> cell != null && cell.startsWith(" "));
-        best = new CsvDialect(candidate, quote, padded && rules.header());
+        best = new CsvScanner.Dialect(candidate, quote, padded && rules.header());
       }
     }
     return best;
   }
 
   /** A sample's first records that are not empty, as far as this dialect can read them. */
-  private static List<Cells> records(TextWindow sample, CsvDialect dialect, int most)
+  private static List<Cells> records(TextWindow sample, CsvScanner.Dialect dialect, int most)
       throws IOException {
     List<Cells> records = new ArrayList<>();
-    CsvBlocks blocks = new CsvBlocks(sample, dialect);
+    CsvScanner blocks = new CsvScanner(sample, dialect);
     try {
       for (CellReader.Block block; records.size() < most && (block = blocks.next(1)) != null; ) {
         records.addAll(block.scan().filled());

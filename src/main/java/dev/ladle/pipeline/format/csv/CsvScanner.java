@@ -1,134 +1,262 @@
 package dev.ladle.pipeline.format.csv;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.ladle.core.Failure;
 import dev.ladle.data.Bytes;
 import dev.ladle.data.Utf8;
 import dev.ladle.data.codec.CellKind;
+import dev.ladle.pipeline.scan.CellReader;
+import dev.ladle.pipeline.scan.Cells;
 import dev.ladle.pipeline.scan.Header;
 import dev.ladle.pipeline.scan.Records;
+import dev.ladle.pipeline.scan.TextWindow;
 import java.io.IOException;
+import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Finds the cells of a block of delimited text. An empty cell is NULL, and a quoted one is empty
- * text. Doubled quotes are undone where they lie.
+ * Finds the cells of delimited text, titles and empty records included. An empty cell is NULL, a
+ * quoted one is empty text, and a quote inside a bare cell is part of it.
+ *
+ * <p>Only a reading from the start can tell what a line break is, so this runs on one core, and
+ * looks only at delimiters, quotes and line ends. Its places count from the window's start.
  */
-final class CsvScanner {
-  private final String file;
-  private final CsvDialect dialect;
-  private final byte[] bytes;
-  private final int length;
-  private final int count;
-  private long line;
-  private long recordLine;
-
+final class CsvScanner implements CellReader {
   /**
-   * @param bytes about {@code count} whole records, and one more line feed
+   * @param padded whether a space follows each delimiter, and is no part of the cell
    */
-  CsvScanner(String file, CsvDialect dialect, byte[] bytes, long line, int count) {
-    this.file = file;
-    this.dialect = dialect;
-    this.bytes = bytes;
-    this.line = line;
-    this.count = count;
-    length = bytes.length - 1;
+  record Dialect(Delimiter delimiter, CsvFormat.Quote quote, boolean padded) {}
+
+  private static final int NOWHERE = -1;
+
+  private final TextWindow text;
+  private final byte[] separator;
+  private final byte quote;
+  private final boolean padded;
+  private int width = 1;
+
+  private Records records = new Records(List.of());
+  private BitSet escaped = new BitSet();
+  private int mostRecords;
+  private int lines;
+  private int recordStart;
+  private int cellStart;
+
+  /** The first byte that is not yet dealt with. */
+  private int next;
+
+  /** The places of the cell's quotes. */
+  private int opened;
+
+  private int closed;
+
+  CsvScanner(TextWindow text, Dialect dialect) {
+    this.text = text;
+    separator = dialect.delimiter().text().getBytes(UTF_8);
+    quote = dialect.quote().character;
+    padded = dialect.padded();
   }
 
-  Records scan() throws IOException {
-    Utf8.require(bytes, length);
-    Records records = new Records(List.of(), bytes, length, count, widthOfFirstLine());
-    for (int at = 0; at < length; ) {
-      at = record(at, records);
-    }
-    return records;
+  @Override
+  public @Nullable List<String> header() {
+    return null;
   }
 
-  private int widthOfFirstLine() {
-    int width = 1;
-    for (int at = 0; !Bytes.isLineEnd(bytes[at]); at++) {
-      width += bytes[at] == dialect.separator[0] ? 1 : 0;
+  @Override
+  public @Nullable Block next(int most) throws IOException {
+    if (text.start() == text.end() && !text.fill()) {
+      return null;
     }
-    return Math.min(width, 1 + length / count);
-  }
-
-  /** Returns where the next record starts. */
-  private int record(int from, Records records) {
-    recordLine = line;
-    records.begin(line);
-    int at = cell(from, records, false);
-    for (int cells = 1; !Bytes.isLineEnd(bytes[at]); cells++) {
-      if (cells == Header.MOST_COLUMNS) {
-        throw broken("the line is past the limit of 10,000 cells");
-      }
-      at = cell(at + dialect.separator.length, records, true);
-    }
-    line++;
-    return bytes[at] == '\r' && bytes[at + 1] == '\n' ? at + 2 : at + 1;
-  }
-
-  /** Returns the place of the delimiter or line break that ends it. */
-  private int cell(int from, Records records, boolean follows) {
-    int start = from;
-    if (dialect.padded) {
-      int text = afterSpaces(from);
-      start = bytes[text] == dialect.quote ? text : follows && text > from ? from + 1 : from;
-    }
-    if (bytes[start] == dialect.quote) {
-      return quoted(start + 1, records);
-    }
-    byte separator = dialect.separator[0];
-    int end = Bytes.findOrLineEnd(bytes, start, bytes.length, separator, separator);
-    while (dialect.separator.length > 1 && !endsCell(end)) {
-      end = Bytes.findOrLineEnd(bytes, end + 1, bytes.length, separator, separator);
-    }
-    records.add(start, end, end == start ? CellKind.NULL : CellKind.WRITTEN);
-    return end;
-  }
-
-  private int quoted(int start, Records records) {
-    int kept = start;
-    int at = start;
-    while (true) {
-      int found = dialect.nextQuoteOrLineEnd(bytes, at, length);
-      if (found == length) {
-        throw broken(
-            "a quote is never closed; if the file does not quote its cells, set quote: none");
-      }
-      boolean quote = bytes[found] == dialect.quote;
-      boolean closes = quote && bytes[found + 1] != dialect.quote;
-      line += !quote && CsvDialect.endsLine(bytes, found, length) ? 1 : 0;
-      int stretch = found - at + (closes ? 0 : 1);
-      if (kept < at) {
-        System.arraycopy(bytes, at, bytes, kept, stretch);
-      }
-      kept += stretch;
-      at = found + (quote && !closes ? 2 : 1);
-      if (closes) {
+    begin(most);
+    // What a byte means may depend on the few after it.
+    while (!scan(text.end() - text.start() - separator.length)) {
+      requireShort(text.end() - text.start());
+      if (!text.fill()) {
+        finish(text.end() - text.start());
         break;
       }
     }
-    records.add(start, kept, CellKind.WRITTEN);
-    int end = dialect.padded ? afterSpaces(at) : at;
-    if (!endsCell(end)) {
+    Records found = records;
+    BitSet doubled = escaped;
+    byte[] bytes = text.take(recordStart, lines);
+    width = found.width(found.size() - 1);
+    return () -> {
+      Utf8.require(bytes, bytes.length);
+      found.cover(bytes);
+      for (int cell = doubled.nextSetBit(0); cell >= 0; cell = doubled.nextSetBit(cell + 1)) {
+        found.cut(cell, undouble(bytes, found.start(cell), found.end(cell)));
+      }
+      return found;
+    };
+  }
+
+  private void begin(int most) {
+    mostRecords = most;
+    int likely = Math.min(most, 1 + (text.end() - text.start()) / (4 * width));
+    records = new Records(List.of(), new byte[0], 0, likely, width);
+    records.begin(text.line());
+    escaped = new BitSet();
+    lines = 0;
+    recordStart = 0;
+    cellStart = 0;
+    next = 0;
+    opened = NOWHERE;
+    closed = NOWHERE;
+  }
+
+  /** Goes on as far as a place, and returns whether the block is full before it. */
+  private boolean scan(int until) {
+    for (int base = next; base < until; base += Long.SIZE) {
+      long marks =
+          Bytes.marks(text.bytes(), text.start() + base, until - base, separator[0], quote);
+      if (marks != 0 && follow(base, marks)) {
+        return true;
+      }
+    }
+    next = Math.max(next, until);
+    return false;
+  }
+
+  private boolean follow(int base, long marks) {
+    byte[] bytes = text.bytes();
+    int origin = text.start();
+    for (long rest = marks; rest != 0; rest &= rest - 1) {
+      int at = base + Long.numberOfTrailingZeros(rest);
+      byte mark = bytes[origin + at];
+      if (mark == separator[0] && opened == NOWHERE && separator.length == 1 && !padded) {
+        records.add(cellStart, at, at == cellStart ? CellKind.NULL : CellKind.WRITTEN);
+        cellStart = at + 1;
+      } else if (at >= next && meet(at, mark)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private boolean meet(int at, byte mark) {
+    boolean inQuotes = opened != NOWHERE && closed == NOWHERE;
+    if (mark == quote) {
+      meetQuote(at, inQuotes);
+    } else if (Bytes.isLineEnd(mark)) {
+      next = mark == '\r' && byteAt(at + 1) == '\n' ? at + 2 : at + 1;
+      lines++;
+      return !inQuotes && endRecord(at);
+    } else if (!inQuotes && isSeparator(at)) {
+      next = at + separator.length;
+      endCell(at);
+    }
+    return false;
+  }
+
+  private void meetQuote(int at, boolean inQuotes) {
+    if (inQuotes && byteAt(at + 1) == quote) {
+      escaped.set(records.cells());
+      next = at + 2;
+    } else if (inQuotes) {
+      closed = at;
+    } else if (opened == NOWHERE && isPadding(cellStart, at)) {
+      opened = at;
+    }
+  }
+
+  private void endCell(int at) {
+    if (opened == NOWHERE) {
+      int start =
+          padded && cellStart > recordStart && cellStart < at && byteAt(cellStart) == ' '
+              ? cellStart + 1
+              : cellStart;
+      records.add(start, at, at == start ? CellKind.NULL : CellKind.WRITTEN);
+    } else if (isPadding(closed + 1, at)) {
+      records.add(opened + 1, closed, CellKind.WRITTEN);
+      opened = NOWHERE;
+      closed = NOWHERE;
+    } else {
       throw broken(
           "text follows a closing quote; a quote inside a quoted cell is written twice, and if the file does not quote its cells, set quote: none");
     }
-    return end;
+    cellStart = next;
   }
 
-  private int afterSpaces(int from) {
+  /** Returns whether the block is full. */
+  private boolean endRecord(int at) {
+    endCell(at);
+    requireShort(at);
+    recordStart = next;
+    if (records.size() == mostRecords || next >= BLOCK_BYTES) {
+      return true;
+    }
+    records.begin(text.line() + lines);
+    return false;
+  }
+
+  private void finish(int length) {
+    if (scan(length)) {
+      return;
+    } else if (opened != NOWHERE && closed == NOWHERE) {
+      throw broken(
+          "a quote is never closed; if the file does not quote its cells, set quote: none");
+    } else if (recordStart == length) {
+      records.dropLast();
+    } else {
+      mostRecords = records.size();
+      endRecord(length);
+    }
+  }
+
+  /** -1 past the end. */
+  private int byteAt(int at) {
+    return text.start() + at < text.end() ? text.bytes()[text.start() + at] : -1;
+  }
+
+  private boolean isSeparator(int at) {
+    int from = text.start() + at;
+    return text.bytes()[from] == separator[0]
+        && (separator.length == 1
+            || Arrays.equals(
+                text.bytes(),
+                from,
+                Math.min(text.end(), from + separator.length),
+                separator,
+                0,
+                separator.length));
+  }
+
+  private boolean isPadding(int from, int until) {
     int at = from;
-    while (bytes[at] == ' ' && !dialect.isSeparatorAt(bytes, at)) {
+    while (padded && at < until && byteAt(at) == ' ') {
       at++;
     }
-    return at;
+    return at == until;
   }
 
-  private boolean endsCell(int at) {
-    return dialect.isSeparatorAt(bytes, at) || Bytes.isLineEnd(bytes[at]);
+  /** Makes single each doubled quote of a cell, and returns where it then ends. */
+  private int undouble(byte[] bytes, int from, int until) {
+    int kept = from;
+    for (int at = from; at < until; at += bytes[at] == quote ? 2 : 1) {
+      bytes[kept++] = bytes[at];
+    }
+    return kept;
+  }
+
+  private void requireShort(int until) {
+    if (records.width(records.size() - 1) > Header.MOST_COLUMNS) {
+      throw broken("the line is past the limit of 10,000 cells");
+    } else if (until - recordStart > Cells.MOST_CHARACTERS
+        && text.isTooLong(text.start() + recordStart, text.start() + until)) {
+      throw broken(
+          "the line is longer than the limit of 10,000,000 characters, or a quote is never closed");
+    }
   }
 
   private Failure broken(String reason) {
-    return new Failure(file + " line " + recordLine + ": " + reason);
+    return new Failure(text.file() + " line " + records.line(records.size() - 1) + ": " + reason);
+  }
+
+  @Override
+  public void close() throws IOException {
+    text.close();
   }
 }
