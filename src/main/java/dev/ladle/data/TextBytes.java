@@ -39,7 +39,11 @@ public final class TextBytes {
   }
 
   public void add(byte[] more) {
-    add(more, 0, more.length);
+    if (more.length == 1) {
+      add(more[0]);
+    } else {
+      add(more, 0, more.length);
+    }
   }
 
   public void add(byte[] more, int from, int until) {

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.ladle.data.BadValue;
 import dev.ladle.data.ColumnType;
 import dev.ladle.data.ColumnType.Family;
+import dev.ladle.data.Values;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
@@ -312,6 +313,18 @@ public final class ColumnVector {
     for (int at = 0; at < count; at++) {
       System.arraycopy(bytes, start(rows[at]), chosen.bytes, ends[at], ends[at + 1] - ends[at]);
     }
+  }
+
+  /** Its values as another type, or a {@link BadValue} if that would change one. */
+  public ColumnVector as(ColumnType other) {
+    if (other.equals(type)) {
+      return this;
+    }
+    ColumnVector converted = new ColumnVector(other, size);
+    for (int row = 0; row < size; row++) {
+      converted.add(Values.convert(get(row), other));
+    }
+    return converted;
   }
 
   void addAll(ColumnVector other) {

@@ -3,8 +3,8 @@ package dev.ladle.pipeline.graph;
 import dev.ladle.data.Column;
 import dev.ladle.data.ColumnType;
 import dev.ladle.data.Columns;
-import dev.ladle.data.Row;
-import dev.ladle.data.Values;
+import dev.ladle.data.batch.Batch;
+import dev.ladle.data.batch.ColumnVector;
 import dev.ladle.pipeline.Flow;
 import dev.ladle.pipeline.Plan;
 import dev.ladle.pipeline.Step;
@@ -12,7 +12,6 @@ import dev.ladle.pipeline.StepContext;
 import dev.ladle.pipeline.sql.Relation;
 import java.util.List;
 import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 
 /** Its inputs one after another, with columns matched by name. With one input it passes rows on. */
 record Append() implements Step.RowByRow {
@@ -20,7 +19,8 @@ record Append() implements Step.RowByRow {
   public Plan plan(StepContext context) {
     if (context.inputs().size() == 1) {
       return new Plan.Sql(
-          Relation.oneForOne(context.input(), sources -> "FROM " + sources.stream(0)));
+          Relation.oneForOne(context.input(), sources -> "FROM " + sources.stream(0))
+              .touching(name -> false));
     }
     Columns all = Columns.NONE;
     for (StepContext.Input input : context.inputs()) {
@@ -41,17 +41,17 @@ record Append() implements Step.RowByRow {
   }
 
   private static void copy(Flow flow, int input, Columns own, Columns all) {
-    int[] places = own.names().stream().mapToInt(all::indexOf).toArray();
-    for (Row row = flow.next(input); row != null; row = flow.next(input)) {
-      @Nullable Object[] cells = new Object[all.size()];
-      for (int index = 0; index < places.length; index++) {
-        ColumnType type = all.get(places[index]).type();
-        cells[places[index]] =
-            type.equals(own.get(index).type())
-                ? row.get(index)
-                : Values.convert(row.get(index), type);
+    int[] places = all.names().stream().mapToInt(own::find).toArray();
+    for (Batch rows; (rows = flow.nextBatch(input)) != null; ) {
+      ColumnVector[] vectors = new ColumnVector[places.length];
+      for (int column = 0; column < places.length; column++) {
+        ColumnType type = all.get(column).type();
+        vectors[column] =
+            places[column] < 0
+                ? ColumnVector.repeated(type, null, rows.size())
+                : rows.vector(places[column]).as(type);
       }
-      flow.emit(row.with(cells));
+      flow.emit(new Batch(all, vectors, rows.origins()));
     }
   }
 }

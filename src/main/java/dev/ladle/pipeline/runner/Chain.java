@@ -44,12 +44,15 @@ final class Chain {
     }
   }
 
+  /** How a statement that treats each row by itself gets its rows. */
+  private record Detour(Lanes.Lane lane, Bypass bypass) {}
+
   private final Execution execution;
   private final Station tail;
   private final SqlInstance engine;
   private final boolean parallelStream;
   private final Callbacks.Hooks hooks;
-  private final Lanes.@Nullable Lane lane;
+  private final @Nullable Detour detour;
   private final StoredRows stored = new StoredRows(this::execute);
 
   private Chain(
@@ -57,8 +60,8 @@ final class Chain {
       Station tail,
       List<Station> members,
       SqlEngine sql,
-      Lanes.@Nullable Lane lane) {
-    this.lane = lane;
+      @Nullable Detour detour) {
+    this.detour = detour;
     this.execution = execution;
     this.tail = tail;
     boolean streams = members.stream().noneMatch(each -> relation(each).pace().mayHoldAll());
@@ -82,7 +85,20 @@ final class Chain {
                         && each.stage.inputs().size() == 1
                         && !each.stage.step().needsOrder(false));
     if (rowByRow && input != null) {
-      new Lanes(input, sql.threads(), lane -> new Chain(execution, tail, members, sql, lane).run())
+      Columns columns = execution.inputOf(members.get(members.size() - 1).stage);
+      List<Relation> relations =
+          members.stream().map(each -> ((Plan.Sql) each.plan()).relation()).toList();
+      new Lanes(
+              input,
+              sql.threads(),
+              lane ->
+                  new Chain(
+                          execution,
+                          tail,
+                          members,
+                          sql,
+                          new Detour(lane, new Bypass(columns, relations)))
+                      .run())
           .run();
     } else {
       new Chain(execution, tail, members, sql, null).run();
@@ -90,16 +106,21 @@ final class Chain {
   }
 
   private void awaitTurn() {
-    if (lane != null) {
-      lane.awaitTurn();
+    if (detour != null) {
+      detour.lane().awaitTurn();
     }
+  }
+
+  private void emit(String outlet, Batch rows) {
+    Batch whole = detour == null ? rows : detour.bypass().rejoin(rows);
+    awaitTurn();
+    tail.emit(outlet, whole);
   }
 
   private void run() {
     try (hooks) {
       execute(statement());
     } catch (BadRowMet met) {
-      awaitTurn();
       met.report.run();
     } finally {
       try (SqlSession session = session(new Cancellation())) {
@@ -134,20 +155,15 @@ final class Chain {
     if (tail.stage.readers().isEmpty() && !tail.stage.toleratesBadRows()) {
       return "SELECT count(COLUMNS(*)) FROM " + counted(tail);
     }
+    Columns leaving =
+        detour == null ? relation.columns() : detour.bypass().without(relation.columns());
     Columns sent =
-        relation
-            .columns()
+        leaving
             .with(new Column(Mark.ROUTE.column(), ColumnType.INTEGER))
             .with(new Column(Mark.BAD.column(), ColumnType.TEXT))
             .with(new Column(Mark.MISS.column(), ColumnType.BOOLEAN));
     if (relation.marks().isEmpty()) {
-      return hooks.drain(
-          body(tail, List.of()),
-          relation.columns(),
-          rows -> {
-            awaitTurn();
-            tail.emit(rows);
-          });
+      return hooks.drain(body(tail, List.of()), leaving, rows -> emit(Source.MAIN, rows));
     }
     String marks =
         "%s::BIGINT AS %s, %s::VARCHAR AS %s, %s AS %s"
@@ -160,13 +176,13 @@ final class Chain {
                 Mark.MISS.column());
     String from =
         "(SELECT "
-            + Sql.names(relation.columns(), Sql.ORIGIN)
+            + Sql.names(leaving, Sql.ORIGIN)
             + ", "
             + marks
             + " FROM "
             + wanted(relation)
             + ")";
-    return hooks.drain(from, sent, rows -> route(rows, relation.columns()));
+    return hooks.drain(from, sent, rows -> route(rows, leaving));
   }
 
   /** The tail's rows, less those that Java would only throw away. */
@@ -189,21 +205,16 @@ final class Chain {
 
   /** Sends each row its way. The three marks follow the columns. */
   private void route(Batch marked, Columns columns) {
-    awaitTurn();
     int width = columns.size();
     Batch rows = new Batch(columns, Arrays.copyOf(marked.vectors(), width), marked.origins());
     long[] routes = marked.vector(width).longs();
     ColumnVector bad = marked.vector(width + 1);
-    long[] missed = marked.vector(width + 2).longs();
     List<String> outlets = tail.stage.step().outlets();
-    int[] counts = new int[outlets.size() + 2];
-    for (int row = 0; row < rows.size(); row++) {
-      if (missed[row] != 0) {
-        tail.miss();
-      }
-      if (bad.isNull(row)) {
-        counts[(int) routes[row] + 1]++;
-      } else {
+    int[] counts = count(routes, bad, outlets.size());
+    tail.misses.add(sum(marked.vector(width + 2).longs()));
+
+    for (int row = 0; bad.start(rows.size()) > 0 && row < rows.size(); row++) {
+      if (!bad.isNull(row)) {
         reject(tail, String.valueOf(bad.get(row)), marked.origins()[row]);
       }
     }
@@ -214,18 +225,38 @@ final class Chain {
       if (counts[route + 1] == 0 || !tail.isRead(outlet)) {
         tail.drop(counts[route + 1], !outlet.equals("rejected"));
       } else if (counts[route + 1] == rows.size()) {
-        tail.emit(outlet, rows);
+        emit(outlet, rows);
       } else {
-        tail.emit(outlet, rows.filter(row -> routes[row] == own && bad.isNull(row)));
+        emit(outlet, rows.filter(row -> routes[row] == own && bad.isNull(row)));
       }
     }
+    awaitTurn();
     tail.flush();
+  }
+
+  /** The good rows of each route, from -1. */
+  private static int[] count(long[] routes, ColumnVector bad, int outlets) {
+    int[] counts = new int[outlets + 2];
+    for (int row = 0; row < routes.length; row++) {
+      counts[(int) routes[row] + 1] += bad.isNull(row) ? 1 : 0;
+    }
+    return counts;
+  }
+
+  private static long sum(long[] flags) {
+    long sum = 0;
+    for (long flag : flags) {
+      sum += flag;
+    }
+    return sum;
   }
 
   private void reject(Station station, String bad, long origin) {
     @Nullable String[] texts = Json.read(bad, String[].class);
     Columns input = execution.inputOf(station.stage);
-    Row row = Wire.parse(texts, input, origin);
+    Row met = Wire.parse(texts, input, origin);
+    Row row = detour == null ? met : detour.bypass().rejoin(met, input);
+    awaitTurn();
     try (SqlSession session = session(tail.cancellation)) {
       station.reject(
           row,
@@ -333,12 +364,14 @@ final class Chain {
     public String stream(int input) {
       Stage.Edge edge = station.stage.inputs().get(input);
       Fanout.Buffer buffer = station.intake(input);
-      return buffer == null
-          ? counted(execution.station(edge.from()), input == 0 ? followers : List.of())
-          : hooks.feed(
-              execution.columnsOf(edge),
-              edge.orderMatters(),
-              lane == null ? buffer::take : lane::take);
+      if (buffer == null) {
+        return counted(execution.station(edge.from()), input == 0 ? followers : List.of());
+      } else if (detour == null) {
+        return hooks.feed(execution.columnsOf(edge), edge.orderMatters(), buffer::take);
+      }
+      Bypass bypass = detour.bypass();
+      Lanes.Lane lane = detour.lane();
+      return bypass.padded(hooks.feed(bypass.entering(), true, () -> bypass.enter(lane.take())));
     }
 
     @Override

@@ -6,6 +6,7 @@ import dev.ladle.data.Row;
 import java.util.Locale;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Predicate;
 
 /**
  * A step as a SELECT, which gives its columns by name, {@link Sql#ORIGIN}, and the marks that it
@@ -15,6 +16,7 @@ import java.util.function.Function;
  * before; it sets {@link Mark#ROUTE}.
  *
  * @param fallible whether its SQL can fail as a whole, and not only by marking rows as bad
+ * @param touches whether it may read, change, rename or repeat the values of a column of some name
  */
 public record Relation(
     Columns columns,
@@ -22,7 +24,22 @@ public record Relation(
     Set<Mark> marks,
     boolean fallible,
     Pace pace,
-    Explainer explainer) {
+    Explainer explainer,
+    Predicate<String> touches) {
+  public Relation(
+      Columns columns,
+      Query query,
+      Set<Mark> marks,
+      boolean fallible,
+      Pace pace,
+      Explainer explainer) {
+    this(columns, query, marks, fallible, pace, explainer, name -> true);
+  }
+
+  public Relation touching(Predicate<String> names) {
+    return new Relation(columns, query, marks, fallible, pace, explainer, names);
+  }
+
   /** How rows come out, for those that go in. */
   public enum Pace {
     /** One for each, at once, unless it has a route. */

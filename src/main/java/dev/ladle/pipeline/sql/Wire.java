@@ -4,7 +4,6 @@ import dev.ladle.data.CellParser;
 import dev.ladle.data.ColumnType;
 import dev.ladle.data.Columns;
 import dev.ladle.data.Row;
-import dev.ladle.data.Values;
 import dev.ladle.data.batch.Batch;
 import dev.ladle.data.batch.ColumnVector;
 import java.sql.SQLException;
@@ -90,7 +89,7 @@ public final class Wire {
       for (int column = 0; column < memory.length; column++) {
         ColumnVector crossed = memory[column].read(from, until);
         ColumnType type = columns.get(column).type();
-        vectors[column] = isBinary(type) ? convert(crossed, type) : crossed;
+        vectors[column] = isBinary(type) ? crossed.as(type) : crossed;
       }
       batches.accept(new Batch(columns, vectors, origins.read(from, until).longs()));
     }
@@ -110,8 +109,7 @@ public final class Wire {
     for (int column = 0; column < vectors.length; column++) {
       ColumnVector vector = vectors[column];
       VectorMemory.write(
-          isBinary(vector.type()) ? convert(vector, ColumnType.TEXT) : vector,
-          chunk.vector(column));
+          isBinary(vector.type()) ? vector.as(ColumnType.TEXT) : vector, chunk.vector(column));
     }
     ColumnVector origins = new ColumnVector(ColumnType.INTEGER, batch.size());
     System.arraycopy(batch.origins(), 0, origins.longs(), 0, batch.size());
@@ -121,13 +119,5 @@ public final class Wire {
 
   private static boolean isBinary(ColumnType type) {
     return type.family() == ColumnType.Family.BINARY;
-  }
-
-  private static ColumnVector convert(ColumnVector vector, ColumnType type) {
-    ColumnVector converted = new ColumnVector(type, vector.size());
-    for (int row = 0; row < vector.size(); row++) {
-      converted.add(Values.convert(vector.get(row), type));
-    }
-    return converted;
   }
 }

@@ -4,7 +4,8 @@ import dev.ladle.core.Failure;
 import dev.ladle.data.Column;
 import dev.ladle.data.ColumnType;
 import dev.ladle.data.Columns;
-import dev.ladle.data.Row;
+import dev.ladle.data.batch.Batch;
+import dev.ladle.data.batch.ColumnVector;
 import dev.ladle.pipeline.Plan;
 import dev.ladle.pipeline.Step;
 import dev.ladle.pipeline.StepContext;
@@ -17,7 +18,6 @@ import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 
 @Kind(
     name = "compute",
@@ -73,19 +73,20 @@ public record Compute(
           output.with(
               new Column(output.has(name) ? output.get(name).name() : name, ColumnType.TEXT));
     }
-    int width = output.size();
+    Columns stamped = output;
     int[] places = texts.keySet().stream().mapToInt(output::indexOf).toArray();
     List<String> values = List.copyOf(texts.values());
     return new Plan.Java(
         output,
         input,
         flow -> {
-          for (Row row = flow.next(); row != null; row = flow.next()) {
-            @Nullable Object[] cells = Arrays.copyOf(row.cells(), width);
+          for (Batch rows; (rows = flow.nextBatch()) != null; ) {
+            ColumnVector[] vectors = Arrays.copyOf(rows.vectors(), stamped.size());
             for (int index = 0; index < places.length; index++) {
-              cells[places[index]] = values.get(index);
+              vectors[places[index]] =
+                  ColumnVector.repeated(ColumnType.TEXT, values.get(index), rows.size());
             }
-            flow.emit(row.with(cells));
+            flow.emit(new Batch(stamped, vectors, rows.origins()));
           }
         });
   }

@@ -1,6 +1,6 @@
 package dev.ladle.pipeline.step;
 
-import dev.ladle.data.Row;
+import dev.ladle.data.batch.Batch;
 import dev.ladle.pipeline.Plan;
 import dev.ladle.pipeline.Step;
 import dev.ladle.pipeline.StepContext;
@@ -24,9 +24,11 @@ public record Limit(@Option("How many rows.") long count) implements Step {
         context.input(),
         context.input(),
         flow -> {
-          Row row;
-          for (long left = count; left > 0 && (row = flow.next()) != null; left--) {
-            flow.emit(row);
+          Batch rows;
+          for (long left = count;
+              left > 0 && (rows = flow.nextBatch()) != null;
+              left -= rows.size()) {
+            flow.emit(rows.slice(0, (int) Math.min(left, rows.size())));
           }
         });
   }

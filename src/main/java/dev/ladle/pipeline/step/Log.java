@@ -1,15 +1,16 @@
 package dev.ladle.pipeline.step;
 
 import dev.ladle.data.Columns;
-import dev.ladle.data.Row;
+import dev.ladle.data.TextBytes;
+import dev.ladle.data.batch.Batch;
+import dev.ladle.data.batch.ColumnVector;
 import dev.ladle.pipeline.Plan;
 import dev.ladle.pipeline.Step;
 import dev.ladle.pipeline.StepContext;
 import dev.ladle.yaml.Kind;
 import dev.ladle.yaml.Option;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
-import java.util.StringJoiner;
 
 @Kind(
     name = "log",
@@ -33,14 +34,29 @@ public record Log(
           if (header && columns.size() > 0) {
             context.output(List.of(String.join("|", columns.names())));
           }
-          for (Row row = flow.next(); row != null; row = flow.next()) {
-            StringJoiner line = new StringJoiner("|");
-            for (int index = 0; index < row.size(); index++) {
-              line.add(Objects.requireNonNullElse(row.text(index), ""));
-            }
-            context.output(List.of(line.toString()));
-            flow.emit(row);
+          for (Batch rows; (rows = flow.nextBatch()) != null; ) {
+            context.output(lines(rows));
+            flow.emit(rows);
           }
         });
+  }
+
+  private static List<String> lines(Batch rows) {
+    ColumnVector[] vectors = rows.vectors();
+    List<String> lines = new ArrayList<>(rows.size());
+    TextBytes line = new TextBytes(256);
+    for (int row = 0; row < rows.size(); row++) {
+      line.clear();
+      for (int column = 0; column < vectors.length; column++) {
+        if (column > 0) {
+          line.add((byte) '|');
+        }
+        if (!vectors[column].isNull(row)) {
+          line.addValue(vectors[column], row);
+        }
+      }
+      lines.add(line.toString());
+    }
+    return lines;
   }
 }

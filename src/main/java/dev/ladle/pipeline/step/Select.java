@@ -14,6 +14,8 @@ import dev.ladle.yaml.Option.Role;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.stream.IntStream;
 
 @Kind(name = "select", group = "Transform", help = "Picks, orders, drops and renames columns.")
@@ -48,8 +50,12 @@ public record Select(
                 .mapToObj(
                     at -> Sql.name(kept.get(at).name()) + " AS " + Sql.name(named.get(at).name())),
             Sql.ORIGIN);
+    Set<String> renamed = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+    renamed.addAll(rename.keySet());
+    renamed.addAll(rename.values());
     return new Plan.Sql(
         Relation.oneForOne(
-            new Columns(named), sources -> "SELECT " + list + " FROM " + sources.stream(0)));
+                new Columns(named), sources -> "SELECT " + list + " FROM " + sources.stream(0))
+            .touching(renamed::contains));
   }
 }

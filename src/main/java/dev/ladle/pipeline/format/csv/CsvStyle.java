@@ -48,7 +48,7 @@ public final class CsvStyle {
   private void line(ColumnVector[] vectors, boolean[] bare, int row, TextBytes out) {
     for (int column = 0; column < vectors.length; column++) {
       if (column > 0) {
-        add(between, out);
+        out.add(between);
       }
       boolean present = !vectors[column].isNull(row);
       if (present && bare[column]) {
@@ -57,13 +57,7 @@ public final class CsvStyle {
         text(vectors[column], row, out);
       }
     }
-    add(ending, out);
-  }
-
-  private static void add(byte[] few, TextBytes out) {
-    for (byte each : few) {
-      out.add(each);
-    }
+    out.add(ending);
   }
 
   private void text(ColumnVector vector, int row, TextBytes out) {

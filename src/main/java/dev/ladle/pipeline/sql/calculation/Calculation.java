@@ -239,7 +239,13 @@ public final class Calculation {
         (reason, row, session) ->
             breach != null && reason.startsWith("!")
                 ? breach.words().apply(reason.substring(1), row)
-                : explain(reason, row, session));
+                : explain(reason, row, session),
+        name -> multiplies || touches(Mentions.key(name)));
+  }
+
+  private boolean touches(String key) {
+    Slot slot = scope.get(key);
+    return lastReadAt.containsKey(key) || (slot != null && slot.term() != null);
   }
 
   /** The SQL for why a row is bad, which is NULL for a good one; null if none can be. */
