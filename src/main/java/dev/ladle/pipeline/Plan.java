@@ -29,13 +29,6 @@ public sealed interface Plan {
    *
    * @param select the list of expressions to write
    * @param options those of COPY
-   * @param streams whether its writer holds only a few rows at a time
    */
-  record Copy(String select, Path file, String options, boolean streams, Finish finish)
-      implements Plan {}
-
-  /** What is left to do to a file once DuckDB has written it. */
-  interface Finish {
-    void run() throws IOException;
-  }
+  record Copy(String select, Path file, String options) implements Plan {}
 }

@@ -21,10 +21,12 @@ import dev.ladle.pipeline.sql.SqlFailure;
 import dev.ladle.pipeline.sql.SqlInstance;
 import dev.ladle.pipeline.sql.SqlSession;
 import dev.ladle.pipeline.sql.Wire;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -119,7 +121,17 @@ final class Chain {
 
   private void run() {
     try (hooks) {
-      execute(statement());
+      Relation relation = relation(tail);
+      if (tail.plan() instanceof Plan.Sql
+          && relation.pace() == Relation.Pace.GATHERING
+          && !relation.fallible()
+          && relation.marks().isEmpty()
+          && !tail.stage.readers().isEmpty()) {
+        String rows = body(tail, List.of());
+        within(rows, session -> session.stream(rows, relation.columns(), tail::emit));
+      } else {
+        execute(statement());
+      }
     } catch (BadRowMet met) {
       met.report.run();
     } finally {
@@ -134,11 +146,20 @@ final class Chain {
   }
 
   private List<@Nullable String[]> execute(String sql) {
+    List<@Nullable String[]> rows = new ArrayList<>();
+    within(sql, session -> rows.addAll(session.rows(sql)));
+    return rows;
+  }
+
+  private void within(String sql, Consumer<SqlSession> work) {
     try (SqlSession session = session(tail.cancellation)) {
+      if (hooks.feedsInOrder(sql)) {
+        session.expectOneTask();
+      }
       if (parallelStream) {
         session.limit(engine.enoughToWrite(relation(tail).columns().size()));
       }
-      return session.rows(sql);
+      work.accept(session);
     } catch (SqlFailure | Cancelled failed) {
       hooks.rethrow();
       throw failed;

@@ -1,7 +1,6 @@
 package dev.ladle.pipeline.sql;
 
 import dev.ladle.core.Cancelled;
-import dev.ladle.data.Column;
 import dev.ladle.data.ColumnType;
 import dev.ladle.data.Columns;
 import dev.ladle.data.batch.Batch;
@@ -69,6 +68,7 @@ public final class Callbacks {
    * kept here.
    */
   public final class Hooks implements AutoCloseable {
+    private final List<String> orderedFeeds = new ArrayList<>();
     private final List<Long> own = new ArrayList<>();
     private final AtomicReference<@Nullable Throwable> thrown = new AtomicReference<>();
 
@@ -121,11 +121,8 @@ public final class Callbacks {
       List<ColumnType> types = new ArrayList<>(List.of(ColumnType.INTEGER, ColumnType.INTEGER));
       // Numbering rows makes DuckDB run this last stretch on one thread, and so in order. Sorts,
       // joins and groups before it keep every core.
-      List<String> arguments = new ArrayList<>(List.of("row_number() OVER ()", Sql.ORIGIN));
-      for (Column column : columns) {
-        types.add(column.type());
-        arguments.add(Wire.leaving(Sql.name(column.name()), column.type()));
-      }
+      List<String> arguments = List.of("row_number() OVER ()", Wire.leaving(columns));
+      columns.forEach(column -> types.add(column.type()));
       String call = call(types, arguments, chunk -> Wire.read(chunk, 2, columns, batches));
       return "SELECT count("
           + Sql.HIDDEN
@@ -151,11 +148,16 @@ public final class Callbacks {
                       Wire.entering("c" + at, columns.get(at).type())
                           + " AS "
                           + Sql.name(columns.get(at).name()));
-      return "(SELECT "
-          + Sql.list(cells, Sql.ORIGIN)
-          + " FROM ladle_feed("
-          + add(new Feed(this, columns, ordered, batches))
-          + "))";
+      String call = "ladle_feed(" + add(new Feed(this, columns, ordered, batches)) + ")";
+      if (ordered) {
+        orderedFeeds.add(call);
+      }
+      return "(SELECT " + Sql.list(cells, Sql.ORIGIN) + " FROM " + call + ")";
+    }
+
+    /** Whether a statement takes rows from Java in order, and so on one thread. */
+    public boolean feedsInOrder(String statement) {
+      return orderedFeeds.stream().anyMatch(statement::contains);
     }
 
     /** Throws what a hook threw, if one did. */

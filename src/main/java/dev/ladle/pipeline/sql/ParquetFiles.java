@@ -55,7 +55,7 @@ public record ParquetFiles(Columns columns, String list, String from) {
 
   /** The plan that writes rows of these columns to a Parquet file. */
   public static Plan writer(Columns columns, Path file) {
-    return new Plan.Copy(written(columns), file, options(columns.size()), false, () -> {});
+    return new Plan.Copy(written(columns), file, options(columns.size()));
   }
 
   private static String written(Columns columns) {

@@ -41,6 +41,8 @@ public final class SqlInstance {
   private @Nullable DuckDBConnection root;
   private final Set<String> defined = new HashSet<>();
   private long allowed;
+  private int running;
+  private boolean workerless;
 
   SqlInstance(SqlEngine.Limits limits, long threads) {
     this.limits = limits;
@@ -72,9 +74,6 @@ public final class SqlInstance {
     if (threads == 1) {
       // Each run opens an instance, and these threads are a fifth of the cost.
       settings.setProperty("async_threads", "0");
-    } else {
-      // While a worker has a statement's only task, the caller spins. So workers put tasks back.
-      settings.setProperty("scheduler_process_partial", "true");
     }
     DuckDBConnection connection =
         (DuckDBConnection) new DuckDBDriver().connect("jdbc:duckdb:", settings);
@@ -145,6 +144,27 @@ public final class SqlInstance {
     } catch (SQLException stillHeld) {
       // Another statement holds more than the lower limit; the next change sets it right.
     }
+  }
+
+  /**
+   * Notes that a statement starts. While a worker has a statement's only task, its caller spins and
+   * takes a core from reading and writing; so the workers are sent away if no other needs them.
+   */
+  synchronized void starting(boolean oneTask) {
+    boolean wanted = oneTask && (running == 0 || workerless);
+    if (threads > 1 && wanted != workerless) {
+      try (var statement = root().createStatement()) {
+        statement.execute("SET external_threads = " + (wanted ? threads : 1));
+      } catch (SQLException failed) {
+        throw new SqlFailure(failed);
+      }
+      workerless = wanted;
+    }
+    running++;
+  }
+
+  synchronized void ended() {
+    running--;
   }
 
   private DuckDBConnection connect(ZoneId zone) {

@@ -1,6 +1,8 @@
 package dev.ladle.pipeline.sql;
 
 import dev.ladle.core.Cancellation;
+import dev.ladle.data.Columns;
+import dev.ladle.data.batch.Batch;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -9,6 +11,9 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
+import org.duckdb.DuckDBChunkedResult;
+import org.duckdb.DuckDBPreparedStatement;
 import org.jspecify.annotations.Nullable;
 
 /** One thread's use of the engine. Errors are {@link SqlFailure}s. */
@@ -19,6 +24,7 @@ public final class SqlSession implements AutoCloseable {
   private final Cancellation cancellation;
   private final Runnable giveBack;
   private boolean limited;
+  private boolean oneTask;
 
   SqlSession(
       SqlInstance instance, Connection connection, Cancellation cancellation, Runnable giveBack) {
@@ -38,42 +44,94 @@ public final class SqlSession implements AutoCloseable {
     rows(sql);
   }
 
+  /** Says that its statements will each be one task, as when they take rows in order. */
+  public void expectOneTask() {
+    oneTask = true;
+  }
+
   /** A small result, as text. */
   public List<@Nullable String[]> rows(String sql) {
-    long idle = instance.idleBytes(sql);
-    if (idle == 0) {
-      return run(sql);
-    }
-    if (!limited) {
-      limit(instance.memory());
-    }
-    instance.allow(idle);
-    try {
-      return run(sql);
-    } finally {
-      instance.allow(-idle);
+    List<@Nullable String[]> rows = new ArrayList<>();
+    run(
+        sql,
+        () -> {
+          try (Statement statement = connection.createStatement();
+              var stop = cancellation.onCancel(() -> interrupt(statement))) {
+            if (statement.execute(sql)) {
+              read(statement.getResultSet(), rows);
+            }
+          }
+        });
+    return rows;
+  }
+
+  private static void read(ResultSet result, List<@Nullable String[]> rows) throws SQLException {
+    while (result.next()) {
+      @Nullable String[] cells = new String[result.getMetaData().getColumnCount()];
+      for (int index = 0; index < cells.length; index++) {
+        cells[index] = result.getString(index + 1);
+      }
+      rows.add(cells);
     }
   }
 
-  private List<@Nullable String[]> run(String sql) {
-    cancellation.check();
-    try (Statement statement = connection.createStatement();
-        var stop = cancellation.onCancel(() -> interrupt(statement))) {
-      List<@Nullable String[]> rows = new ArrayList<>();
-      if (statement.execute(sql)) {
-        ResultSet result = statement.getResultSet();
-        while (result.next()) {
-          @Nullable String[] cells = new String[result.getMetaData().getColumnCount()];
-          for (int index = 0; index < cells.length; index++) {
-            cells[index] = result.getString(index + 1);
+  /**
+   * Hands over a relation's rows in their order, while every thread makes them. A cancel is noticed
+   * only until the first are ready and between batches, so this is for what has been gathered.
+   */
+  public void stream(String from, Columns columns, Consumer<Batch> batches) {
+    String sql = "SELECT " + Wire.leaving(columns) + " FROM " + from;
+    run(
+        sql,
+        () -> {
+          try (PreparedStatement statement = connection.prepareStatement(sql);
+              var stop = cancellation.onCancel(() -> interrupt(statement));
+              DuckDBChunkedResult result =
+                  statement.unwrap(DuckDBPreparedStatement.class).query()) {
+            while (result.nextChunk()) {
+              Wire.read(result.chunk(), 0, columns, batches);
+            }
+            requireWhole(result);
           }
-          rows.add(cells);
-        }
+        });
+  }
+
+  /** After an error in mid-stream, the driver just ends the result. */
+  private static void requireWhole(DuckDBChunkedResult result) throws SQLException {
+    try {
+      DriverInternals.method(DuckDBChunkedResult.class, "checkError").invoke(result);
+    } catch (ReflectiveOperationException failed) {
+      if (failed.getCause() instanceof SQLException error) {
+        throw error;
       }
-      return rows;
+      throw DriverInternals.unfit(failed);
+    }
+  }
+
+  private interface Work {
+    void run() throws SQLException;
+  }
+
+  private void run(String sql, Work work) {
+    cancellation.check();
+    long idle = instance.idleBytes(sql);
+    if (idle > 0) {
+      if (!limited) {
+        limit(instance.memory());
+      }
+      instance.allow(idle);
+    }
+    instance.starting(oneTask);
+    try {
+      work.run();
     } catch (SQLException failed) {
       cancellation.check();
       throw new SqlFailure(failed);
+    } finally {
+      instance.ended();
+      if (idle > 0) {
+        instance.allow(-idle);
+      }
     }
   }
 

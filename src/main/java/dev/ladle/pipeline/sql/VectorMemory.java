@@ -1,8 +1,11 @@
 package dev.ladle.pipeline.sql;
 
+import static dev.ladle.pipeline.sql.DriverInternals.field;
+import static dev.ladle.pipeline.sql.DriverInternals.method;
+import static dev.ladle.pipeline.sql.DriverInternals.unfit;
+
 import dev.ladle.data.ColumnType;
 import dev.ladle.data.batch.ColumnVector;
-import java.lang.reflect.AccessibleObject;
 import java.lang.reflect.Field;
 import java.lang.reflect.Method;
 import java.nio.ByteBuffer;
@@ -14,8 +17,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Copies whole vectors to and from DuckDB's memory. The driver's own getters and setters take a
  * lock or make an object for each cell, which costs more than parsing it. So this reaches the
- * buffers that the driver keeps private, whose layout is that of DuckDB's C API. {@code
- * DuckDbContractTest} fails if an upgrade changes either.
+ * buffers that the driver keeps private, whose layout is that of DuckDB's C API.
  */
 final class VectorMemory {
   /** A string is its length, and then its bytes if they are this few, or else a pointer. */
@@ -28,8 +30,9 @@ final class VectorMemory {
   private static final Field WRITE_DATA = field(DuckDBWritableVector.class, "data");
   private static final Field WRITE_VALIDITY = field(DuckDBWritableVector.class, "validity");
   private static final Field WRITE_HANDLE = field(DuckDBWritableVector.class, "vectorRef");
-  private static final Method GET_STRING = binding("duckdb_vector_get_string");
-  private static final Method ASSIGN_STRINGS = binding("duckdb_vector_assign_string_elements");
+  private static final Method GET_STRING = method(DuckDBBindings.class, "duckdb_vector_get_string");
+  private static final Method ASSIGN_STRINGS =
+      method(DuckDBBindings.class, "duckdb_vector_assign_string_elements");
 
   private final ColumnType type;
   private final ByteBuffer data;
@@ -74,32 +77,6 @@ final class VectorMemory {
       lengths[row] =
           heads[row * (STRING_SIZE / Integer.BYTES)] & ((int) (nulls[row >>> 6] >>> row & 1) - 1);
     }
-  }
-
-  private static Field field(Class<?> owner, String name) {
-    try {
-      return opened(owner.getDeclaredField(name));
-    } catch (NoSuchFieldException changed) {
-      throw unfit(changed);
-    }
-  }
-
-  private static Method binding(String name) {
-    for (Method method : DuckDBBindings.class.getDeclaredMethods()) {
-      if (method.getName().equals(name)) {
-        return opened(method);
-      }
-    }
-    throw unfit(new NoSuchMethodException(name));
-  }
-
-  private static <T extends AccessibleObject> T opened(T member) {
-    member.setAccessible(true);
-    return member;
-  }
-
-  private static IllegalStateException unfit(ReflectiveOperationException cause) {
-    return new IllegalStateException("DuckDB's driver refused a vector", cause);
   }
 
   /** The bytes that DuckDB gives a value that is not text. */

@@ -1,6 +1,7 @@
 package dev.ladle.pipeline.sql;
 
 import dev.ladle.data.CellParser;
+import dev.ladle.data.Column;
 import dev.ladle.data.ColumnType;
 import dev.ladle.data.Columns;
 import dev.ladle.data.Row;
@@ -8,6 +9,8 @@ import dev.ladle.data.batch.Batch;
 import dev.ladle.data.batch.ColumnVector;
 import java.sql.SQLException;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.duckdb.DuckDBColumnType;
 import org.duckdb.DuckDBDataChunkReader;
 import org.duckdb.DuckDBDataChunkWriter;
@@ -44,12 +47,19 @@ public final class Wire {
     };
   }
 
-  /** A column's expression as it leaves SQL. */
-  static String leaving(String expression, ColumnType type) {
-    return switch (type.family()) {
-      case JSON, BINARY -> Sql.text(expression, type);
-      case TIME -> "epoch_us(" + expression + ")";
-      default -> expression;
+  /** The list of a relation's origin and columns as they leave SQL. */
+  static String leaving(Columns columns) {
+    return Stream.concat(
+            Stream.of(Sql.ORIGIN + "::BIGINT"), columns.list().stream().map(Wire::leaving))
+        .collect(Collectors.joining(", "));
+  }
+
+  private static String leaving(Column column) {
+    String name = Sql.name(column.name());
+    return switch (column.type().family()) {
+      case JSON, BINARY -> Sql.text(name, column.type());
+      case TIME -> "epoch_us(" + name + ")";
+      default -> name + "::" + column.type().sql();
     };
   }
 
