@@ -75,7 +75,7 @@ public final class Bytes {
     for (int at = 0; at < Long.SIZE; at += Long.BYTES) {
       long word = word(bytes, from + at);
       long unmarked = atLeast(word ^ ones, 1) & atLeast(word ^ others, 1) & atLeast(word, '\r' + 1);
-      marks |= ((~unmarked & HIGH_BITS) * 0x0002040810204081L >>> 56) << at;
+      marks |= (((~unmarked & HIGH_BITS) * 0x0002040810204081L) >>> 56) << at;
     }
     return marks;
   }

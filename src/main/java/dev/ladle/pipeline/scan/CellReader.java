@@ -19,6 +19,13 @@ public interface CellReader extends Closeable {
   /** Some whole records. It is scanned once. */
   interface Block {
     Records scan() throws IOException;
+
+    /**
+     * Where records name their own cells: true only if it is plain that they use no other names.
+     */
+    default boolean hasOnly(List<String> names) {
+      return false;
+    }
   }
 
   /** The columns' names; null where each record names its own cells. */

@@ -30,7 +30,7 @@ record FileScan(
 
   private static final int LEAST_RECORDS = 32;
 
-  /** What a pass does. Only {@link #work} is called on other threads. */
+  /** What a pass does. {@link #work} is called on other threads. */
   interface Pass<T> {
     /** Returns whether the records of a file that has just been opened are wanted. */
     default boolean wants(SourceFile file, @Nullable List<String> header) {
@@ -39,6 +39,11 @@ record FileScan(
 
     /** How many columns there are, as far as is known. */
     int width();
+
+    /** Whether a block need not be scanned. Any thread may ask. */
+    default boolean skips(SourceFile file, CellReader.Block block) {
+      return false;
+    }
 
     T work(SourceFile file, Records records);
 
@@ -87,6 +92,9 @@ record FileScan(
         }
         order.add(
             () -> {
+              if (pass.skips(file, block)) {
+                return () -> {};
+              }
               Records records = scan(file, block);
               records.nullify(nulls);
               Worked<T> worked = new Worked<>(records, pass.work(file, records));

@@ -28,6 +28,10 @@ class Survey implements FileScan.Pass<Survey.Part> {
   private final Map<SourceFile, Set<String>> keys = new HashMap<>();
   private final Map<List<String>, SourceFile> headers = new LinkedHashMap<>();
   private final List<Set<String>> keySets = new ArrayList<>();
+
+  /** A file's keys so far, if no cell under them is looked at. */
+  private final Map<SourceFile, List<String>> settled = new ConcurrentHashMap<>();
+
   private int width;
   private long records;
 
@@ -60,6 +64,12 @@ class Survey implements FileScan.Pass<Survey.Part> {
   @Override
   public int width() {
     return width == 0 ? UNKNOWN_WIDTH : width;
+  }
+
+  @Override
+  public boolean skips(SourceFile file, CellReader.Block block) {
+    List<String> known = settled.get(file);
+    return known != null && block.hasOnly(known);
   }
 
   @Override
@@ -98,7 +108,9 @@ class Survey implements FileScan.Pass<Survey.Part> {
     }
     if (headers.isEmpty()) {
       Set<String> own = keys.computeIfAbsent(file, unused -> newKeySet());
-      own.addAll(part.names());
+      if (own.addAll(part.names()) && surveys.isEmpty()) {
+        settled.put(file, List.copyOf(own));
+      }
       width = Math.max(width, own.size());
       try {
         ColumnMatch.requireFew(own.size());

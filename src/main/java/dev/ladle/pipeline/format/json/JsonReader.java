@@ -80,7 +80,8 @@ public final class JsonReader implements CellReader {
     int lines = 0;
     int seen = 0;
     int seenLines = 0;
-    for (int records = 0; records < mostRecords && length < BLOCK_BYTES && seen < LONGEST_BLOCK; ) {
+    int boundaries = 0;
+    while (boundaries < mostRecords && length < BLOCK_BYTES && seen < LONGEST_BLOCK) {
       byte[] bytes = text.bytes();
       int end = Bytes.find(bytes, text.start() + seen, text.end(), (byte) '\n');
       if (end + 1 >= text.end()) {
@@ -97,7 +98,7 @@ public final class JsonReader implements CellReader {
       if (bytes[end + 1] == '{' && bytes[bytes[end - 1] == '\r' ? end - 2 : end - 1] == '}') {
         length = seen;
         lines = seenLines;
-        records++;
+        boundaries++;
       }
     }
     if (length == 0) {
@@ -105,16 +106,26 @@ public final class JsonReader implements CellReader {
     }
     long line = text.line();
     int count = lines + 1;
+    // Any other value would be a column too.
+    boolean objects = seenLines == boundaries && lines == seenLines && length == seen;
     byte[] block = text.take(length, lines);
-    return () -> {
-      Utf8.require(block, block.length);
-      try (JsonParser parser = JsonRecords.FACTORY.createParser(block)) {
-        return new Values(parser, line)
-            .read(
-                Integer.MAX_VALUE,
-                Integer.MAX_VALUE,
-                block.length / 2,
-                Math.min(count, mostRecords));
+    return new Block() {
+      @Override
+      public Records scan() throws IOException {
+        Utf8.require(block, block.length);
+        try (JsonParser parser = JsonRecords.FACTORY.createParser(block)) {
+          return new Values(parser, line)
+              .read(
+                  Integer.MAX_VALUE,
+                  Integer.MAX_VALUE,
+                  block.length / 2,
+                  Math.min(count, mostRecords));
+        }
+      }
+
+      @Override
+      public boolean hasOnly(List<String> names) {
+        return objects && pointers.isEmpty() && KeyCheck.hasOnly(block, names);
       }
     };
   }

@@ -5,6 +5,7 @@ import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParseException;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.io.SerializedString;
 import dev.ladle.data.codec.CellKind;
 import dev.ladle.pipeline.scan.ColumnMatch;
 import dev.ladle.pipeline.scan.Records;
@@ -17,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Makes records of JSON values as they stream by. Each key of an object is a column, and a nested
@@ -28,17 +30,18 @@ final class JsonRecords {
 
   /** A key that has been met. */
   private static final class Key {
-    final String text;
+    final SerializedString text;
     final Pointers pointers;
 
     /** Its place among the names; -1 if it has no column of its own. */
     int column = -1;
 
     int lastRecord = -1;
-    Key follower = this;
+    Key follower;
 
-    Key(String text, Pointers pointers) {
-      this.text = text;
+    Key(String text, Pointers pointers, @Nullable Key follower) {
+      this.follower = follower == null ? this : follower;
+      this.text = new SerializedString(text);
       this.pointers = pointers;
     }
   }
@@ -49,7 +52,7 @@ final class JsonRecords {
   private final Map<String, Key> keys = new HashMap<>();
   private final Map<String, Integer> pointed = new HashMap<>();
   private final Records records;
-  private final Key start = new Key("", Pointers.NONE);
+  private final Key start = new Key("", Pointers.NONE, null);
 
   /**
    * @param wanted which keys become columns
@@ -89,14 +92,18 @@ final class JsonRecords {
 
   private void addFields(JsonParser parser) throws IOException {
     Key key = start;
-    for (String name; (name = parser.nextFieldName()) != null; ) {
+    while (true) {
       // Records mostly have their keys in one order.
-      if (key.follower == start || !key.follower.text.equals(name)) {
-        key.follower = key(name);
+      if (!parser.nextFieldName(key.follower.text) || key.follower == start) {
+        if (parser.currentToken() != JsonToken.FIELD_NAME) {
+          return;
+        }
+        key.follower = key(parser.currentName());
       }
       key = key.follower;
       if (key.lastRecord == records.size()) {
-        throw new JsonParseException(parser, "the key '" + name + "' stands twice in one object");
+        throw new JsonParseException(
+            parser, "the key '" + key.text + "' stands twice in one object");
       }
       key.lastRecord = records.size();
       parser.nextToken();
@@ -107,7 +114,7 @@ final class JsonRecords {
   private Key key(String text) {
     Key key = keys.get(text);
     if (key == null) {
-      key = new Key(text, pointers.below(text));
+      key = new Key(text, pointers.below(text), start);
       keys.put(text, key);
       if (key.pointers.columns().isEmpty() && wanted.test(text)) {
         key.column = name(pointers.takes(text) ? text + "_2" : text);

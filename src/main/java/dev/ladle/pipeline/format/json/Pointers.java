@@ -55,6 +55,7 @@ public record Pointers(List<String> columns, Map<String, Pointers> inside) {
 
   /** Whether a key would be taken for one of these columns. */
   boolean takes(String key) {
-    return all().stream().anyMatch(column -> Header.loose(column).equals(Header.loose(key)));
+    return !isEmpty()
+        && all().stream().anyMatch(column -> Header.loose(column).equals(Header.loose(key)));
   }
 }
