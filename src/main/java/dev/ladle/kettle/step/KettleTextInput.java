@@ -4,6 +4,7 @@ import dev.ladle.data.BadValue;
 import dev.ladle.data.Encoding;
 import dev.ladle.kettle.value.FieldFormat;
 import dev.ladle.pipeline.scan.Cells;
+import dev.ladle.pipeline.source.Compression;
 import dev.ladle.yaml.Kind;
 import dev.ladle.yaml.Option;
 import java.io.IOException;
@@ -17,7 +18,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Stream;
-import java.util.zip.GZIPInputStream;
 import org.jspecify.annotations.Nullable;
 
 /** Kettle's "CSV file input" and "Text file input". */
@@ -49,10 +49,10 @@ public record KettleTextInput(
 
   @Override
   public void read(Path file, Records records) throws IOException {
-    try (InputStream bytes = Files.newInputStream(file);
+    try (InputStream bytes =
+            gzip ? Compression.unpacked(file.toString(), file) : Files.newInputStream(file);
         java.io.LineNumberReader lines =
-            new java.io.LineNumberReader(
-                encoding.reader(gzip ? new GZIPInputStream(bytes) : bytes), 1 << 16)) {
+            new java.io.LineNumberReader(encoding.reader(bytes), 1 << 16)) {
       Deque<Line> held = new ArrayDeque<>();
       for (String line = lines.readLine(); line != null; line = lines.readLine()) {
         int number = lines.getLineNumber();
