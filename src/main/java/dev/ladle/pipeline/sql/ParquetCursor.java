@@ -12,12 +12,15 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads Parquet files outside a pipeline, a page at a time. */
 final class ParquetCursor implements RowCursor {
-  private static final int PAGE = 20_000;
+  private static final int MOST_ROWS = 20_000;
+  private static final long PAGE_BYTES = 8 << 20;
+  private static final int CELL_BYTES = 48;
 
   private final SqlInstance engine;
   private final ParquetFiles files;
   private Iterator<@Nullable String[]> page = Collections.emptyIterator();
   private long read;
+  private long wanted = 100;
   private boolean more;
 
   ParquetCursor(SqlInstance engine, ParquetFiles files) {
@@ -47,16 +50,27 @@ final class ParquetCursor implements RowCursor {
                     + " FROM ("
                     + files.select()
                     + " LIMIT "
-                    + PAGE
+                    + wanted
                     + " OFFSET "
                     + read
                     + ")");
         read += rows.size();
-        more = rows.size() == PAGE;
+        more = rows.size() == wanted;
+        wanted = Math.max(1, Math.min(MOST_ROWS, PAGE_BYTES * rows.size() / (weigh(rows) + 1)));
         page = rows.iterator();
       }
     }
     return page.hasNext() ? Wire.parse(page.next(), columns(), 0) : null;
+  }
+
+  private static long weigh(List<@Nullable String[]> rows) {
+    long bytes = 0;
+    for (@Nullable String[] row : rows) {
+      for (String cell : row) {
+        bytes += CELL_BYTES + (cell == null ? 0 : cell.length());
+      }
+    }
+    return bytes;
   }
 
   @Override

@@ -39,6 +39,7 @@ public final class ExcelWriter implements Closeable {
   private static final String MAKER = "Ladle";
   private static final int MOST_ROWS = 1_048_576;
   private static final int MOST_CHARACTERS = 32_767;
+  private static final int HELD_CELLS = 4000;
   private static final int EXACT_DIGITS = 15;
   private static final LocalDate FIRST_DAY = LocalDate.of(1900, 3, 1);
   private static final LocalDate EPOCH = LocalDate.of(1899, 12, 30);
@@ -87,7 +88,7 @@ public final class ExcelWriter implements Closeable {
         cell(index, value);
       }
     }
-    if (line % 1000 == 0) {
+    if (line % (1 + HELD_CELLS / (1 + row.size())) == 0) {
       sheet.flush();
     }
   }
