@@ -1,19 +1,21 @@
-package dev.ladle.console.api;
+package dev.ladle.console;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.microsoft.playwright.Page;
 import dev.ladle.console.access.Role;
 import dev.ladle.testing.ConsoleProcess;
+import dev.ladle.testing.Tab;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 @Tag("packaged")
-class MarksApiTest {
+class MarksInConsoleTest {
   private final ConsoleProcess.Api api = ConsoleProcess.shared().newWorkspace();
 
-  private int rowsRead(String body) {
-    JsonNode report = api.finish(api.launch("copy", body));
+  private int rowsRead(String run) {
+    JsonNode report = api.finish(run);
     assertThat(report.get("status").asText()).as(report.toString()).isEqualTo("succeeded");
     return report.at("/tasks/1/steps/0/rows").asInt();
   }
@@ -33,14 +35,26 @@ class MarksApiTest {
               - {id: write, type: table-output, connection: db, table: t}
           - {id: equal, type: data-check, connection: db, sql: "select (select count(*) from s) = count(*) from t"}
         """);
-    assertThat(rowsRead("")).isEqualTo(1);
-    assertThat(rowsRead("")).isEqualTo(1);
-    assertThat(rowsRead("{\"fullRefresh\": true}")).isEqualTo(3);
-    assertThat(rowsRead("")).isEqualTo(1);
+    assertThat(rowsRead(api.launch("copy", ""))).isEqualTo(1);
+    assertThat(rowsRead(api.launch("copy", ""))).isEqualTo(1);
+    assertThat(rowsRead(api.launch("copy", "{\"fullRefresh\": true}"))).isEqualTo(3);
+    assertThat(rowsRead(api.launch("copy", ""))).isEqualTo(1);
     JsonNode mark = api.get("marks/copy").at("/marks/0");
     assertThat(mark.toString())
         .contains(
             "\"task\":\"load\"", "\"source\":\"shop.db\"", "\"table\":\"t\"", "\"value\":\"4\"");
     api.withRole(Role.VIEWER).request().get("marks/copy").then().statusCode(403);
+
+    try (Tab tab = new Tab(api)) {
+      Page page = tab.open("/marks/copy");
+      assertThat(page.locator("tbody tr").innerText())
+          .containsSubsequence("read", "shop.db", "id", "t", "4");
+      tab.look("marks");
+      tab.link("Full refresh").click();
+      assertThat(page.locator(".notice.warning").innerText()).contains("emptied first");
+      tab.button("Run now").click();
+      page.waitForURL(url -> url.contains("/runs/"));
+      assertThat(rowsRead(page.url().replaceAll(".*/runs/|[?#].*", ""))).isEqualTo(5);
+    }
   }
 }
