@@ -33,7 +33,7 @@ class MarksInConsoleTest {
             steps:
               - {id: read, type: table-input, connection: db, table: s, incremental: id}
               - {id: write, type: table-output, connection: db, table: t}
-          - {id: equal, type: data-check, connection: db, sql: "select (select count(*) from s) = count(*) from t"}
+          - {id: equal, type: data-check, connection: db, sql: "select (select count(*) from s) - count(*) from t", expect: "= 0"}
         """);
     assertThat(rowsRead(api.launch("copy", ""))).isEqualTo(1);
     assertThat(rowsRead(api.launch("copy", ""))).isEqualTo(1);

@@ -95,7 +95,11 @@ public final class Commit implements AutoCloseable {
    * in every attempt.
    */
   public synchronized <T extends Target> T target(String name, Class<T> type, Supplier<T> make) {
-    return type.cast(targets.computeIfAbsent(name, absent -> make.get()));
+    T target = type.cast(targets.computeIfAbsent(name, absent -> make.get()));
+    if (!host.durable() && mayBeHalfMade()) {
+      CommitRecord.warm();
+    }
+    return target;
   }
 
   /** The attempt's one object of this class, for steps that must agree, as on an order of locks. */
@@ -333,7 +337,11 @@ public final class Commit implements AutoCloseable {
     }
     moves.guard(host.marks(), log.file());
     if (durable && !(intents.isEmpty() && moves.complete().isEmpty())) {
-      log.write(record);
+      if (owned != null && moves.guards().isEmpty()) {
+        log.jot(record);
+      } else {
+        log.write(record);
+      }
       probe.passed("recorded");
     }
     for (Map.Entry<String, Intent> intent : intents.entrySet()) {

@@ -6,6 +6,8 @@ import dev.ladle.core.Cancellation;
 import dev.ladle.core.Disk;
 import dev.ladle.core.Json;
 import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.charset.CharacterCodingException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -109,6 +111,20 @@ public final class CommitLog {
     try (FileChange lock = FileChange.lock(file, new Cancellation())) {
       probe.checkEntitled();
       Disk.replace(file, Json.write(record).getBytes(UTF_8));
+    }
+  }
+
+  /** As {@link #write} for its owner, where it need only outlast a kill and not a loss of power. */
+  void jot(CommitRecord record) throws IOException {
+    Files.writeString(file(), Json.write(record));
+  }
+
+  /** Deletes a record that was being jotted at the kill, so that nothing of it was committed. */
+  void dropIfTorn() throws IOException {
+    try {
+      read(file());
+    } catch (UncheckedIOException | CharacterCodingException torn) {
+      delete();
     }
   }
 

@@ -1,10 +1,13 @@
 package dev.ladle.pipeline.commit;
 
+import dev.ladle.core.Json;
+import dev.ladle.core.Threads;
 import dev.ladle.pipeline.Handover;
 import dev.ladle.run.BadRow;
 import dev.ladle.run.StepCount;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,6 +39,29 @@ record CommitRecord(
    * @param added by target, a digest of the rows that each of its steps adds
    */
   record Origin(String values, Map<String, String> addresses, Map<String, List<String>> added) {}
+
+  private static final AtomicBoolean WARMED = new AtomicBoolean();
+
+  /** Loads what writes a record while rows flow, since that takes longer than a small run does. */
+  static void warm() {
+    if (!WARMED.getAndSet(true)) {
+      Map<String, Intent> intents = Map.of("", new Intent.Transaction("", ""));
+      Origin origin = new Origin("", Map.of(), Map.of());
+      CommitRecord sample =
+          new CommitRecord(
+              "",
+              intents,
+              List.of(),
+              true,
+              Map.of(),
+              MarkMoves.NONE,
+              origin,
+              List.of(),
+              List.of(),
+              Handover.NOTHING);
+      Threads.pool().execute(() -> Json.write(sample));
+    }
+  }
 
   CommitRecord with(Map<String, Intent> nowPending, List<String> nowLanded, boolean nowComplete) {
     return new CommitRecord(

@@ -56,7 +56,9 @@ final class Leftovers implements AutoCloseable {
   /** Settles every commit of this pipeline whose process has gone. */
   void settle(Cancellation cancellation) throws IOException {
     List<String> names = new ArrayList<>(CommitLog.names(host.marks(), prefix));
-    names.remove(prefix + attempt.key().digest());
+    if (names.remove(prefix + attempt.key().digest())) {
+      ownLog().dropIfTorn();
+    }
     if (names.isEmpty()) {
       return;
     }
@@ -76,6 +78,7 @@ final class Leftovers implements AutoCloseable {
 
   private void settle(CommitLog log) throws IOException {
     Settlement settlement = new Settlement(host, log, probe);
+    log.dropIfTorn();
     CommitRecord record = log.read().orElse(null);
     if (record != null && settlement.reaches(record)) {
       record = settlement.settle(record);

@@ -28,7 +28,8 @@ final class LocalFileTarget implements FileTarget {
   private final Path target;
   private final FileWriting writing;
   private final String key;
-  private boolean durable;
+  private final boolean durable;
+  private boolean kept;
   private final Cancellation cancellation;
   private Path staged;
   private @Nullable EarlySync early;
@@ -74,7 +75,7 @@ final class LocalFileTarget implements FileTarget {
   }
 
   private String hiddenName() {
-    return ".ladle-" + key + (durable ? ".staged" : ".tmp");
+    return ".ladle-" + key + (durable || kept ? ".staged" : ".tmp");
   }
 
   /** Deletes what killed command-line runs left behind with no record. */
@@ -108,7 +109,7 @@ final class LocalFileTarget implements FileTarget {
 
   @Override
   public List<Path> keepUntilSettled() {
-    durable = true;
+    kept = true;
     return hiddenFiles();
   }
 

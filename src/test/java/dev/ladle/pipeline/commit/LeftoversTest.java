@@ -78,6 +78,18 @@ class LeftoversTest {
   }
 
   @Test
+  void aRecordThatTheKillToreStandsForNothing() throws Exception {
+    assertThat(Kill.at(folder, false, STEPS, "killed", "recorded", 0)).isTrue();
+    try (Stream<Path> files = Files.list(folder.resolve(".ladle/marks/commits"))) {
+      Files.writeString(
+          files.filter(file -> file.toString().endsWith(".json")).findAny().orElseThrow(),
+          "{\"folder\": \"/");
+    }
+    pipelines.run(STEPS).succeeded();
+    assertThat(targets()).containsOnly("1 2");
+  }
+
+  @Test
   void aRunWithOneTargetRecordsNothing() {
     pipelines.run(READ + APPEND).succeeded();
     pipelines.run(READ + "- {id: a, type: table-output, connection: first, table: t}").succeeded();
