@@ -123,7 +123,7 @@ public final class Calculation {
                   ? "coalesce(try({r: " + met + "}), {r: -" + cases.size() + "}).r"
                   : met);
         });
-    return add(cases, first.toString(), Guard.SIGN, 0).value();
+    return "greatest(" + add(cases, first.toString(), Guard.SIGN, 0).value() + ", 0)";
   }
 
   private Checked checkCondition(String label, Template expression) {
