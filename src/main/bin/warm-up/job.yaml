@@ -19,14 +19,24 @@ tasks:
   - id: enlarge
     type: pipeline
     steps:
-      - {id: many, type: generate, count: 40000}
+      - {id: many, type: generate, count: 9000}
       - {id: fill, type: compute, columns: {day: "date '2024-01-01'", price: n * 0.01, name: "'a, long name'"}}
       - {id: write, type: csv-output, path: large.csv}
   - id: copy
     type: pipeline
     steps:
       - {id: read, type: csv-input, path: large.csv}
-      - {id: write, type: csv-output, path: copy.csv}
+      - {id: route, type: switch, cases: {odd: n % 2 = 1}}
+      - {id: write, type: csv-output, from: route.odd, path: copy.csv.gz, encoding: Shift_JIS}
+      - {id: lines, type: json-output, from: route, path: copy.jsonl}
+  - id: convert
+    type: pipeline
+    steps:
+      - {id: packed, type: csv-input, path: "*.csv.gz", encoding: Shift_JIS, columns: {day: {type: date, format: "%Y-%m-%d"}}}
+      - {id: bad, type: json-output, from: packed.errors, path: bad.jsonl}
+      - {id: lines, type: json-input, path: copy.jsonl}
+      - {id: some, type: filter, where: n > 2}
+      - {id: write, type: parquet-output, path: copy.parquet}
   - id: store
     type: pipeline
     steps:

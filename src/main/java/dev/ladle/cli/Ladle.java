@@ -1,4 +1,5 @@
 package dev.ladle.cli;
+import dev.ladle.pipeline.sql.SqlEngine;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -49,6 +50,7 @@ public final class Ladle {
   private Ladle() {}
 
   public static void main(String[] arguments) {
+if (arguments.length > 0 && arguments[0].equals("run")) { SqlEngine.preload(); }
     System.exit(
         execute(writer(FileDescriptor.out, false), writer(FileDescriptor.err, true), arguments));
   }

@@ -66,7 +66,19 @@ public final class SqlEngine implements AutoCloseable {
     return parallel;
   }
 
-  /** Starts loading DuckDB, which takes a while the first time in a process. */
+  /** Starts loading DuckDB's library, while a new process has a core to spare. */
+  public static void preload() {
+    Threads.pool().execute(() -> {
+      try {
+        Class.forName("org.duckdb.DuckDBDriver");
+        Class.forName("org.duckdb.DuckDBNative");
+      } catch (ClassNotFoundException | LinkageError later) {
+        // The first use meets it again, and reports it.
+      }
+    });
+  }
+
+  /** Starts opening DuckDB. */
   public void warm() {
     Threads.pool()
         .execute(

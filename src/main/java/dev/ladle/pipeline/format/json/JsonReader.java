@@ -70,7 +70,7 @@ public final class JsonReader implements CellReader {
           JsonRecords.FACTORY.createParser(new InputStreamReader(text.rest(), UTF_8.newDecoder()));
       stream = new Values(source, text.line());
     }
-    Records records = stream.read(mostRecords, BLOCK_BYTES, 1024, 16);
+    Records records = stream.read(mostRecords, BLOCK_BYTES, new byte[0], 16);
     return records.size() == 0 ? null : () -> records;
   }
 
@@ -115,11 +115,7 @@ public final class JsonReader implements CellReader {
         Utf8.require(block, block.length);
         try (JsonParser parser = JsonRecords.FACTORY.createParser(block)) {
           return new Values(parser, line)
-              .read(
-                  Integer.MAX_VALUE,
-                  Integer.MAX_VALUE,
-                  block.length / 2,
-                  Math.min(count, mostRecords));
+              .read(Integer.MAX_VALUE, Integer.MAX_VALUE, block, Math.min(count, mostRecords));
         }
       }
 
@@ -151,8 +147,8 @@ public final class JsonReader implements CellReader {
                   true);
     }
 
-    Records read(int mostRecords, int mostBytes, int room, int count) throws IOException {
-      JsonRecords values = new JsonRecords(pointers, key -> true, room, count);
+    Records read(int mostRecords, int mostBytes, byte[] bytes, int count) throws IOException {
+      JsonRecords values = new JsonRecords(pointers, key -> true, bytes, count);
       Records records = values.records();
       try {
         for (JsonToken token;

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.core.JsonParseException;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.io.SerializedString;
+import dev.ladle.data.Bytes;
 import dev.ladle.data.codec.CellKind;
 import dev.ladle.pipeline.scan.ColumnMatch;
 import dev.ladle.pipeline.scan.Records;
@@ -51,17 +52,19 @@ final class JsonRecords {
   private final List<String> names = new ArrayList<>();
   private final Map<String, Key> keys = new HashMap<>();
   private final Map<String, Integer> pointed = new HashMap<>();
+  private final byte[] text;
   private final Records records;
   private final Key start = new Key("", Pointers.NONE, null);
 
   /**
    * @param wanted which keys become columns
-   * @param room about how many bytes of text the records will hold
+   * @param text the bytes that will be parsed, if cells may point into them; else none
    */
-  JsonRecords(Pointers pointers, Predicate<String> wanted, int room, int count) {
+  JsonRecords(Pointers pointers, Predicate<String> wanted, byte[] text, int count) {
     this.wanted = wanted;
     this.pointers = pointers;
-    records = new Records(names, new byte[room], 0, count, 8);
+    this.text = text;
+    records = new Records(names, text, text.length, count, 8);
   }
 
   Records records() {
@@ -111,13 +114,13 @@ final class JsonRecords {
     }
   }
 
-  private Key key(String text) {
-    Key key = keys.get(text);
+  private Key key(String name) {
+    Key key = keys.get(name);
     if (key == null) {
-      key = new Key(text, pointers.below(text), start);
-      keys.put(text, key);
-      if (key.pointers.columns().isEmpty() && wanted.test(text)) {
-        key.column = name(pointers.takes(text) ? text + "_2" : text);
+      key = new Key(name, pointers.below(name), start);
+      keys.put(name, key);
+      if (key.pointers.columns().isEmpty() && wanted.test(name)) {
+        key.column = name(pointers.takes(name) ? name + "_2" : name);
       }
     }
     return key;
@@ -179,8 +182,8 @@ final class JsonRecords {
 
   /** The value at which the parser stands, with no spaces and with its numbers as they are. */
   static String copy(JsonParser parser) throws IOException {
-    StringWriter text = new StringWriter();
-    try (JsonGenerator out = FACTORY.createGenerator(text)) {
+    StringWriter copy = new StringWriter();
+    try (JsonGenerator out = FACTORY.createGenerator(copy)) {
       int depth = 0;
       do {
         JsonToken token = parser.currentToken();
@@ -192,7 +195,7 @@ final class JsonRecords {
         }
       } while (depth > 0 && parser.nextToken() != null);
     }
-    return text.toString();
+    return copy.toString();
   }
 
   private void scalar(JsonParser parser, int column) throws IOException {
@@ -200,34 +203,38 @@ final class JsonRecords {
     if (token == JsonToken.VALUE_NULL) {
       return;
     }
-    char[] text = parser.getTextCharacters();
-    int from = parser.getTextOffset();
-    int length = parser.getTextLength();
-    int at = records.reserve(length);
-    byte[] bytes = records.bytes();
-    int seen = 0;
-    for (int each = 0; each < length; each++) {
-      seen |= text[from + each];
-      bytes[at + each] = (byte) text[from + each];
-    }
-    if (seen >= 0x80) {
-      beyondAscii(new String(text, from, length), column);
-    } else if (token == JsonToken.VALUE_NUMBER_FLOAT && seen >= 'E') {
-      exponent(new String(text, from, length), column);
+    boolean string = token == JsonToken.VALUE_STRING;
+    // A parser of characters, as for a nested value, knows no place among the bytes.
+    int start = text.length == 0 ? -1 : (int) parser.currentTokenLocation().getByteOffset();
+    int end = start < 0 ? -1 : string ? plainEnd(start + 1) : start + parser.getTextLength();
+    if (end < 0 || (token == JsonToken.VALUE_NUMBER_FLOAT && hasExponent(start, end))) {
+      decoded(parser.getText(), token, column);
     } else {
       records.set(
-          column,
-          at,
-          at + length,
-          token == JsonToken.VALUE_STRING ? CellKind.STRING : CellKind.VALUE);
+          column, string ? start + 1 : start, end, string ? CellKind.STRING : CellKind.VALUE);
     }
   }
 
-  private void beyondAscii(String text, int column) {
-    records.set(column, text, CellKind.STRING);
-    for (int at = 0; at < text.length(); at++) {
-      if (Character.isSurrogate(text.charAt(at))
-          && !Character.isSupplementaryCodePoint(text.codePointAt(at++))) {
+  /** Where a string ends, if it has no escapes; else -1. */
+  private int plainEnd(int start) {
+    int end = Bytes.findOrLineEnd(text, start, text.length, (byte) '"', (byte) '\\');
+    return end < text.length && text[end] == '"' ? end : -1;
+  }
+
+  private boolean hasExponent(int start, int end) {
+    return Bytes.findOrLineEnd(text, start, end, (byte) 'e', (byte) 'E') < end;
+  }
+
+  private void decoded(String value, JsonToken token, int column) {
+    if (token == JsonToken.VALUE_NUMBER_FLOAT
+        && (value.indexOf('e') > 0 || value.indexOf('E') > 0)) {
+      exponent(value, column);
+      return;
+    }
+    records.set(column, value, token == JsonToken.VALUE_STRING ? CellKind.STRING : CellKind.VALUE);
+    for (int at = 0; at < value.length(); at++) {
+      if (Character.isSurrogate(value.charAt(at))
+          && !Character.isSupplementaryCodePoint(value.codePointAt(at++))) {
         records.flaw(
             records.size() - 1,
             "column '"

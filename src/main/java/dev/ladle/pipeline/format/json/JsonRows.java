@@ -56,7 +56,7 @@ public final class JsonRows {
   }
 
   private JsonRecords fresh() {
-    return new JsonRecords(pointers, key -> alike.contains(Header.loose(key)), 1024, 16);
+    return new JsonRecords(pointers, key -> alike.contains(Header.loose(key)), new byte[0], 16);
   }
 
   /** The plan that reads a file of one object a line. Messages call it {@code shownAs}. */
