@@ -1,9 +1,9 @@
 package dev.ladle.cli;
-import dev.ladle.pipeline.sql.SqlEngine;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.ladle.core.Failure;
+import dev.ladle.pipeline.sql.SqlEngine;
 import io.quarkus.runtime.annotations.QuarkusMain;
 import java.io.BufferedWriter;
 import java.io.FileDescriptor;
@@ -50,7 +50,9 @@ public final class Ladle {
   private Ladle() {}
 
   public static void main(String[] arguments) {
-if (arguments.length > 0 && arguments[0].equals("run")) { SqlEngine.preload(); }
+    if (arguments.length > 0 && arguments[0].equals("run")) {
+      SqlEngine.preload();
+    }
     System.exit(
         execute(writer(FileDescriptor.out, false), writer(FileDescriptor.err, true), arguments));
   }

@@ -68,14 +68,16 @@ public final class SqlEngine implements AutoCloseable {
 
   /** Starts loading DuckDB's library, while a new process has a core to spare. */
   public static void preload() {
-    Threads.pool().execute(() -> {
-      try {
-        Class.forName("org.duckdb.DuckDBDriver");
-        Class.forName("org.duckdb.DuckDBNative");
-      } catch (ClassNotFoundException | LinkageError later) {
-        // The first use meets it again, and reports it.
-      }
-    });
+    Threads.pool()
+        .execute(
+            () -> {
+              try {
+                Class.forName("org.duckdb.DuckDBDriver");
+                Class.forName("org.duckdb.DuckDBNative");
+              } catch (ClassNotFoundException | LinkageError later) {
+                // The first use meets it again, and reports it.
+              }
+            });
   }
 
   /** Starts opening DuckDB. */
