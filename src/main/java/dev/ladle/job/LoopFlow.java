@@ -57,7 +57,8 @@ final class LoopFlow {
   /** Takes an iteration's end; {@code values} gives its values as they may be shown. */
   void end(int index, Ending ending, Supplier<String> values) {
     anyFalse |= Objects.equals(ending.result(), false);
-    if (ending.succeeded()) {
+    if (ending.succeeded() || ending.status() == Status.SKIPPED) {
+      start(index);
       succeeded++;
     } else if (ending.status() == Status.FAILED) {
       failed++;

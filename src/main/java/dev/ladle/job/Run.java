@@ -1,11 +1,13 @@
 package dev.ladle.job;
 
 import dev.ladle.core.Failure;
+import dev.ladle.core.Secrets;
 import dev.ladle.run.Ending;
 import dev.ladle.run.Event;
 import dev.ladle.run.Journal;
 import dev.ladle.run.LogLine;
 import dev.ladle.run.RetryPlan;
+import dev.ladle.run.Vault;
 import dev.ladle.variable.Declarations;
 import dev.ladle.variable.Scope;
 import dev.ladle.variable.Value;
@@ -162,14 +164,37 @@ public final class Run {
         });
   }
 
+  /** Throws the {@link Failure} with which a retry by these definitions would refuse to begin. */
+  public static void checkRetry(
+      Journal earlier,
+      Map<String, String> secrets,
+      Definition definition,
+      Definitions definitions,
+      Vault vault) {
+    RetryPlan plan = new RetryPlan(earlier);
+    Masking masking = new Masking(new Secrets(), definitions.secretNames(), vault);
+    try (RunState state = state(plan.start(), secrets, definition, definitions, masking, "")) {
+      plan.carry(state::apply);
+    }
+  }
+
   private static Masking masking(RunSetup setup) {
     return new Masking(setup.host().secrets(), setup.definitions().secretNames(), setup.vault());
   }
 
   private static RunState state(
       Event.RunStarted start, Map<String, String> secrets, RunSetup setup) {
-    Definition definition = setup.definition();
-    Masking masking = masking(setup);
+    return state(
+        start, secrets, setup.definition(), setup.definitions(), masking(setup), setup.url());
+  }
+
+  private static RunState state(
+      Event.RunStarted start,
+      Map<String, String> secrets,
+      Definition definition,
+      Definitions definitions,
+      Masking masking,
+      String url) {
     Map<String, String> given = new LinkedHashMap<>();
     masking.restore(start.given()).forEach((name, value) -> given.put(name, value.orEmpty()));
     for (String name : start.secrets()) {
@@ -188,11 +213,11 @@ public final class Run {
                     "run.id",
                     Value.ofText(start.firstRun()),
                     "run.url",
-                    Value.ofText(setup.url()),
+                    Value.ofText(url),
                     Declarations.FULL_REFRESH,
                     start.fullRefresh() ? Value.ofCell(true) : Value.NULL));
     masking.conceal(scope.values());
-    return new RunState(definition, setup.definitions(), scope, masking, start.visits());
+    return new RunState(definition, definitions, scope, masking, start.visits());
   }
 
   /**
@@ -205,6 +230,11 @@ public final class Run {
       notifier.begin();
       return work.get();
     }
+  }
+
+  /** Has it leave some iterations out. Call this before {@link #execute}. */
+  public void leaveOut(Omissions omissions) {
+    runner.leaveOut(omissions);
   }
 
   /** Stops what runs, and ends the run as cancelled. For any thread. */

@@ -13,6 +13,8 @@ import dev.ladle.run.Event;
 import dev.ladle.run.Place;
 import dev.ladle.run.Status;
 import dev.ladle.variable.Scope;
+import dev.ladle.variable.Value;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -31,6 +33,10 @@ final class RunState implements AutoCloseable {
   private final Map<String, Hops> hops = new HashMap<>();
   private final Map<Integer, Visit> visits = new LinkedHashMap<>();
   private final Map<Integer, ShelvedRows> arriving = new HashMap<>();
+
+  /** The days of those of the arriving loops that go over dates. */
+  private final Map<Integer, ShelvedRows> arrivingDays = new HashMap<>();
+
   private int lastVisit;
 
   RunState(
@@ -60,6 +66,26 @@ final class RunState implements AutoCloseable {
       throw rewritten(visit.path());
     }
     return work;
+  }
+
+  /** The tasks from the run's job down to a place, which need not have started. */
+  List<Omissions.Level> wayTo(Place place) {
+    Visit visit = visit(place.visit());
+    Work caller = visit.job.caller;
+    List<Omissions.Level> way = caller == null ? new ArrayList<>() : wayTo(caller.place);
+    LoopTable table = visit.loop == null ? null : visit.loop.table();
+    int index = place.iteration();
+    way.add(
+        new Omissions.Level(
+            visit.job.definition.name(),
+            visit.task.id(),
+            visit.number,
+            index,
+            table == null
+                ? Map.of()
+                : Masking.shown(table.iteration(index), masking.secrets(), masking.names()),
+            table == null || table.days() == null ? null : table.days().apply(index - 1)));
+    return way;
   }
 
   /** Everything that has begun and not ended. */
@@ -98,10 +124,7 @@ final class RunState implements AutoCloseable {
     } else if (event instanceof Event.LoopRows rows) {
       shelve(rows);
     } else if (event instanceof Event.LoopStarted loop) {
-      ShelvedRows rows = arriving.remove(loop.visit());
-      fix(
-          visit(loop.visit()),
-          (rows == null || loop.total() == 0 ? new ShelvedRows(List.of()) : rows).table());
+      fix(visit(loop.visit()), arrived(loop));
     } else if (event instanceof Event.AttemptStarted attempt) {
       start(attempt);
     } else if (event instanceof Event.JobCalled call) {
@@ -137,14 +160,32 @@ final class RunState implements AutoCloseable {
   }
 
   private void shelve(Event.LoopRows event) {
+    ShelvedRows rows = shelf(arriving, event, event.names());
+    event.rows().forEach(row -> rows.add(row.stream().map(masking::restore).toList()));
+    if (event.days() != null) {
+      ShelvedRows days = shelf(arrivingDays, event, List.of("day"));
+      event.days().forEach(day -> days.add(List.of(Value.ofText(day))));
+    }
+  }
+
+  private static ShelvedRows shelf(
+      Map<Integer, ShelvedRows> shelves, Event.LoopRows event, List<String> names) {
     if (event.first() == 1) {
-      ShelvedRows abandoned = arriving.put(event.visit(), new ShelvedRows(event.names()));
+      ShelvedRows abandoned = shelves.put(event.visit(), new ShelvedRows(names));
       if (abandoned != null) {
         abandoned.close();
       }
     }
-    ShelvedRows rows = Objects.requireNonNull(arriving.get(event.visit()));
-    event.rows().forEach(row -> rows.add(row.stream().map(masking::restore).toList()));
+    return Objects.requireNonNull(shelves.get(event.visit()));
+  }
+
+  private LoopTable arrived(Event.LoopStarted loop) {
+    ShelvedRows rows = arriving.remove(loop.visit());
+    ShelvedRows days = arrivingDays.remove(loop.visit());
+    if (rows == null || loop.total() == 0) {
+      return new ShelvedRows(List.of()).table();
+    }
+    return days == null ? rows.table() : rows.table(days);
   }
 
   /** Gives a loop its rows. A live run calls this in place of reading them back from its events. */
@@ -212,6 +253,7 @@ final class RunState implements AutoCloseable {
   @Override
   public void close() {
     arriving.values().forEach(ShelvedRows::close);
+    arrivingDays.values().forEach(ShelvedRows::close);
     for (Visit visit : visits.values()) {
       if (visit.loop != null) {
         visit.loop.table().close();

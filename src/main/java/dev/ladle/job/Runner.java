@@ -14,12 +14,12 @@ import dev.ladle.variable.Value;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.Instant;
-import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ScheduledFuture;
@@ -57,6 +57,11 @@ final class Runner {
   private final Map<Place, Busy> busy = new HashMap<>();
   private final Map<Place, ScheduledFuture<?>> timers = new HashMap<>();
   private final AtomicInteger threads = new AtomicInteger();
+
+  /** Iterations that are left out, and whose called jobs are being wound up. */
+  private final Map<Place, String> leaving = new HashMap<>();
+
+  private @Nullable Omissions omissions;
   private boolean suspending;
   private @Nullable Ending ending;
 
@@ -66,6 +71,10 @@ final class Runner {
     this.narrator = new Narrator(setup.log(), state);
     this.firstRun = firstRun;
     this.continued = continued;
+  }
+
+  void leaveOut(Omissions chosen) {
+    omissions = chosen;
   }
 
   void cancel() {
@@ -141,6 +150,19 @@ final class Runner {
   }
 
   private void takeUpOpenWork() {
+    if (state.open().stream().noneMatch(work -> work.running)) {
+      for (Work work : state.open()) {
+        JobCall called = work.called;
+        if (called != null && !called.isCancelled()) {
+          omission(work.place)
+              .ifPresent(
+                  reason -> {
+                    leaving.put(work.place, reason);
+                    called.cancel();
+                  });
+        }
+      }
+    }
     for (Work work : state.open()) {
       if (work.running) {
         attempt(work, true);
@@ -154,12 +176,31 @@ final class Runner {
     if (move instanceof Moves.Open open) {
       open(open.visit());
     } else if (move instanceof Moves.Happen happen) {
-      happen(happen.event());
+      happen(unlessLeftOut(happen.event()));
     }
     // A long run of instant work must not hold back the rest.
     if (pending.size() >= MOST_PENDING) {
       flush();
     }
+  }
+
+  private Event unlessLeftOut(Event event) {
+    if (event instanceof Event.AttemptStarted start && start.attempt() == 1) {
+      return omission(start.place()).map(reason -> skip(start.place(), reason)).orElse(event);
+    } else if (event instanceof Event.Ended ended && leaving.containsKey(ended.place())) {
+      return skip(ended.place(), Objects.requireNonNull(leaving.remove(ended.place())));
+    }
+    return event;
+  }
+
+  private Optional<String> omission(Place place) {
+    return omissions == null || place.iteration() == 0
+        ? Optional.empty()
+        : omissions.reason(state.wayTo(place));
+  }
+
+  private static Event skip(Place place, String reason) {
+    return new Event.Ended(Instant.now(), place, Ending.of(Status.SKIPPED, reason));
   }
 
   private void happen(Event event) {
@@ -342,11 +383,9 @@ final class Runner {
                 .mapToObj(at -> state.masking.store(names.get(at), row.get(at)))
                 .toList());
       }
-      IntFunction<LocalDate> dates = table.days();
+      IntFunction<String> dates = table.days();
       List<String> days =
-          dates == null
-              ? null
-              : IntStream.range(first, end).mapToObj(dates).map(LocalDate::toString).toList();
+          dates == null ? null : IntStream.range(first, end).mapToObj(dates).toList();
       pending.add(new Event.LoopRows(Instant.now(), visit.number, names, first + 1, rows, days));
     }
     Event started = new Event.LoopStarted(Instant.now(), visit.number, table.size());

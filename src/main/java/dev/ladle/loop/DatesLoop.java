@@ -14,8 +14,11 @@ import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
 import java.time.temporal.ChronoUnit;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** A loop over a range of dates or times. */
@@ -76,8 +79,30 @@ public record DatesLoop(
               .map(rule -> Value.ofText(rule.write(time, format)))
               .toList();
         },
-        index -> times.apply(index).toLocalDate(),
+        index -> loaded(times.apply(index)),
         () -> {});
+  }
+
+  /**
+   * How far what an iteration loads lies from the loop's own date: by the first variable's offset,
+   * unless that date is among its variables or between them.
+   */
+  public static Optional<Amount> shift(Collection<DateRule> variables) {
+    List<Amount> offsets =
+        variables.stream()
+            .map(rule -> Objects.requireNonNullElse(rule.offset(), new Amount(0, ChronoUnit.DAYS)))
+            .toList();
+    return offsets.stream()
+        .findFirst()
+        .filter(
+            first ->
+                offsets.stream()
+                    .allMatch(each -> Long.signum(each.count()) * Long.signum(first.count()) > 0));
+  }
+
+  private String loaded(ZonedDateTime time) {
+    ZonedDateTime moved = shift(variables.values()).map(by -> by.addTo(time)).orElse(time);
+    return Slot.of(moved, every).toString();
   }
 
   /** Calendar steps start from the time as written, which a clock change may have skipped. */

@@ -2,7 +2,6 @@ package dev.ladle.loop;
 
 import dev.ladle.core.Failure;
 import dev.ladle.variable.Value;
-import java.time.LocalDate;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -13,14 +12,14 @@ import org.jspecify.annotations.Nullable;
  * A loop's iterations, each made when it is asked for.
  *
  * @param rows the values by name, for an index from 0
- * @param days for a loop over dates, each row's date before any offset or format
+ * @param days for a loop over dates, the {@link Slot} that each row loads, as the journal writes it
  * @param release frees what holds the rows
  */
 public record LoopTable(
     List<String> names,
     int size,
     IntFunction<List<Value>> rows,
-    @Nullable IntFunction<LocalDate> days,
+    @Nullable IntFunction<String> days,
     Runnable release)
     implements AutoCloseable {
   public static final int MOST_ROWS = 1_000_000;

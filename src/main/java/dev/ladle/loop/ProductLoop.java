@@ -5,7 +5,6 @@ import dev.ladle.variable.Scope;
 import dev.ladle.variable.Value;
 import dev.ladle.yaml.Kind;
 import dev.ladle.yaml.Option;
-import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -51,9 +50,9 @@ public record ProductLoop(@Option(value = "The loops to combine.", required = tr
   }
 
   /** The dates of the first loop that has any. */
-  private static @Nullable IntFunction<LocalDate> days(List<LoopTable> tables) {
+  private static @Nullable IntFunction<String> days(List<LoopTable> tables) {
     for (int at = 0; at < tables.size(); at++) {
-      IntFunction<LocalDate> days = tables.get(at).days();
+      IntFunction<String> days = tables.get(at).days();
       if (days != null) {
         int size = tables.get(at).size();
         int repeats =

@@ -67,6 +67,19 @@ public final class ShelvedRows implements AutoCloseable {
     return new LoopTable(names, size, this::row, null, this::close);
   }
 
+  /** The same for a loop over dates, whose days are the one column of other rows. */
+  public LoopTable table(ShelvedRows days) {
+    return new LoopTable(
+        names,
+        size,
+        this::row,
+        index -> days.row(index).get(0).orEmpty(),
+        () -> {
+          close();
+          days.close();
+        });
+  }
+
   private List<Value> row(int index) {
     List<Value> row = new ArrayList<>();
     for (ByteBuffer entry = ByteBuffer.wrap(shelf.get(index)); entry.hasRemaining(); ) {

@@ -90,7 +90,8 @@ public sealed interface Event {
    * between, they begin again at 1 and replace the earlier ones.
    *
    * @param first the number of the first of these iterations, from 1
-   * @param days for a loop over dates, each row's ISO date before any offset or format
+   * @param days for a loop over dates, the day and its minutes that each row loads; the oldest
+   *     journals have a bare date, before any offset
    */
   record LoopRows(
       Instant time,
@@ -124,6 +125,6 @@ public sealed interface Event {
   record JobCalled(Instant time, Place place, String definition, List<String> tasks)
       implements Event {}
 
-  /** A visit or an iteration is over. */
+  /** A visit or an iteration is over. An iteration that is left out ends without an attempt. */
   record Ended(Instant time, Place place, Ending ending) implements Event {}
 }

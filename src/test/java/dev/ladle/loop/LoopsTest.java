@@ -116,7 +116,7 @@ class LoopsTest {
     assertThat(million.iteration(1002).values())
         .extracting(Value::text)
         .containsExactly("2000-01-02", "2000-01-02");
-    assertThat(million.days().apply(999)).hasToString("2000-01-01");
+    assertThat(Slot.parse(million.days().apply(999)).day()).hasToString("2000-01-01");
     assertThatThrownBy(
             () -> table(product.formatted(days.formatted(27, "a"), days.formatted(26, "b"))))
         .hasMessageContaining("1,000,000");

@@ -42,7 +42,9 @@ record DueDays(LocalDate first, LocalDate last, @Nullable Set<LocalDate> only) {
       Amount every =
           ((DatesLoop) Options.expand(task.loopNode(), Loop.class, LoopPolicy.KEYS, scope)).every();
       try (LoopTable table = task.table(scope, LoopSources.NONE)) {
-        java.util.function.IntFunction<LocalDate> days = Objects.requireNonNull(table.days());
+        java.util.function.IntFunction<LocalDate> days =
+            index ->
+                dev.ladle.loop.Slot.parse(Objects.requireNonNull(table.days()).apply(index)).day();
         List<LocalDate> ends =
             Stream.of(days.apply(0), days.apply(table.size() - 1)).sorted().toList();
         boolean daily =

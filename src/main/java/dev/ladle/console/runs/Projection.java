@@ -151,7 +151,7 @@ final class Projection {
       iteration.begin(id, time);
       iteration.number = place.iteration();
       if (days != null && PartIds.visit(visit.parent) == Place.RUN.visit()) {
-        String day = days.get(place.iteration() - page.first());
+        String day = days.get(place.iteration() - page.first()).split(" ", -1)[0];
         iteration.calendar = PartIds.day(run.workspace, run.definition, visit.task, day);
       }
       iteration.persist();
