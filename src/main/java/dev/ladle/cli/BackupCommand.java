@@ -3,7 +3,6 @@ package dev.ladle.cli;
 import java.nio.file.Path;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 /** Copies a stopped console into one file. */
@@ -17,12 +16,11 @@ final class BackupCommand implements Runnable {
   @Parameters(paramLabel = "FILE", description = "The zip file to make.")
   private Path file;
 
-  @Option(names = "--without-keys", description = "Leaves out the keys that open its secrets.")
-  private boolean withoutKeys;
+  @Mixin private PassphraseOption passphrase = new PassphraseOption();
 
   @Override
   public void run() {
-    home.backup().save(file, !withoutKeys);
+    home.backup().save(file, passphrase.source(true));
     System.err.println("Backed up " + home.get().folder() + " to " + file);
   }
 }

@@ -16,9 +16,11 @@ final class RestoreCommand implements Runnable {
   @Parameters(paramLabel = "FILE", description = "The zip file that ladle backup made.")
   private Path file;
 
+  @Mixin private PassphraseOption passphrase = new PassphraseOption();
+
   @Override
   public void run() {
-    home.backup().restore(file);
+    home.backup().restore(file, passphrase.source(false));
     System.err.println("Restored " + file + " into " + home.get().folder());
   }
 }

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.ladle.connection.file.LocalFiles;
 import dev.ladle.core.Disk;
 import dev.ladle.core.Failure;
+import dev.ladle.core.Json;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -18,23 +19,32 @@ import java.sql.SQLException;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
 import java.util.zip.ZipOutputStream;
+import org.jspecify.annotations.Nullable;
 
 /**
- * A console in one zip file: "format", each table under "tables/", and the home folder under
- * "home/". It restores onto either kind of database.
+ * A console in one zip file: "format", each table under "tables/", the home folder under "home/",
+ * and its key files, encrypted, in "keys.json". It restores onto either kind of database.
  */
 public record Backup(Home home, StoreLocation location, Path keyFile) {
   private static final String FORMAT = "format";
   private static final String TABLES = "tables/";
   private static final String FILES = "home/";
+  private static final String KEYS = "keys.json";
 
-  /** Writes the file whole or not at all, readable only by its owner. */
-  public void save(Path file, boolean withKeys) {
+  /**
+   * Writes the file whole or not at all, readable only by its owner.
+   *
+   * @param passphrase asked for if the home folder holds keys; null leaves them out
+   */
+  public void save(Path file, @Nullable Supplier<String> passphrase) {
     try {
       int version = StoredFormat.of(home);
       if (version == 0) {
@@ -45,9 +55,10 @@ public record Backup(Home home, StoreLocation location, Path keyFile) {
       if (Files.exists(file) || file.toAbsolutePath().normalize().startsWith(home.folder())) {
         throw new Failure("name a file that does not exist yet, outside the home folder");
       }
+      SealedKeys keys = passphrase == null ? null : sealKeys(passphrase);
       Path fresh = Files.createTempFile(Disk.folderOf(file), ".ladle-backup", ".tmp");
       try {
-        write(fresh, version, withKeys);
+        write(fresh, version, keys);
         Disk.sync(fresh);
         Files.move(fresh, file);
       } finally {
@@ -67,7 +78,26 @@ public record Backup(Home home, StoreLocation location, Path keyFile) {
     }
   }
 
-  private void write(Path file, int version, boolean withKeys) throws IOException, SQLException {
+  private List<Path> keyFiles() {
+    return List.of(home.keys(), keyFile.toAbsolutePath().normalize());
+  }
+
+  private @Nullable SealedKeys sealKeys(Supplier<String> passphrase) throws IOException {
+    Map<String, String> files = new TreeMap<>();
+    for (Path file : keyFiles()) {
+      if (file.startsWith(home.folder()) && Files.exists(file)) {
+        files.put(pathOf(file), Files.readString(file));
+      }
+    }
+    return files.isEmpty() ? null : SealedKeys.of(files, passphrase.get());
+  }
+
+  private String pathOf(Path file) {
+    return home.folder().relativize(file).toString().replace(java.io.File.separatorChar, '/');
+  }
+
+  private void write(Path file, int version, @Nullable SealedKeys keys)
+      throws IOException, SQLException {
     try (Connection connection = location.connect();
         ZipOutputStream zip =
             new ZipOutputStream(new BufferedOutputStream(Files.newOutputStream(file)))) {
@@ -84,8 +114,10 @@ public record Backup(Home home, StoreLocation location, Path keyFile) {
         TableCopy.write(connection, table, zip);
       }
       Set<Path> leftOut = new HashSet<>(Set.of(home.database(), home.temporary(), home.format()));
-      if (!withKeys) {
-        leftOut.addAll(List.of(home.keys(), keyFile.toAbsolutePath().normalize()));
+      leftOut.addAll(keyFiles());
+      if (keys != null) {
+        zip.putNextEntry(new ZipEntry(KEYS));
+        zip.write(Json.write(keys).getBytes(UTF_8));
       }
       Files.walkFileTree(home.folder(), new Packer(zip, leftOut));
     }
@@ -122,13 +154,16 @@ public record Backup(Home home, StoreLocation location, Path keyFile) {
     }
 
     private String name(Path path) {
-      return FILES
-          + home.folder().relativize(path).toString().replace(java.io.File.separatorChar, '/');
+      return FILES + pathOf(path);
     }
   }
 
-  /** Fills an empty home folder and an empty database. A failure leaves both empty. */
-  public void restore(Path file) {
+  /**
+   * Fills an empty home folder and an empty database. A failure leaves both empty.
+   *
+   * @param passphrase asked for if the backup's keys are encrypted; null leaves its keys out
+   */
+  public void restore(Path file, @Nullable Supplier<String> passphrase) {
     try (ZipFile zip = new ZipFile(file.toFile())) {
       int version = version(zip, file);
       StoredFormat.refuseNewer(version, "the backup " + file);
@@ -137,7 +172,11 @@ public record Backup(Home home, StoreLocation location, Path keyFile) {
         throw new Failure(home.folder() + " is not empty; restore into a new folder with --home");
       }
       try {
-        unpack(zip);
+        Map<String, String> keys = passphrase == null ? Map.of() : openKeys(zip, passphrase);
+        unpack(zip, keys);
+        if (passphrase == null) {
+          Files.deleteIfExists(home.keys());
+        }
         fill(zip, version);
         Disk.replace(home.format(), (version + "\n").getBytes(UTF_8));
       } catch (IOException | SQLException | RuntimeException failed) {
@@ -168,7 +207,18 @@ public record Backup(Home home, StoreLocation location, Path keyFile) {
     return Integer.parseInt(text.strip());
   }
 
-  private void unpack(ZipFile zip) throws IOException {
+  private static Map<String, String> openKeys(ZipFile zip, Supplier<String> passphrase)
+      throws IOException {
+    ZipEntry entry = zip.getEntry(KEYS);
+    if (entry == null) {
+      return Map.of();
+    }
+    try (InputStream sealed = zip.getInputStream(entry)) {
+      return Json.MAPPER.readValue(sealed, SealedKeys.class).open(passphrase.get());
+    }
+  }
+
+  private void unpack(ZipFile zip, Map<String, String> keys) throws IOException {
     LocalFiles inside = new LocalFiles(home.folder(), true);
     for (ZipEntry entry : Collections.list(zip.entries())) {
       if (entry.getName().startsWith(FILES)) {
@@ -182,8 +232,11 @@ public record Backup(Home home, StoreLocation location, Path keyFile) {
         }
       }
     }
-    if (Files.exists(home.keys())) {
-      // Written anew for its permissions, which a zip file does not keep.
+    for (Map.Entry<String, String> key : keys.entrySet()) {
+      Disk.replace(inside.resolve(key.getKey()), key.getValue().getBytes(UTF_8));
+    }
+    if (zip.getEntry(FILES + pathOf(home.keys())) != null) {
+      // The oldest backups hold it in the clear, and a zip file does not keep its permissions.
       Disk.replace(home.keys(), Files.readAllBytes(home.keys()));
     }
   }

@@ -1,5 +1,6 @@
 package dev.ladle.console.store;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -15,13 +16,17 @@ import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipFile;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class BackupTest {
   private static final String YAML = "# 日次 😀\n\"quoted\" \\ text";
 
+  private static final Supplier<String> PASSPHRASE = () -> "caf\u00e9 au lait 合言葉";
   @TempDir Path folder;
 
   private Backup embedded(String name) {
@@ -57,24 +62,24 @@ class BackupTest {
 
   @Test
   void aConsoleMovesFromH2ToMariaDbAndBack() throws IOException, SQLException {
-    filled().save(folder.resolve("one.zip"), true);
+    filled().save(folder.resolve("one.zip"), PASSPHRASE);
     TestDatabase database = MariaDbServer.shared().newDatabase();
     StoreLocation server = new StoreLocation(database.url(), database.user(), database.password());
     Backup second =
         new Backup(new Home(folder.resolve("second")), server, folder.resolve("second/own-keys"));
-    second.restore(folder.resolve("one.zip"));
+    second.restore(folder.resolve("one.zip"), PASSPHRASE);
     assertThat(second.home().keys()).hasContent("key");
     assertThatThrownBy(
             () ->
                 new Backup(new Home(folder.resolve("x")), server, second.keyFile())
-                    .restore(folder.resolve("one.zip")))
+                    .restore(folder.resolve("one.zip"), PASSPHRASE))
         .hasMessageContaining("is not empty");
     assertThat(folder.resolve("x")).isEmptyDirectory();
 
     Files.writeString(second.keyFile(), "key");
-    second.save(folder.resolve("two.zip"), false);
+    second.save(folder.resolve("two.zip"), null);
     Backup third = embedded("third");
-    third.restore(folder.resolve("two.zip"));
+    third.restore(folder.resolve("two.zip"), PASSPHRASE);
     assertThat(sql(third, "select yaml from revision")).containsExactly(YAML);
     assertThat(sql(third, "select name from account where administrator")).containsExactly("Ann");
     assertThat(third.home().files("default").resolve("a.csv")).hasContent("n\n1\n");
@@ -86,9 +91,11 @@ class BackupTest {
   void nothingIsOverwritten() throws IOException, SQLException {
     Backup console = filled();
     Path file = folder.resolve("one.zip");
-    console.save(file, true);
-    assertThatThrownBy(() -> console.save(file, true)).hasMessageContaining("does not exist yet");
-    assertThatThrownBy(() -> console.restore(file)).hasMessageContaining("is not empty");
+    console.save(file, PASSPHRASE);
+    assertThatThrownBy(() -> console.save(file, PASSPHRASE))
+        .hasMessageContaining("does not exist yet");
+    assertThatThrownBy(() -> console.restore(file, PASSPHRASE))
+        .hasMessageContaining("is not empty");
     assertThat(sql(console, "select name from account")).hasSize(2);
   }
 
@@ -110,5 +117,44 @@ class BackupTest {
     try (Stream<Path> migrations = Files.list(Path.of("src/main/resources/db/migration"))) {
       assertThat(migrations).hasSize(StoredFormat.VERSION);
     }
+  }
+
+  @Test
+  void theKeysOpenOnlyWithThePassphrase() throws IOException, SQLException {
+    Backup console = filled();
+    String key = Key.fresh().base64();
+    Files.writeString(console.home().keys(), key);
+    Path file = folder.resolve("one.zip");
+    assertThatThrownBy(() -> console.save(file, () -> "short")).hasMessageContaining("at least 10");
+    console.save(file, PASSPHRASE);
+    try (ZipFile zip = new ZipFile(file.toFile())) {
+      for (ZipEntry entry : zip.stream().toList()) {
+        assertThat(zip.getInputStream(entry)).asString(UTF_8).doesNotContain(key);
+      }
+    }
+    Backup second = embedded("second");
+    assertThatThrownBy(() -> second.restore(file, () -> "another passphrase"))
+        .hasMessageContaining("not this backup's passphrase");
+    assertThat(second.home().folder()).isEmptyDirectory();
+    second.restore(file, () -> "cafe\u0301 au lait 合言葉");
+    assertThat(second.home().keys()).hasContent(key);
+    embedded("third").restore(file, null);
+    assertThat(embedded("third").home().keys()).doesNotExist();
+  }
+
+  @Test
+  void noPassphraseIsAskedForWhereNoKeysAreEncrypted() throws IOException, SQLException {
+    Supplier<String> never =
+        () -> {
+          throw new AssertionError("asked");
+        };
+    Backup oldest = embedded("oldest");
+    oldest.restore(Path.of("src/test/resources/stored/format-1-backup.zip"), never);
+    assertThat(oldest.home().keys()).isNotEmptyFile();
+    Files.move(oldest.home().keys(), folder.resolve("outside"));
+    new Backup(oldest.home(), oldest.location(), folder.resolve("outside"))
+        .save(folder.resolve("one.zip"), never);
+    embedded("second").restore(folder.resolve("one.zip"), never);
+    assertThat(embedded("second").home().keys()).doesNotExist();
   }
 }

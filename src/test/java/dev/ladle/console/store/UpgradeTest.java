@@ -10,6 +10,7 @@ import dev.ladle.testing.MariaDbServer;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.zip.ZipEntry;
@@ -48,7 +49,11 @@ class UpgradeTest {
   void aBackupRestoresOntoMariaDbAndStillWorks(int format) throws IOException {
     Map<String, String> settings = ConsoleProcess.storedIn(MariaDbServer.shared().newDatabase());
     String backup = STORED.resolve("format-" + format + "-backup.zip").toString();
-    assertThat(ladle(settings, "restore", backup)).startsWith("Restored");
+    Map<String, String> restoring = new HashMap<>(settings);
+    if (format > 1) {
+      restoring.put("LADLE_BACKUP_PASSPHRASE", "fixture-passphrase");
+    }
+    assertThat(ladle(restoring, "restore", backup)).startsWith("Restored");
     carryOn(settings);
   }
 
