@@ -127,6 +127,13 @@ public final class SqlInstance {
     }
   }
 
+  /** Throws if the statement may not run here. */
+  void permit(String sql) {
+    if (!limits.confinedTo().isEmpty()) {
+      Introspection.refuse(sql);
+    }
+  }
+
   long memory() {
     return limits.memory();
   }

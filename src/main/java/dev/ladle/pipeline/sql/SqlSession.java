@@ -114,6 +114,7 @@ public final class SqlSession implements AutoCloseable {
 
   private void run(String sql, Work work) {
     cancellation.check();
+    instance.permit(sql);
     long idle = instance.idleBytes(sql);
     if (idle > 0) {
       if (!limited) {
@@ -145,6 +146,7 @@ public final class SqlSession implements AutoCloseable {
 
   /** A query's columns, without running it. */
   public List<Described> describe(String select) {
+    instance.permit(select);
     try (PreparedStatement statement = connection.prepareStatement(select)) {
       ResultSetMetaData shape = statement.getMetaData();
       List<Described> columns = new ArrayList<>();
