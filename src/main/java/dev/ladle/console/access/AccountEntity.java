@@ -17,4 +17,8 @@ public class AccountEntity extends PanacheEntityBase {
   @Nullable String oidcSubject;
 
   boolean administrator;
+
+  boolean canSignIn() {
+    return passwordHash != null || oidcSubject != null;
+  }
 }

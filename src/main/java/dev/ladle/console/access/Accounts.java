@@ -120,21 +120,19 @@ public class Accounts {
 
   public List<Account> list() {
     return AccountEntity.<AccountEntity>list("order by name").stream()
-        .map(
-            each ->
-                new Account(
-                    each.name,
-                    each.administrator,
-                    each.passwordHash != null || each.oidcSubject != null))
+        .map(each -> new Account(each.name, each.administrator, each.canSignIn()))
         .toList();
   }
 
-  /** Takes away the account's password and sessions, and gives a link at which to choose anew. */
+  /**
+   * Takes away the account's password, sessions and tokens, and gives a link at which to choose
+   * anew.
+   */
   public String reset(Caller caller, String name) {
     AccountEntity account = other(caller, name);
     account.passwordHash = null;
     account.oidcSubject = null;
-    credentials.signOutEverywhere(name);
+    CredentialEntity.delete("account", name);
     audit.add(Audit.INSTALLATION, caller.name(), "account.reset", name);
     return credentials.setUpLink(name);
   }

@@ -29,15 +29,18 @@ public class InstallationPages {
         boolean shell,
         Slice<Audit.Entry> entries,
         boolean saved,
-        @Nullable String link);
+        Flash.@Nullable Shown link);
   }
 
   private final Visit visit;
   private final Accounts accounts;
   private final Installation installation;
   private final Audit audit;
+  private final Flash flash;
 
-  InstallationPages(Visit visit, Accounts accounts, Installation installation, Audit audit) {
+  InstallationPages(
+      Visit visit, Accounts accounts, Installation installation, Audit audit, Flash flash) {
+    this.flash = flash;
     this.visit = visit;
     this.accounts = accounts;
     this.installation = installation;
@@ -46,7 +49,12 @@ public class InstallationPages {
 
   @GET
   public TemplateInstance show(@RestQuery @Nullable String cursor, @RestQuery boolean saved) {
-    return page(cursor, saved, null);
+    return Templates.installation(
+        accounts.list(),
+        installation.allowsShell(),
+        audit.list(Audit.INSTALLATION, cursor),
+        saved,
+        flash.take());
   }
 
   @POST
@@ -73,8 +81,9 @@ public class InstallationPages {
 
   @POST
   @Path("reset")
-  public TemplateInstance reset(@RestForm @DefaultValue("") String name) {
-    return page(null, false, accounts.reset(visit.caller(), name));
+  public Response reset(@RestForm @DefaultValue("") String name) {
+    return flash.redirect(
+        visit.base() + "/settings/installation", name, accounts.reset(visit.caller(), name));
   }
 
   @POST
@@ -82,15 +91,6 @@ public class InstallationPages {
   public Response delete(@RestForm @DefaultValue("") String name) {
     accounts.delete(visit.caller(), name);
     return back();
-  }
-
-  private TemplateInstance page(@Nullable String cursor, boolean saved, @Nullable String link) {
-    return Templates.installation(
-        accounts.list(),
-        installation.allowsShell(),
-        audit.list(Audit.INSTALLATION, cursor),
-        saved,
-        link);
   }
 
   private Response back() {

@@ -7,6 +7,7 @@ import jakarta.inject.Singleton;
 import jakarta.transaction.Transactional;
 import java.time.Clock;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Who belongs to a workspace, and in which role. */
@@ -37,6 +38,45 @@ public class Members {
         .stream()
         .map(each -> new Member(each.account, each.role, null))
         .toList();
+  }
+
+  public Optional<Role> roleOf(Workspace workspace, String typedName) {
+    return MemberEntity.of(workspace.name(), Accounts.normal(typedName)).map(member -> member.role);
+  }
+
+  /** The members for whom the actor can make another set-up link. */
+  public List<String> awaited(Actor actor) {
+    return list(actor.workspace()).stream()
+        .map(Member::account)
+        .filter(name -> mayLink(actor, name))
+        .toList();
+  }
+
+  /** A new set-up link, in the place of one that was lost or has expired. */
+  public Member relink(Actor actor, String typedName) {
+    String name = Accounts.normal(typedName);
+    Role role =
+        roleOf(actor.workspace(), name).orElseThrow(() -> Refusal.missing("member '" + name + "'"));
+    if (!mayLink(actor, name)) {
+      throw Refusal.conflict(
+          "'"
+              + name
+              + "' can sign in already, or has rights outside this workspace; ask the installation's administrator to reset the account");
+    }
+    audit.add(actor, "member.link-made", name);
+    return new Member(name, role, credentials.setUpLink(name));
+  }
+
+  /** Whoever holds a link can become the account, so it must lead to nothing that they lack. */
+  private boolean mayLink(Actor actor, String name) {
+    AccountEntity account = AccountEntity.findById(name);
+    return settings.text("LADLE_OIDC_URL").isEmpty()
+        && !account.canSignIn()
+        && (actor.caller().administers()
+            || (!account.administrator
+                && MemberEntity.count(
+                        "account = ?1 and workspace <> ?2", name, actor.workspace().name())
+                    == 0));
   }
 
   /** Adds a member or changes their role. A name that has no account gets one. */

@@ -1,5 +1,7 @@
 package dev.ladle.console.access;
 
+import dev.ladle.console.Refusal;
+import dev.ladle.console.page.Page;
 import dev.ladle.console.store.Slice;
 import dev.ladle.core.Failure;
 import dev.ladle.variable.Zone;
@@ -42,10 +44,11 @@ public class SettingsPages {
         List<Members.Member> members,
         List<Role> roles,
         Typed typed,
-        Members.@Nullable Member added);
+        List<String> awaited,
+        Flash.@Nullable Shown link);
 
     static native TemplateInstance tokens(
-        List<Credentials.Token> tokens, List<Role> roles, Typed typed, @Nullable String secret);
+        List<Credentials.Token> tokens, List<Role> roles, Typed typed, Flash.@Nullable Shown made);
 
     static native TemplateInstance audit(Slice<Audit.Entry> entries);
   }
@@ -55,9 +58,19 @@ public class SettingsPages {
   private final Members members;
   private final Credentials credentials;
   private final Audit audit;
+  private final Flash flash;
+  private final Page page;
 
   SettingsPages(
-      Visit visit, Workspaces workspaces, Members members, Credentials credentials, Audit audit) {
+      Visit visit,
+      Workspaces workspaces,
+      Members members,
+      Credentials credentials,
+      Audit audit,
+      Flash flash,
+      Page page) {
+    this.flash = flash;
+    this.page = page;
     this.visit = visit;
     this.workspaces = workspaces;
     this.members = members;
@@ -90,21 +103,46 @@ public class SettingsPages {
   @GET
   @Path("members")
   public TemplateInstance members() {
-    return members(Typed.BLANK, null);
+    return members(Typed.BLANK, flash.take());
   }
 
   @POST
   @Path("members")
-  public Response putMember(@RestForm @DefaultValue("") String name, @RestForm String role) {
+  public Response addMember(@RestForm @DefaultValue("") String name, @RestForm String role) {
     Role chosen = Role.parse(role);
     try {
-      Members.Member member = members.put(visit.actor(), name, chosen);
-      return member.setUpLink() == null
-          ? back("/members")
-          : Response.ok(members(Typed.BLANK, member)).build();
+      Role held = members.roleOf(visit.workspace(), name).orElse(null);
+      if (held != null) {
+        throw new Failure(
+            page.text(
+                "access_member_already", Accounts.normal(name), page.text("access_role_" + held)));
+      }
+      return showLink(members.put(visit.actor(), name, chosen));
     } catch (Failure wrong) {
       return refused(members(new Typed(name, chosen, wrong.getMessage()), null));
     }
+  }
+
+  @POST
+  @Path("members/role")
+  public Response changeRole(@RestForm @DefaultValue("") String name, @RestForm String role) {
+    if (members.roleOf(visit.workspace(), name).isEmpty()) {
+      throw Refusal.missing("member '" + name + "'");
+    }
+    members.put(visit.actor(), name, Role.parse(role));
+    return back("/members");
+  }
+
+  @POST
+  @Path("members/link")
+  public Response relink(@RestForm @DefaultValue("") String name) {
+    return showLink(members.relink(visit.actor(), name));
+  }
+
+  private Response showLink(Members.Member member) {
+    return member.setUpLink() == null
+        ? back("/members")
+        : flash.redirect(visit.base() + "/settings/members", member.account(), member.setUpLink());
   }
 
   @POST
@@ -114,15 +152,20 @@ public class SettingsPages {
     return back("/members");
   }
 
-  private TemplateInstance members(Typed typed, Members.@Nullable Member added) {
-    return Templates.members(members.list(visit.workspace()), List.of(Role.values()), typed, added);
+  private TemplateInstance members(Typed typed, Flash.@Nullable Shown link) {
+    return Templates.members(
+        members.list(visit.workspace()),
+        List.of(Role.values()),
+        typed,
+        members.awaited(visit.actor()),
+        link);
   }
 
   @GET
   @Path("tokens")
   @Needs(Role.VIEWER)
   public TemplateInstance tokens() {
-    return tokens(Typed.BLANK, null);
+    return tokens(Typed.BLANK, flash.take());
   }
 
   @POST
@@ -134,7 +177,7 @@ public class SettingsPages {
     try {
       String secret =
           credentials.createToken(visit.actor(), label, chosen, days == 0 ? null : days).token();
-      return Response.ok(tokens(Typed.BLANK, secret)).build();
+      return flash.redirect(visit.base() + "/settings/tokens", label.strip(), secret);
     } catch (Failure wrong) {
       return refused(tokens(new Typed(label, chosen, wrong.getMessage()), null));
     }
@@ -148,9 +191,9 @@ public class SettingsPages {
     return back("/tokens");
   }
 
-  private TemplateInstance tokens(Typed typed, @Nullable String secret) {
+  private TemplateInstance tokens(Typed typed, Flash.@Nullable Shown made) {
     List<Role> roles = Stream.of(Role.values()).filter(visit.actor().role()::includes).toList();
-    return Templates.tokens(credentials.tokens(visit.actor()), roles, typed, secret);
+    return Templates.tokens(credentials.tokens(visit.actor()), roles, typed, made);
   }
 
   @GET

@@ -94,6 +94,13 @@ public class SettingsApi {
     return members.put(visit.actor(), name, Role.parse(membership.role()));
   }
 
+  @POST
+  @Path("members/{name}/link")
+  @Operation(summary = "Make another set-up link for a member who has not chosen a password")
+  public Members.Member relink(String name) {
+    return members.relink(visit.actor(), name);
+  }
+
   @DELETE
   @Path("members/{name}")
   @Operation(summary = "Remove a member, and their tokens")

@@ -36,6 +36,30 @@ class AccessTest {
     return visitor;
   }
 
+  private static String tokenIn(String page) {
+    return Pattern.compile("ladle_[\\w-]+")
+        .matcher(page)
+        .results()
+        .findFirst()
+        .orElseThrow()
+        .group();
+  }
+
+  @Test
+  void aWorkspacesAdminMakesAnotherLinkOnlyToAnAccountThatLeadsNowhereElse() {
+    String route = "settings/members/" + name + "/link";
+    ConsoleProcess.Api admin = api.withRole(Role.ADMIN);
+    String lost = invite("viewer");
+    assertThat(admin.send("POST", route, "")).contains("/set-up?key=");
+    new Visitor(console).setUp(lost, PASSWORD).then().statusCode(422);
+
+    console.newWorkspace().send("PUT", "settings/members/" + name, "{\"role\":\"admin\"}");
+    admin.request().post(route).then().statusCode(409);
+    String link = Json.read(api.send("POST", route, ""), JsonNode.class).get("setUpLink").asText();
+    new Visitor(console).setUp(link, PASSWORD).then().statusCode(303);
+    api.request().post(route).then().statusCode(409);
+  }
+
   @Test
   void anInvitationWorksOnceAndLeadsOnlyToItsWorkspace() {
     String link = invite("viewer");
@@ -184,9 +208,8 @@ class AccessTest {
     Visitor editor = member("editor");
     String tokens = base + "/settings/tokens";
     editor.post(tokens, "label", "ci", "role", "admin", "days", "0").then().statusCode(422);
-    String page = editor.post(tokens, "label", "ci", "role", "editor", "days", "30").asString();
-    String secret =
-        Pattern.compile("ladle_[\\w-]+").matcher(page).results().findFirst().orElseThrow().group();
+    String page = editor.follow(tokens, "label", "ci", "role", "editor", "days", "30").asString();
+    String secret = tokenIn(page);
     ConsoleProcess.Api byToken = new ConsoleProcess.Api(console, api.workspace(), secret);
     byToken.upload("a.txt", "a");
     byToken
@@ -214,7 +237,14 @@ class AccessTest {
     member.get(page).then().statusCode(200);
     member.post(page + "/delete", "name", "admin").then().statusCode(409);
 
-    admin.post(page + "/reset", "name", name).then().body(containsString("/set-up?key="));
+    String made =
+        member
+            .follow(base + "/settings/tokens", "label", "ci", "role", "viewer", "days", "0")
+            .asString();
+    ConsoleProcess.Api byToken = new ConsoleProcess.Api(console, api.workspace(), tokenIn(made));
+    byToken.get("runs");
+    admin.follow(page + "/reset", "name", name).then().body(containsString("/set-up?key="));
+    byToken.request().get("runs").then().statusCode(401);
     member.get(page).then().statusCode(303);
     admin.post(page + "/delete", "name", name).then().statusCode(303);
     assertThat(api.get("settings/members").get("members")).isEmpty();

@@ -27,10 +27,24 @@ class SettingsBrowserTest {
       new ConsoleProcess.Api(api.console(), api.workspace(), page.locator("#secret").innerText())
           .get("runs");
       tab.look("settings-tokens");
+      page.reload();
+      assertThat(page.locator("tbody th")).hasCount(1);
+      assertThat(page.locator("#secret")).hasCount(0);
 
       tab.open("/settings/members");
       page.getByLabel("Name or mail address").fill("ann-" + api.workspace());
       tab.button("Add").click();
+      String lost = page.locator("#link").innerText();
+      page.locator("tbody select").selectOption("editor");
+      tab.button("Save").click();
+      assertThat(page.locator("#link")).hasCount(0);
+      page.getByLabel("Name or mail address").fill("Ann-" + api.workspace());
+      tab.button("Add").click();
+      assertThat(page.locator("#name-notes"))
+          .containsText("a member already, with the role Editor");
+      assertThat(page.locator("tbody select")).hasValue("editor");
+      tab.button("New set-up link").click();
+      assertThat(page.locator("#link")).not().hasText(lost);
       String link = page.locator("#link").innerText();
       tab.look("settings-members");
       tab.open("/settings/installation");

@@ -34,6 +34,11 @@ final class Visitor {
     return keep(form.post(path));
   }
 
+  /** Sends a form, and opens the page that it leads to. */
+  Response follow(String path, String... fields) {
+    return get(post(path, fields).header("Location"));
+  }
+
   Response upload(String path, String name, byte[] content) {
     return keep(
         request()
