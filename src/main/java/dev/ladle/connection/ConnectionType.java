@@ -8,6 +8,13 @@ public interface ConnectionType {
   /** A client that one run's tasks and iterations share. It connects only when it is used. */
   Client open(Site site);
 
+  /** See {@link Client#test}. Somebody is waiting for the answer. */
+  default String test(Site site) {
+    try (Client client = open(site)) {
+      return client.test();
+    }
+  }
+
   /** The kind of client that a type's record opens. */
   static Class<?> clientOf(Class<? extends ConnectionType> type) {
     try {

@@ -125,13 +125,22 @@ public final class Connections implements AutoCloseable {
     return kind.cast(opened.computeIfAbsent(name, this::connect));
   }
 
+  /** Reaches a connection's system without changing it, and says what answered. */
+  public String test(String name) {
+    return settingsOf(name).test(new Site(name, files, secrets, shared));
+  }
+
   private Client connect(String name) {
+    return settingsOf(name).open(new Site(name, files, secrets, shared));
+  }
+
+  private ConnectionType settingsOf(String name) {
     Node.Mapping settings = Objects.requireNonNull(written.get(name));
     Problems problems = new Problems();
     ConnectionType type = bind(settings, types, expansion, problems);
     problems.throwIfAny();
     guard(settings, Shapes.of(Objects.requireNonNull(type).getClass()));
-    return type.open(new Site(name, files, secrets, shared));
+    return type;
   }
 
   /** Has secrets masked and, in the console, refuses link-local addresses. */
@@ -145,6 +154,11 @@ public final class Connections implements AutoCloseable {
                 && text.matches("(?is)(https?://|jdbc:).*"))) {
           LinkLocal.refuse(text);
         }
+      }
+      if (value instanceof Node.Scalar scalar
+          && scalar.text() != null
+          && UrlSecrets.mayBeIn(field)) {
+        UrlSecrets.addTo(secrets, String.valueOf(expansion.expand(scalar.text())));
       }
       // Of a map, such as headers, only the client knows which values are secret.
       if (value instanceof Node.Scalar && field.option().role() == Option.Role.SECRET) {

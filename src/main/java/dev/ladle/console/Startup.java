@@ -2,6 +2,7 @@ package dev.ladle.console;
 
 import dev.ladle.console.access.Accounts;
 import dev.ladle.console.access.Workspaces;
+import dev.ladle.console.connections.WorkspaceConnections;
 import dev.ladle.console.runs.Dispatcher;
 import dev.ladle.console.runs.Pruner;
 import dev.ladle.console.schedules.Scheduler;
@@ -58,8 +59,13 @@ class Startup {
     return Clock.systemUTC();
   }
 
-  void start(@Observes StartupEvent event, Workspaces workspaces, Accounts accounts) {
+  void start(
+      @Observes StartupEvent event,
+      Workspaces workspaces,
+      Accounts accounts,
+      WorkspaceConnections connections) {
     workspaces.ensureDefault();
+    connections.maskStoredUrls();
     setUpLink = accounts.ensureAdministrator();
     dispatcher.start();
     scheduling.start();

@@ -2,9 +2,14 @@ package dev.ladle.connection.database;
 
 import dev.ladle.connection.ConnectionType;
 import dev.ladle.connection.Site;
+import dev.ladle.core.Failure;
 import dev.ladle.variable.Span;
 import dev.ladle.yaml.Kind;
 import dev.ladle.yaml.Option;
+import java.nio.file.Files;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
 
 /** The settings of an SQLite database. */
 @Kind(name = "sqlite", help = "An SQLite database in one file.", group = "Databases")
@@ -19,5 +24,20 @@ public record Sqlite(
   @Override
   public Database open(Site site) {
     return new JdbcDatabase(new SqliteDialect(this, site));
+  }
+
+  /** Reading takes a missing file for an empty database, which would pass a mistyped path. */
+  @Override
+  public String test(Site site) {
+    if (!Files.exists(site.files().resolve(path))) {
+      throw new Failure(
+          "there is no file "
+              + path
+              + "; check the path. For a new database, save the connection: the first run that writes to it makes the file");
+    }
+    Duration wait = Collections.min(List.of(lockTimeout.duration(), Duration.ofSeconds(20)));
+    try (Database database = new Sqlite(path, new Span(wait)).open(site)) {
+      return database.test();
+    }
   }
 }

@@ -99,8 +99,9 @@ public final class WebApi implements Client {
   public String test() {
     Request request =
         Request.get(Urls.below(base, Objects.requireNonNullElse(settings.testPath(), "")));
+    var once = new Transport.Limits(settings.timeout().duration(), 0, null);
     Answer answer =
-        new Transport(site, base, Transport.Limits.BRIEF, credentials)
+        new Transport(site, base, once, credentials(settings, site, once))
             .send(request, Destination.START, new Cancellation(), note -> {});
     String heard = base.getHost() + " answered " + answer.status();
     if (answer.succeeded()) {

@@ -1,10 +1,14 @@
 package dev.ladle.console.connections;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.ladle.catalog.ConnectionTypes;
 import dev.ladle.connection.ConnectionType;
+import dev.ladle.connection.UrlSecrets;
+import dev.ladle.connection.http.Urls;
+import dev.ladle.core.Failure;
 import dev.ladle.core.Json;
 import dev.ladle.core.Secrets;
 import dev.ladle.yaml.Node;
@@ -12,10 +16,14 @@ import dev.ladle.yaml.Option;
 import dev.ladle.yaml.Position;
 import dev.ladle.yaml.Shape;
 import dev.ladle.yaml.Shapes;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -24,9 +32,17 @@ record ConnectionSettings(ObjectNode json) {
   private static final TextNode MASK = TextNode.valueOf(Secrets.MASK);
 
   /** An option, which may be absent, and the object that holds it. */
-  private record Slot(String path, ObjectNode parent, String key) {
+  private record Slot(String path, ObjectNode parent, Shape.Field field) {
+    String key() {
+      return field.key();
+    }
+
     @Nullable JsonNode value() {
-      return parent.get(key);
+      return parent.get(key());
+    }
+
+    String text() {
+      return parent.path(key()).asText();
     }
   }
 
@@ -48,6 +64,7 @@ record ConnectionSettings(ObjectNode json) {
         slot.parent().set(slot.key(), MASK);
       }
     }
+    copy.urls().forEach(slot -> slot.parent().put(slot.key(), UrlSecrets.masked(slot.text())));
     return copy;
   }
 
@@ -56,6 +73,17 @@ record ConnectionSettings(ObjectNode json) {
    * unless it would now be sent to another address; one that is null or empty is removed.
    */
   ConnectionSettings after(@Nullable ConnectionSettings stored) {
+    return after(stored, path -> {});
+  }
+
+  /** The secrets, as "/headers/X-Key", that these settings mask and that would not be kept. */
+  List<String> unkept(@Nullable ConnectionSettings stored) {
+    List<String> paths = new ArrayList<>();
+    after(stored, paths::add);
+    return paths.stream().distinct().toList();
+  }
+
+  private ConnectionSettings after(@Nullable ConnectionSettings stored, Consumer<String> unkept) {
     JsonNode earlier =
         stored != null && hasAddressOf(stored) ? stored.json : Json.MAPPER.createObjectNode();
     ConnectionSettings copy = new ConnectionSettings(json.deepCopy());
@@ -63,16 +91,56 @@ record ConnectionSettings(ObjectNode json) {
       JsonNode kept = earlier.at(slot.path());
       if (slot.value() instanceof ObjectNode map) {
         List<String> names = map.propertyStream().map(Map.Entry::getKey).toList();
-        names.forEach(name -> settle(map, name, kept.path(name)));
+        for (String name : names) {
+          settle(map, name, namesake(kept, name), () -> unkept.accept(slot.path() + "/" + name));
+        }
       } else {
-        settle(slot.parent(), slot.key(), kept);
+        settle(slot.parent(), slot.key(), kept, () -> unkept.accept(slot.path()));
       }
+    }
+    for (Slot slot : copy.urls()) {
+      String url =
+          restored(slot.text(), earlier.at(slot.path()).asText(), () -> unkept.accept(slot.path()));
+      slot.parent().put(slot.key(), url);
     }
     return copy;
   }
 
-  private static void settle(ObjectNode parent, String key, JsonNode kept) {
+  /** A header's name means the same in any case. */
+  private static JsonNode namesake(JsonNode map, String name) {
+    return map.has(name)
+        ? map.get(name)
+        : map.propertyStream()
+            .filter(each -> each.getKey().equalsIgnoreCase(name))
+            .map(Map.Entry::getValue)
+            .findFirst()
+            .orElse(MissingNode.getInstance());
+  }
+
+  private static String restored(String url, String stored, Runnable unkept) {
+    Map<String, Deque<String>> kept = new HashMap<>();
+    UrlSecrets.replace(
+        stored,
+        (name, value) -> {
+          kept.computeIfAbsent(name, first -> new ArrayDeque<>()).add(value);
+          return value;
+        });
+    return UrlSecrets.replace(
+        url,
+        (name, value) -> {
+          String earlier = kept.getOrDefault(name, new ArrayDeque<>()).poll();
+          if (value.equals(Secrets.MASK) && earlier == null) {
+            unkept.run();
+          }
+          return value.equals(Secrets.MASK) ? earlier : value;
+        });
+  }
+
+  private static void settle(ObjectNode parent, String key, JsonNode kept, Runnable unkept) {
     JsonNode given = parent.get(key);
+    if (MASK.equals(given) && kept.isMissingNode()) {
+      unkept.run();
+    }
     JsonNode value = given == null || given.equals(MASK) ? kept : given;
     if (value.isMissingNode() || value.isNull() || "".equals(value.textValue())) {
       parent.remove(key);
@@ -81,7 +149,7 @@ record ConnectionSettings(ObjectNode json) {
     }
   }
 
-  boolean hasAddressOf(ConnectionSettings other) {
+  private boolean hasAddressOf(ConnectionSettings other) {
     return type().equals(other.type()) && addresses().equals(other.addresses());
   }
 
@@ -89,40 +157,65 @@ record ConnectionSettings(ObjectNode json) {
     Map<String, String> addresses = new HashMap<>();
     for (Slot slot : slots(Option.Role.ADDRESS)) {
       JsonNode value = slot.value();
-      if (value != null && !value.isNull()) {
-        addresses.put(slot.path(), value.isValueNode() ? value.asText() : value.toString());
-      }
+      String text =
+          value == null || value.isNull()
+              ? slot.field().option().byDefault()
+              : value.isValueNode() ? value.asText() : value.toString();
+      addresses.put(slot.path(), reach(text));
     }
     return addresses;
+  }
+
+  /** Credentials go to all of a web address's origin, whatever its path. */
+  private static String reach(String address) {
+    try {
+      return Urls.origin(Urls.parse(address));
+    } catch (Failure other) {
+      return UrlSecrets.masked(address);
+    }
+  }
+
+  private List<Slot> urls() {
+    return slots(UrlSecrets::mayBeIn).stream()
+        .filter(slot -> slot.value() instanceof TextNode)
+        .toList();
   }
 
   /** The texts that may name a host. A webhook's address is its secret. */
   Stream<String> targets() {
     return Stream.concat(
-        addresses().values().stream(),
+        slots(Option.Role.ADDRESS).stream().map(Slot::text),
         slots(Option.Role.SECRET).stream()
-            .map(slot -> slot.parent().path(slot.key()).asText())
+            .map(Slot::text)
             .filter(secret -> secret.matches("(?is)(https?://|jdbc:).*")));
   }
 
   private List<Slot> slots(Option.Role role) {
+    return slots(field -> field.option().role() == role);
+  }
+
+  private List<Slot> slots(Predicate<Shape.Field> wanted) {
     List<Slot> found = new ArrayList<>();
     Class<? extends ConnectionType> type = ConnectionTypes.ALL.get(type());
     if (type != null) {
-      collect("", json, Shapes.of(type), role, found);
+      collect("", json, Shapes.of(type), wanted, found);
     }
     return found;
   }
 
   private static void collect(
-      String path, ObjectNode object, Shape.Fields shape, Option.Role role, List<Slot> found) {
+      String path,
+      ObjectNode object,
+      Shape.Fields shape,
+      Predicate<Shape.Field> wanted,
+      List<Slot> found) {
     for (Shape.Field field : shape.fields()) {
       String at = path + "/" + field.key();
-      if (field.option().role() == role) {
-        found.add(new Slot(at, object, field.key()));
+      if (wanted.test(field)) {
+        found.add(new Slot(at, object, field));
       } else if (field.shape() instanceof Shape.Fields fields
           && object.get(field.key()) instanceof ObjectNode nested) {
-        collect(at, nested, fields, role, found);
+        collect(at, nested, fields, wanted, found);
       }
     }
   }

@@ -2,7 +2,6 @@ package dev.ladle.console.connections;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.ladle.catalog.ConnectionTypes;
-import dev.ladle.connection.Client;
 import dev.ladle.connection.Connections;
 import dev.ladle.connection.LinkLocal;
 import dev.ladle.console.Refusal;
@@ -100,9 +99,33 @@ public class WorkspaceConnections {
     Secrets secrets = new Secrets();
     Map<String, Node.Mapping> written = Map.of(name, draft(actor, name, given).toYaml(name));
     try (Connections connections = open(actor.workspace(), written, secrets)) {
-      return secrets.mask(connections.open(name, Client.class).test());
+      return secrets.mask(connections.test(name));
     } catch (Failure failure) {
       throw new Failure(secrets.mask(failure.getMessage()));
+    }
+  }
+
+  /** The keys that lead to each secret which the settings mask, and which saving would not keep. */
+  @Transactional
+  public List<List<String>> unkept(Workspace workspace, String name, ObjectNode given) {
+    ConnectionSettings stored =
+        ConnectionEntity.named(workspace.name(), name).map(this::unseal).orElse(null);
+    return new ConnectionSettings(given)
+        .unkept(stored).stream().map(path -> List.of(path.substring(1).split("/"))).toList();
+  }
+
+  /** A home of the first format has the keys of URLs in the clear, beside their encrypted copy. */
+  @Transactional
+  public void maskStoredUrls() {
+    for (ConnectionEntity row : ConnectionEntity.<ConnectionEntity>listAll()) {
+      ConnectionSettings stored = ConnectionSettings.read(row.settings);
+      if (!stored.masked().equals(stored) && keys.open(row.secrets, row.id).isPresent()) {
+        ConnectionEntity.update(
+            "settings = ?1 where id = ?2 and secrets = ?3",
+            Json.write(stored.masked().json()),
+            row.id,
+            row.secrets);
+      }
     }
   }
 
@@ -185,7 +208,7 @@ public class WorkspaceConnections {
   }
 
   private static Saved view(ConnectionEntity row) {
-    ConnectionSettings settings = ConnectionSettings.read(row.settings);
+    ConnectionSettings settings = ConnectionSettings.read(row.settings).masked();
     return new Saved(row.name, settings.type(), settings.json(), row.saved, row.author);
   }
 }

@@ -3,6 +3,7 @@ package dev.ladle.console.editor;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.ladle.connection.UrlSecrets;
 import dev.ladle.connection.file.ZipArchive;
 import dev.ladle.console.access.Actor;
 import dev.ladle.console.access.Workspace;
@@ -205,8 +206,16 @@ public class FolderArchive {
     } else if (value.isArray()) {
       return Nodes.list(value.valueStream().map(item -> withoutSecrets(item, path)).toList());
     }
-    String variable = path.toUpperCase(Locale.ROOT).replaceAll("[^\\p{L}\\p{N}]", "_");
+    String text = value.asText();
     return Nodes.text(
-        value.asText().equals(Secrets.MASK) ? "${env:" + variable + "}" : value.asText());
+        text.equals(Secrets.MASK)
+            ? reference(path)
+            : UrlSecrets.replace(
+                text,
+                (name, part) -> part.equals(Secrets.MASK) ? reference(path + "_" + name) : part));
+  }
+
+  private static String reference(String path) {
+    return "${env:" + path.toUpperCase(Locale.ROOT).replaceAll("[^\\p{L}\\p{N}]", "_") + "}";
   }
 }

@@ -11,6 +11,7 @@ import dev.ladle.console.store.Slice;
 import dev.ladle.core.Disk;
 import dev.ladle.core.Failure;
 import jakarta.inject.Singleton;
+import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.DirectoryNotEmptyException;
@@ -84,7 +85,7 @@ public class WorkspaceFiles {
       BasicFileAttributes found = Files.readAttributes(file, BasicFileAttributes.class);
       return Optional.of(
           new Item(
-              of(workspace).folder().relativize(file).toString().replace('\\', '/'),
+              of(workspace).folder().relativize(file).toString().replace(File.separatorChar, '/'),
               file.getFileName().toString(),
               found.isDirectory(),
               found.isDirectory() ? 0 : found.size(),

@@ -16,6 +16,7 @@ import dev.ladle.core.Json;
 import dev.ladle.core.Spelling;
 import dev.ladle.yaml.InvalidDefinition;
 import dev.ladle.yaml.Node;
+import dev.ladle.yaml.Option;
 import dev.ladle.yaml.Problem;
 import dev.ladle.yaml.YamlReader;
 import java.util.List;
@@ -31,6 +32,7 @@ public final class ConnectionForm {
   private final Language language;
   private final Remarks remarks = new Remarks();
   private FormReader.Reading reading;
+  private List<String> emptied = List.of();
   private @Nullable String nameError;
   private @Nullable String answer;
 
@@ -52,12 +54,35 @@ public final class ConnectionForm {
   }
 
   void read(Map<String, String> sent) {
-    reading = FormReader.read(sheet, reading.values(), sent, remarks);
+    Node.Mapping before = reading.values();
+    reading = FormReader.read(sheet, before, sent, remarks);
+    emptied =
+        before.entries().stream()
+            .filter(
+                entry ->
+                    entry.value() instanceof Node.Mapping
+                        && reading.values().get(entry.key()) == null)
+            .map(Node.Entry::key)
+            .filter(
+                key ->
+                    sheet.fields().stream()
+                        .anyMatch(
+                            field ->
+                                field.key().equals(key)
+                                    && field.option().role() == Option.Role.SECRET))
+            .toList();
   }
 
   ObjectNode settings() {
     ObjectNode settings = JsonNodeFactory.instance.objectNode().put("type", type);
-    return settings.setAll((ObjectNode) json(reading.values()));
+    settings.setAll((ObjectNode) json(reading.values()));
+    // Leaving out a map of secrets would keep the stored one, whose last row has been removed.
+    emptied.forEach(settings::putNull);
+    return settings;
+  }
+
+  void askAgain(List<String> secret) {
+    remarks.error(secret, language.text("connection_secret_again"));
   }
 
   private static JsonNode json(Node node) {

@@ -141,6 +141,11 @@ public class ConnectionPages {
    */
   private Response act(String name, ConnectionForm form, Map<String, String> sent) {
     form.read(sent);
+    List<List<String>> unkept = connections.unkept(visit.workspace(), name, form.settings());
+    if (!unkept.isEmpty() && sent.containsKey("@action")) {
+      unkept.forEach(form::askAgain);
+      return refused(form);
+    }
     try {
       if ("save".equals(sent.get("@action"))) {
         connections.save(visit.actor(), name, form.settings());

@@ -66,7 +66,11 @@ public class FilePages {
       @Nullable String refusal) {}
 
   /** The start of a file: its rows, its text, or why neither can be shown. */
-  public record Content(@Nullable FirstRows rows, @Nullable String text, @Nullable String error) {}
+  public record Content(@Nullable FirstRows rows, @Nullable String text, @Nullable String error) {
+    static Content of(FirstRows rows) {
+      return new Content(rows, null, null);
+    }
+  }
 
   /**
    * @param encodings none for a format that states its own
@@ -78,6 +82,8 @@ public class FilePages {
       String view,
       List<String> encodings,
       String encoding,
+      List<String> sheets,
+      String sheet,
       Content content) {}
 
   @CheckedTemplate(basePath = "sources")
@@ -114,21 +120,31 @@ public class FilePages {
   public TemplateInstance view(
       @RestQuery @DefaultValue("") String path,
       @RestQuery @DefaultValue("") String as,
-      @RestQuery @DefaultValue("UTF-8") String encoding)
+      @RestQuery @DefaultValue("") String encoding,
+      @RestQuery @DefaultValue("") String sheet)
       throws IOException {
     SourceFile file = new SourceFile(normalized(path), files.get(visit.workspace(), path));
     List<String> views = FilePreviews.viewsOf(file.path());
     String view = views.contains(as) ? as : views.get(0);
     Content content;
+    FilePreviews.Table table = null;
+    Encoding used = null;
     try {
-      content =
-          view.equals("rows")
-              ? new Content(
-                  previews.rows(visit.workspace(), file, Encoding.parse(encoding)), null, null)
-              : new Content(null, FilePreviews.text(file, Encoding.parse(encoding)), null);
+      if (view.equals("rows")) {
+        table = previews.rows(visit.workspace(), file, encoding, sheet);
+        used = table.encoding();
+        content = table.content();
+      } else {
+        used = FilePreviews.encodingOf(file, encoding);
+        content = new Content(null, FilePreviews.text(file, used), null);
+      }
     } catch (Failure unreadable) {
       content = new Content(null, null, unreadable.getMessage());
     }
+    String label =
+        used != null ? used.label() : encoding.isEmpty() ? Encoding.DEFAULT.label() : encoding;
+    List<String> encodings =
+        Stream.concat(Encoding.suggestions().stream(), Stream.of(label)).distinct().toList();
     WorkspaceFiles.Item item =
         new WorkspaceFiles.Item(
             file.path(),
@@ -142,8 +158,10 @@ public class FilePages {
             crumbs(file.path()),
             views,
             view,
-            FilePreviews.isEncoded(file.path()) ? Encoding.suggestions() : List.of(),
-            encoding,
+            FilePreviews.isEncoded(file.path()) ? encodings : List.of(),
+            label,
+            table == null ? List.of() : table.sheets(),
+            table == null ? sheet : table.sheet(),
             content));
   }
 

@@ -3,6 +3,7 @@ package dev.ladle.console.sources;
 import dev.ladle.console.access.Workspace;
 import dev.ladle.console.runs.Engine;
 import dev.ladle.console.runs.Engines;
+import dev.ladle.console.sources.FilePages.Content;
 import dev.ladle.console.store.Store;
 import dev.ladle.console.text.Nodes;
 import dev.ladle.core.Disk;
@@ -62,8 +63,16 @@ class FilePreviews {
     return !BINARY_TABLES.contains(Compression.innerEnding(path));
   }
 
-  /** An archive shows its first file. */
-  FirstRows rows(Workspace workspace, SourceFile file, Encoding encoding) throws IOException {
+  /**
+   * A file's rows, and how they were read.
+   *
+   * @param sheets a workbook's visible ones, of which {@code sheet} is shown
+   */
+  record Table(Content content, Encoding encoding, List<String> sheets, String sheet) {}
+
+  /** An archive shows its first file. An encoding or sheet that is empty is chosen here. */
+  Table rows(Workspace workspace, SourceFile file, String encoding, String sheet)
+      throws IOException {
     Path scratch = Files.createTempDirectory("ladle-preview");
     try {
       return FirstRows.patiently(
@@ -71,26 +80,61 @@ class FilePreviews {
               rowsOf(
                   workspace,
                   file.unzipped(null, 1, () -> scratch, cancellation, passedOver -> {}).get(0),
-                  encoding));
+                  encoding,
+                  sheet));
     } finally {
       Disk.deleteTree(scratch);
     }
   }
 
-  private FirstRows rowsOf(Workspace workspace, SourceFile file, Encoding encoding) {
+  /** The one that was picked, or else the likeliest. */
+  static Encoding encodingOf(SourceFile file, String picked) {
+    return picked.isEmpty() ? EncodingDetector.of(List.of(file)) : Encoding.parse(picked);
+  }
+
+  private Table rowsOf(Workspace workspace, SourceFile file, String picked, String sheet) {
     if (file.ending().equals("parquet")) {
-      return parquet(workspace, file);
+      return new Table(Content.of(parquet(workspace, file)), Encoding.DEFAULT, List.of(), "");
+    } else if (BINARY_TABLES.contains(file.ending())) {
+      return workbook(file, sheet);
     }
+    Encoding encoding = encodingOf(file, picked);
     try (CellReader reader = open(file, encoding)) {
-      return FirstRows.of(reader);
+      return new Table(Content.of(FirstRows.of(reader)), encoding, List.of(), "");
     } catch (IOException unreadable) {
       throw explain(unreadable, file, encoding);
     }
   }
 
+  private static Table workbook(SourceFile file, String wanted) {
+    ExcelFormat plain = ExcelFormat.PLAIN;
+    ExcelFormat every =
+        new ExcelFormat(
+            "*",
+            plain.header(),
+            plain.headerRows(),
+            plain.skip(),
+            plain.keepEmptyRows(),
+            plain.mergedCells(),
+            plain.nulls(),
+            plain.declared());
+    ExcelSheets sheets = new ExcelSheets(List.of(file), unused -> every, passedOver -> {});
+    List<String> names = sheets.tables().stream().map(sheets::sheetName).toList();
+    int index = Math.max(0, names.indexOf(wanted));
+    Content content;
+    try (CellReader reader = sheets.open(sheets.tables().get(index))) {
+      content = Content.of(FirstRows.of(reader));
+    } catch (Failure unreadable) {
+      // The other sheets can still be picked.
+      content = new Content(null, null, unreadable.getMessage());
+    } catch (IOException unreadable) {
+      throw Failure.of("cannot read " + file.path(), unreadable);
+    }
+    return new Table(content, Encoding.DEFAULT, names, names.get(index));
+  }
+
   private static CellReader open(SourceFile file, Encoding encoding) throws IOException {
     return switch (file.ending()) {
-      case "xlsx", "xlsm", "xls" -> ExcelSheets.open(file, ExcelFormat.PLAIN);
       case "json", "jsonl", "ndjson" -> new JsonReader(file, encoding, "", Pointers.NONE);
       case "xml" -> new XmlReader(file, null, List.of());
       default ->

@@ -1,5 +1,6 @@
 package dev.ladle.console.sources;
 
+import dev.ladle.connection.database.UnreadableRow;
 import dev.ladle.console.store.Store;
 import dev.ladle.core.Cancellation;
 import dev.ladle.core.Cancelled;
@@ -16,15 +17,24 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** The start of a file or table, cut down to what a page can show. */
+/**
+ * The start of a file or table, cut down to what a page can show.
+ *
+ * @param odd why a run could not read some of the rows, by their numbers from 1
+ */
 public record FirstRows(
-    List<Heading> columns, int hiddenColumns, List<List<@Nullable String>> rows) {
+    List<Heading> columns,
+    int hiddenColumns,
+    List<List<@Nullable String>> rows,
+    Map<Integer, String> odd) {
   static final int MOST_ROWS = 100;
   private static final int MOST_COLUMNS = 100;
   private static final int MOST_CHARACTERS = 200;
@@ -49,9 +59,18 @@ public record FirstRows(
 
   static FirstRows of(RowCursor cursor, Secrets secrets) {
     List<List<@Nullable String>> rows = new ArrayList<>();
-    for (Row row = cursor.next();
-        row != null;
-        row = rows.size() < MOST_ROWS ? cursor.next() : null) {
+    Map<Integer, String> odd = new LinkedHashMap<>();
+    while (rows.size() < MOST_ROWS) {
+      Row row;
+      try {
+        row = cursor.next();
+      } catch (UnreadableRow unreadable) {
+        row = unreadable.cells();
+        odd.put(rows.size() + 1, secrets.mask(unreadable.getMessage()));
+      }
+      if (row == null) {
+        break;
+      }
       List<@Nullable String> cells = new ArrayList<>();
       for (int column = 0; column < row.size(); column++) {
         String text = row.text(column);
@@ -59,7 +78,8 @@ public record FirstRows(
       }
       rows.add(shortened(cells));
     }
-    return of(headings(cursor.columns().list()), rows);
+    FirstRows first = of(headings(cursor.columns().list()), rows);
+    return new FirstRows(first.columns, first.hiddenColumns, first.rows, odd);
   }
 
   static FirstRows of(CellReader reader) throws IOException {
@@ -98,7 +118,7 @@ public record FirstRows(
         row ->
             row.addAll(
                 Collections.<@Nullable String>nCopies(Math.max(0, width - row.size()), null)));
-    return new FirstRows(columns.subList(0, width), columns.size() - width, rows);
+    return new FirstRows(columns.subList(0, width), columns.size() - width, rows, Map.of());
   }
 
   private static List<Heading> headings(List<Column> columns) {

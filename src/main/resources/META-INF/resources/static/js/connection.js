@@ -3,7 +3,7 @@
 
 import { morph } from "./dom.js";
 import "./form.js";
-import { toastFailure } from "./page.js";
+import { isSignIn, toastFailure } from "./page.js";
 
 const form = /** @type {HTMLFormElement} */ (document.getElementById("connection"));
 let request = new AbortController();
@@ -21,7 +21,8 @@ async function send(button) {
   try {
     const answer = await fetch(form.action, { method: "POST", body, signal });
     status = answer.status;
-    if (answer.redirected) return location.assign(answer.url);
+    if (isSignIn(answer.url)) status = 401;
+    else if (answer.redirected) return location.assign(answer.url);
     const fresh = new DOMParser().parseFromString(await answer.text(), "text/html").getElementById(form.id);
     if (!fresh) throw new Error("the answer holds no form");
     morph(form, fresh, true);
@@ -47,4 +48,9 @@ form.addEventListener("input", ({ target }) => {
     clearTimeout(timer);
     timer = setTimeout(send, 150);
   }
+});
+
+// Typing replaces a stored secret's mask, and is not added to it.
+form.addEventListener("focusin", ({ target }) => {
+  if (target instanceof HTMLInputElement && target.type === "password" && target.value === target.defaultValue) target.select();
 });

@@ -47,6 +47,12 @@ export function toastFailure(status) {
   toast(data(byId("toast"), status === 0 ? "offline" : status === 401 || status === 403 ? "refused" : "broken"));
 }
 
+/**
+ * Whether a request ended at the sign-in page, as it does once the session is over.
+ * @param {string} url
+ */
+export const isSignIn = (url) => URL.canParse(url) && new URL(url).pathname === "/sign-in";
+
 showTimes();
 new MutationObserver(showTimes).observe(document.body, { childList: true, subtree: true });
 

@@ -1,10 +1,10 @@
 // Uploads the files that are chosen or dropped, one after another, each whole or not at all.
 
 import { all, byId, data, present } from "./dom.js";
-import { toast } from "./page.js";
+import { isSignIn, toast } from "./page.js";
 
 const input = /** @type {HTMLInputElement} */ (byId("upload"));
-const [route, folder, replace, done, broken] = ["route", "folder", "replace", "done", "broken"].map((name) => data(input, name));
+const [route, folder, replace, done, broken, signedOut] = ["route", "folder", "replace", "done", "broken", "signedOut"].map((name) => data(input, name));
 const headers = JSON.parse(present(document.body.getAttribute("hx-headers")));
 const uploading = byId("uploading");
 const refusals = byId("not-uploaded");
@@ -18,7 +18,7 @@ const pathOf = (file) => (folder ? `${folder}/` : "") + file.name;
 /** @param {string} body a refusal's problem details */
 function reasonIn(body) {
   try {
-    return JSON.parse(body).detail;
+    return JSON.parse(body).detail ?? broken;
   } catch {
     return broken;
   }
@@ -34,8 +34,9 @@ async function confirmed(files) {
   for (let start = 0; start < files.length; start += ASKED_AT_ONCE) {
     const body = new URLSearchParams(files.slice(start, start + ASKED_AT_ONCE).map((file) => ["path", pathOf(file)]));
     const answer = await fetch(`${route}/existing`, { method: "POST", headers, body }).catch(() => Promise.reject(new Error(broken)));
+    if (isSignIn(answer.url)) throw new Error(signedOut);
     if (!answer.ok) throw new Error(reasonIn(await answer.text()));
-    existing.push(...(await answer.json()));
+    existing.push(...(await answer.json().catch(() => Promise.reject(new Error(broken)))));
   }
   const named = existing.length > MOST_NAMED ? [...existing.slice(0, MOST_NAMED), `… (${existing.length})`] : existing;
   return !existing.length || confirm([replace, "", ...named].join("\n")) ? files : files.filter((file) => !existing.includes(pathOf(file)));
@@ -54,7 +55,7 @@ function put(file, sent) {
     request.open("POST", `${route}/upload?${new URLSearchParams({ path: pathOf(file) })}`);
     Object.entries({ ...headers, "Content-Type": "application/octet-stream" }).forEach(([name, value]) => request.setRequestHeader(name, value));
     request.upload.onprogress = ({ loaded }) => sent(loaded);
-    request.onloadend = () => resolve(request.status === 204 ? null : reasonIn(request.responseText));
+    request.onloadend = () => resolve(request.status === 204 ? null : isSignIn(request.responseURL) ? signedOut : reasonIn(request.responseText));
     request.send(file);
   });
 }

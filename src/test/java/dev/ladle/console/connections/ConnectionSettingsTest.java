@@ -52,4 +52,53 @@ class ConnectionSettingsTest {
             of("{'type':'mariadb','host':'db','port':3307}").after(stored).json().has("password"))
         .isFalse();
   }
+
+  @Test
+  void anotherPathOrAWrittenDefaultKeepsTheSecrets() {
+    ConnectionSettings moved =
+        of(
+            STORED
+                .masked()
+                .json()
+                .toString()
+                .replace("https://a.example", "https://A.example:443/v2")
+                .replace("X-Key", "x-key"));
+    assertThat(moved.unkept(STORED)).isEmpty();
+    assertThat(moved.after(STORED).json().toString()).contains("\"t\"", "\"k\"", "\"s\"");
+    assertThat(
+            of("{'type':'mariadb','host':'db','port':3306,'password':'********'}")
+                .unkept(of("{'type':'mariadb','host':'db','password':'p'}")))
+        .isEmpty();
+  }
+
+  @Test
+  void aMaskThatStandsForNothingIsNamed() {
+    String shown = STORED.masked().json().toString();
+    assertThat(of(shown.replace("X-Key", "X-Other")).unkept(STORED))
+        .containsExactly("/headers/X-Other");
+    assertThat(of(shown.replace("https://a.", "http://a.")).unkept(STORED))
+        .containsExactly("/token", "/headers/X-Key", "/oauth2/client-secret");
+    assertThat(
+            of("{'type':'mariadb','host':'db','tls':'off','password':'********'}")
+                .unkept(of("{'type':'mariadb','host':'db','password':'p'}")))
+        .containsExactly("/password");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "{'type':'http','url':'https://a.example/v1?k=hush1&format=json&k=hush$2&hush3'}",
+        "{'type':'http','url':'https://a.example','test-path':'/me?api_key=hush'}",
+        "{'type':'http','url':'https://a.example','oauth2':{'token-url':'https://a.example?code=hush'}}",
+        "{'type':'jdbc','url':'jdbc:sqlserver://a.example;databaseName=shop;accessToken={hush;hush}'}"
+      })
+  void aKeyInAUrlIsASecretLikeAnyOther(String json) {
+    ConnectionSettings stored = of(json);
+    String shown = stored.masked().json().toString();
+    assertThat(shown).doesNotContain("hush").doesNotContain("format=*", "Name=*");
+    assertThat(of(shown).after(stored)).isEqualTo(stored);
+    ConnectionSettings moved = of(shown.replace("a.example", "b.example"));
+    assertThat(moved.unkept(stored)).hasSize(1);
+    assertThat(moved.after(stored).json().toString()).doesNotContain("hush", Secrets.MASK);
+  }
 }

@@ -3,17 +3,29 @@ package dev.ladle.console.sources;
 import static com.microsoft.playwright.assertions.PlaywrightAssertions.assertThat;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.microsoft.playwright.BrowserContext;
 import com.microsoft.playwright.Dialog;
 import com.microsoft.playwright.Page;
 import com.microsoft.playwright.options.FilePayload;
 import dev.ladle.testing.ConsoleProcess;
+import dev.ladle.testing.PostgresServer;
 import dev.ladle.testing.Tab;
+import dev.ladle.testing.TestDatabase;
 import dev.ladle.testing.WebServer;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
 import java.nio.charset.Charset;
+import java.util.zip.ZipInputStream;
+import org.apache.poi.hssf.usermodel.HSSFWorkbook;
+import org.apache.poi.ss.usermodel.Sheet;
 import org.assertj.core.api.Assertions;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 @Tag("packaged")
 class SourcesBrowserTest {
@@ -59,6 +71,8 @@ class SourcesBrowserTest {
       assertThat(page.locator("#listing tbody th")).hasText(new String[] {"a+b 100%.csv", "z.csv"});
 
       tab.link("a+b 100%.csv").click();
+      assertThat(page.getByLabel("Encoding")).hasValue("Shift_JIS");
+      page.getByLabel("Encoding").selectOption("UTF-8");
       assertThat(page.locator("#preview .notice")).containsText("is not UTF-8");
       page.getByLabel("Encoding").selectOption("Shift_JIS");
       assertThat(page.locator(".data tbody td")).hasText(new String[] {"1", "髙橋", "007"});
@@ -139,6 +153,152 @@ class SourcesBrowserTest {
       assertThat(page.locator(".data tbody td:last-child"))
           .containsText(new String[] {"NULL", "<b>2"});
       tab.look("connection-tables");
+    }
+  }
+
+  @Test
+  void everySheetIsShownAnyNameIsHandledAndASignedOutUploadSaysSo() throws IOException {
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    try (HSSFWorkbook book = new HSSFWorkbook()) {
+      book.createSheet("cover");
+      Sheet sheet = book.createSheet("4月 & co");
+      sheet.createRow(0).createCell(0).setCellValue("town");
+      sheet.createRow(1).createCell(0).setCellValue("Aberystwyth");
+      book.write(bytes);
+    }
+    api.request()
+        .contentType("application/octet-stream")
+        .body(bytes.toByteArray())
+        .put("files/towns.xls");
+    try (Tab tab = new Tab(api)) {
+      Page page = tab.open("/files/view?path=towns.xls");
+      page.getByLabel("Sheet").selectOption("4月 & co");
+      assertThat(page.locator(".data tbody td")).hasText(new String[] {"1", "Aberystwyth"});
+      tab.look("file-sheets");
+
+      tab.open("/files");
+      page.locator("#upload").setInputFiles(file("in\\a.csv", "n\n7\n", UTF_8));
+      tab.link("in\\a.csv").click();
+      Assertions.assertThat(page.waitForDownload(tab.link("Download")::click).path())
+          .hasContent("n\n7\n");
+      Assertions.assertThat(exported(page, "?files=true")).contains("n\n7\n");
+      page.onceDialog(Dialog::accept);
+      tab.button("Delete").click();
+      assertThat(page.locator("#listing tbody th")).hasText("towns.xls");
+
+      page.context()
+          .clearCookies(new BrowserContext.ClearCookiesOptions().setName("ladle-session"));
+      page.locator("#upload").setInputFiles(file("b.csv", "n\n", UTF_8));
+      assertThat(page.locator("#not-uploaded")).containsText("You have been signed out");
+    }
+  }
+
+  /** The contents of all of an export's files, run together. */
+  private String exported(Page page, String query) throws IOException {
+    StringBuilder all = new StringBuilder();
+    byte[] archive = page.request().get(api.page("/export" + query)).body();
+    try (ZipInputStream zip = new ZipInputStream(new ByteArrayInputStream(archive))) {
+      while (zip.getNextEntry() != null) {
+        all.append(new String(zip.readAllBytes(), UTF_8));
+      }
+    }
+    return all.toString();
+  }
+
+  @Test
+  void aChangedConnectionKeepsItsSecretsOrAsksForThem() throws IOException {
+    try (WebServer web = new WebServer();
+        Tab tab = new Tab(api)) {
+      web.answer(call -> WebServer.Reply.json("{}"));
+      api.connect(
+          "ads",
+          """
+          {"type": "http", "url": "%s/v1?appid=url-of-ads", "token": "token-of-ads", "headers": {"X-Key": "key-of-ads"}}
+          """
+              .formatted(web.url()));
+      Page page = tab.open("/connections");
+      Assertions.assertThat(page.content() + api.get("connections")).doesNotContain("-of-ads");
+      Assertions.assertThat(exported(page, "")).contains("?appid=${env:ADS_URL_APPID}");
+
+      tab.link("ads").click();
+      page.locator("#f-url").fill(web.url() + "/v2?appid=********");
+      page.locator("[id='f-headers.0.key']").fill("X-Api-Key");
+      tab.button("Save").click();
+      assertThat(page.locator(".entry .error:visible")).containsText("Type this secret again");
+      tab.look("connection-asks");
+      page.locator("[id='f-headers.0.value']").fill("other-of-ads");
+      tab.button("Save").click();
+      assertThat(page.locator(".outcome")).hasText("Saved.");
+      api.send("POST", "connections/ads/test", "");
+      Assertions.assertThat(web.targets()).containsExactly("/v2?appid=url-of-ads");
+      Assertions.assertThat(web.calls().get(0).header("Authorization"))
+          .isEqualTo("Bearer token-of-ads");
+      Assertions.assertThat(web.calls().get(0).header("X-Api-Key")).isEqualTo("other-of-ads");
+
+      page.locator(".entry [data-row=remove]").first().click();
+      page.waitForResponse(
+          answer -> answer.url().endsWith("saved=true"), tab.button("Save")::click);
+      Assertions.assertThat(api.get("connections/ads").toString()).doesNotContain("X-Api-Key");
+
+      api.connect(
+          "db",
+          "{\"type\":\"mariadb\",\"host\":\"localhost\",\"database\":\"a\",\"user\":\"a\",\"password\":\"p\"}");
+      tab.open("/connections/open/db");
+      page.locator("#f-tls").selectOption("encrypt");
+      tab.button("Save").click();
+      assertThat(page.locator("#n-password .error")).containsText("Type this secret again");
+      Assertions.assertThat(api.get("connections/db").has("password")).isTrue();
+
+      tab.open("/connections/new?type=sqlite");
+      page.locator("#name").fill("typo");
+      page.locator("#f-path").fill("shpo.db");
+      tab.button("Test").click();
+      assertThat(page.locator(".outcome .failed")).containsText("there is no file shpo.db");
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "'type':'http','url':'http://127.0.0.1:%d'",
+        "'type':'http','url':'http://127.0.0.1:%1$d','oauth2':{'token-url':'http://127.0.0.1:%1$d','client-id':'a','client-secret':'hush'}",
+        "'type':'mariadb','host':'127.0.0.1','port':%d,'database':'a','user':'a'",
+        "'type':'postgresql','host':'127.0.0.1','port':%d,'database':'a','user':'a'",
+        "'type':'smtp','host':'127.0.0.1','port':%d,'from':'a@example.com'"
+      })
+  void aTestGivesUpAtTheConnectionsTimeout(String settings) throws IOException {
+    try (ServerSocket silent = new ServerSocket(0, 50, InetAddress.getLoopbackAddress())) {
+      api.connect(
+          "slow",
+          ("{'timeout':'1 second'," + settings.formatted(silent.getLocalPort()) + "}")
+              .replace('\'', '"'));
+      var answer = api.request().post("connections/slow/test");
+
+      Assertions.assertThat(answer.asString())
+          .containsPattern("within (1 second|the connection's timeout)");
+    }
+  }
+
+  @Test
+  void aCellThatNoTypeHoldsHidesNeitherItsRowNorTheTable() {
+    TestDatabase database = PostgresServer.shared().newDatabase();
+    api.connect("shop", database.yaml());
+    api.define(
+        "fill",
+        """
+        tasks:
+          - id: fill
+            type: sql
+            connection: shop
+            sql: create table t (n integer, price numeric(5, 1)); insert into t values (1, 1.5), (2, 'NaN'), (3, 3.5)
+        """);
+    api.finish(api.launch("fill", "{}"));
+    try (Tab tab = new Tab(api)) {
+      Page page = tab.open("/connections/tables/shop?table=t");
+      assertThat(page.locator(".data tbody td:last-child"))
+          .hasText(new String[] {"1.5", "NaN", "3.5"});
+      assertThat(page.locator(".notice")).containsText("row 2");
+      tab.look("connection-odd-cell");
     }
   }
 }
