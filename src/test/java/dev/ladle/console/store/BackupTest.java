@@ -26,8 +26,11 @@ import org.junit.jupiter.api.io.TempDir;
 class BackupTest {
   private static final String YAML = "# 日次 😀\n\"quoted\" \\ text";
 
-  private static final Supplier<String> PASSPHRASE = () -> "caf\u00e9 au lait 合言葉";
   @TempDir Path folder;
+
+  private static String passphrase() {
+    return "caf\u00e9 au lait 合言葉";
+  }
 
   private Backup embedded(String name) {
     Home home = new Home(folder.resolve(name));
@@ -62,24 +65,24 @@ class BackupTest {
 
   @Test
   void aConsoleMovesFromH2ToMariaDbAndBack() throws IOException, SQLException {
-    filled().save(folder.resolve("one.zip"), PASSPHRASE);
+    filled().save(folder.resolve("one.zip"), BackupTest::passphrase);
     TestDatabase database = MariaDbServer.shared().newDatabase();
     StoreLocation server = new StoreLocation(database.url(), database.user(), database.password());
     Backup second =
         new Backup(new Home(folder.resolve("second")), server, folder.resolve("second/own-keys"));
-    second.restore(folder.resolve("one.zip"), PASSPHRASE);
+    second.restore(folder.resolve("one.zip"), BackupTest::passphrase);
     assertThat(second.home().keys()).hasContent("key");
     assertThatThrownBy(
             () ->
                 new Backup(new Home(folder.resolve("x")), server, second.keyFile())
-                    .restore(folder.resolve("one.zip"), PASSPHRASE))
+                    .restore(folder.resolve("one.zip"), BackupTest::passphrase))
         .hasMessageContaining("is not empty");
     assertThat(folder.resolve("x")).isEmptyDirectory();
 
     Files.writeString(second.keyFile(), "key");
     second.save(folder.resolve("two.zip"), null);
     Backup third = embedded("third");
-    third.restore(folder.resolve("two.zip"), PASSPHRASE);
+    third.restore(folder.resolve("two.zip"), BackupTest::passphrase);
     assertThat(sql(third, "select yaml from revision")).containsExactly(YAML);
     assertThat(sql(third, "select name from account where administrator")).containsExactly("Ann");
     assertThat(third.home().files("default").resolve("a.csv")).hasContent("n\n1\n");
@@ -91,10 +94,10 @@ class BackupTest {
   void nothingIsOverwritten() throws IOException, SQLException {
     Backup console = filled();
     Path file = folder.resolve("one.zip");
-    console.save(file, PASSPHRASE);
-    assertThatThrownBy(() -> console.save(file, PASSPHRASE))
+    console.save(file, BackupTest::passphrase);
+    assertThatThrownBy(() -> console.save(file, BackupTest::passphrase))
         .hasMessageContaining("does not exist yet");
-    assertThatThrownBy(() -> console.restore(file, PASSPHRASE))
+    assertThatThrownBy(() -> console.restore(file, BackupTest::passphrase))
         .hasMessageContaining("is not empty");
     assertThat(sql(console, "select name from account")).hasSize(2);
   }
@@ -126,7 +129,7 @@ class BackupTest {
     Files.writeString(console.home().keys(), key);
     Path file = folder.resolve("one.zip");
     assertThatThrownBy(() -> console.save(file, () -> "short")).hasMessageContaining("at least 10");
-    console.save(file, PASSPHRASE);
+    console.save(file, BackupTest::passphrase);
     try (ZipFile zip = new ZipFile(file.toFile())) {
       for (ZipEntry entry : zip.stream().toList()) {
         assertThat(zip.getInputStream(entry)).asString(UTF_8).doesNotContain(key);
