@@ -109,6 +109,12 @@ public final class Library implements Definitions, PipelineLookup {
     return draft == null ? null : draft.definition();
   }
 
+  /** The definitions that one calls by a name without variables. */
+  public synchronized List<String> calledBy(String name) {
+    Draft draft = read(name).draft();
+    return draft == null ? List.of() : draft.uses().stream().map(Draft.Use::name).toList();
+  }
+
   /** The text of each definition that has been read. */
   public synchronized Map<String, String> texts() {
     return Map.copyOf(texts);

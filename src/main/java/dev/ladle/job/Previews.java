@@ -18,6 +18,7 @@ import dev.ladle.pipeline.Preview;
 import dev.ladle.pipeline.graph.StepGraph;
 import dev.ladle.pipeline.step.table.TableInput;
 import dev.ladle.run.CommitKey;
+import dev.ladle.variable.Declarations;
 import dev.ladle.variable.Options;
 import dev.ladle.variable.Scope;
 import dev.ladle.variable.SqlSyntax;
@@ -30,13 +31,17 @@ import dev.ladle.yaml.Shape;
 import dev.ladle.yaml.Shapes;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -85,9 +90,9 @@ public record Previews(
                 .reduce(Long::sum));
   }
 
-  /** The same for the queries of the first task's own steps, or of its loop if that has any. */
-  public OptionalLong bytesOfSteps() {
-    TaskEntry task = definition.tasks().get(0);
+  /** The same for the queries of a task's own steps, or of its loop if that has any. */
+  public OptionalLong bytesOfSteps(String id) {
+    TaskEntry task = definition.task(id);
     if (task.loop() != null && queries(task.loop()).findAny().isPresent()) {
       return bytesOfLoop(task.id());
     }
@@ -293,22 +298,57 @@ public record Previews(
     return scope;
   }
 
-  /** The launch's values, and those that tasks on the way here set from their own text. */
-  private Scope scope(TaskEntry task) {
-    Scope scope = launch.scope(definition).with(Map.of("run.id", Value.ofText("preview")));
-    definition.declarations().conceal(scope, host.secrets());
-    Hops hops = new Hops(definition);
-    for (TaskEntry earlier : definition.tasks()) {
-      if (earlier.loop() == null
-          && hops.reaches(earlier.id(), task.id())
-          && Uses.in(earlier.node()).stream()
-              .map(Options.Use::name)
-              .allMatch(scope.values()::containsKey)) {
-        Task setter = earlier.expand(earlier.scope(definition.declarations(), scope, 0, Map.of()));
-        scope = definition.declarations().assign(scope, setter.foreseen());
+  /** Gives the variables of each of a task's iterations, or of the task if it has no loop. */
+  public void eachScope(String id, Consumer<Scope> reader) {
+    TaskEntry task = definition.task(id);
+    Scope job = scope(task);
+    if (task.loop() == null) {
+      reader.accept(task.scope(definition.declarations(), job, 0, Map.of()));
+      return;
+    }
+    try (LoopTable table = table(id)) {
+      for (int index = 1; index <= table.size(); index++) {
+        cancellation.check();
+        reader.accept(task.scope(definition.declarations(), job, index, table.iteration(index)));
       }
     }
+  }
+
+  /**
+   * The earlier tasks that, in a run, may give other values to the variables in some of a task's
+   * options than a preview has.
+   */
+  public List<String> unforeseen(String id, Node options) {
+    TaskEntry task = definition.task(id);
+    Set<String> used =
+        Options.uses(options).stream()
+            .map(Options.Use::name)
+            .collect(Collectors.toCollection(HashSet::new));
+    used.removeAll(Declarations.BUILT_IN);
+    used.removeAll(task.loop() == null ? List.of() : task.loop().named());
+    return masked(() -> foresight(task).doubtersOf(used));
+  }
+
+  /** The launch's values, and those that tasks on the way here set. */
+  private Scope scope(TaskEntry task) {
+    Scope scope = foresight(task).scope();
+    definition.declarations().conceal(scope, host.secrets());
     return scope;
+  }
+
+  private Foresight foresight(TaskEntry task) {
+    Scope scope = launch.scope(definition).with(Map.of("run.id", Value.ofText("preview")));
+    definition.declarations().conceal(scope, host.secrets());
+    return Foresight.of(
+        definition, task, scope, host.files().from(definition.folder()), this::called);
+  }
+
+  private @Nullable Definition called(String use) {
+    try {
+      return definitions.find(definition.name(), use);
+    } catch (Failure unfinished) {
+      return null;
+    }
   }
 
   private <T> T masked(Supplier<T> preview) {

@@ -1,5 +1,6 @@
 package dev.ladle.job;
 
+import dev.ladle.connection.file.LocalFiles;
 import dev.ladle.variable.Value;
 import java.io.IOException;
 import java.util.List;
@@ -39,6 +40,11 @@ public interface Task {
   /** Those of its values that a preview can know without running it. */
   default Map<String, Value> foreseen() {
     return Map.of();
+  }
+
+  /** The same, for a preview that may read files; empty if only a run can know them. */
+  default Optional<Map<String, Value>> previewed(LocalFiles files) {
+    return Optional.empty();
   }
 
   /** Whether it may use variables that its options do not show, as in a file that it reads. */

@@ -29,6 +29,8 @@ public final class Tab implements AutoCloseable {
   private final Page page;
   private final List<String> faults = new ArrayList<>();
 
+  private boolean cutOff;
+
   /** In English and the light theme, as the administrator. */
   public Tab(ConsoleProcess.Api api) {
     this(api, "en-GB", ColorScheme.LIGHT);
@@ -51,7 +53,8 @@ public final class Tab implements AutoCloseable {
         message -> {
           // A refused form answers 4xx on purpose, and Chromium logs that too.
           if (message.type().equals("error")
-              && !message.text().matches(".*status of 4(0[19]|22).*")) {
+              && !message.text().matches(".*status of 4(0[19]|22).*")
+              && !(cutOff && message.text().contains("ERR_INTERNET_DISCONNECTED"))) {
             faults.add(message.text() + " at " + message.location());
           }
         });
@@ -95,6 +98,12 @@ public final class Tab implements AutoCloseable {
     }
     page.navigate(api.page(path));
     return page;
+  }
+
+  /** Cuts the network, after which a request that cannot be sent is no fault. */
+  public void goOffline() {
+    cutOff = true;
+    context.setOffline(true);
   }
 
   public Locator button(String name) {

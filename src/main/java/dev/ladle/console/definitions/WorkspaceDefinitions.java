@@ -100,6 +100,11 @@ public class WorkspaceDefinitions {
     return DefinitionEntity.named(workspace.name(), name).isPresent();
   }
 
+  /** The number of the newest revision; 0 if there is no such definition. */
+  public int latest(Workspace workspace, String name) {
+    return DefinitionEntity.named(workspace.name(), name).map(row -> row.revision).orElse(0);
+  }
+
   public Revision get(Workspace workspace, String name) {
     return asRun(workspace, name, LATEST);
   }
@@ -151,6 +156,14 @@ public class WorkspaceDefinitions {
             text)
         .forEach(row -> found.put(row.name, row.yaml));
     return found;
+  }
+
+  /** The definitions that call this one by its name. */
+  public List<String> callers(Workspace workspace, String name) {
+    Library library = new Library(source(workspace, LATEST, Map.of()), null);
+    return mentioning(workspace, name.substring(name.lastIndexOf('/') + 1)).keySet().stream()
+        .filter(caller -> !caller.equals(name) && library.calledBy(caller).contains(name))
+        .toList();
   }
 
   /** The texts at an edition, with drafts by name in the place of some. */

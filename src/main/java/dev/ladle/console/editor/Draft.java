@@ -2,11 +2,13 @@ package dev.ladle.console.editor;
 
 import dev.ladle.console.form.FormReader;
 import dev.ladle.console.form.Remarks;
+import dev.ladle.console.form.Sheet;
 import dev.ladle.console.page.Language;
 import dev.ladle.console.text.Nodes;
 import dev.ladle.console.text.YamlEdit;
 import dev.ladle.core.Failure;
 import dev.ladle.core.Spelling;
+import dev.ladle.pipeline.graph.StepGraph;
 import dev.ladle.yaml.Node;
 import dev.ladle.yaml.YamlReader;
 import java.util.ArrayList;
@@ -14,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,9 +24,16 @@ import org.jspecify.annotations.Nullable;
  *
  * @param typed the selection's form as it was sent, unfinished rows and all; null if it was not
  * @param remarks what reading that form found wrong
+ * @param kept the text with what the form has emptied or switched off still in it, so that it can
+ *     come back in its place and with its comments
  */
 record Draft(
-    String text, Node.Mapping root, Spot selected, Node.@Nullable Mapping typed, Remarks remarks) {
+    String text,
+    Node.Mapping root,
+    Spot selected,
+    Node.@Nullable Mapping typed,
+    Remarks remarks,
+    String kept) {
   /** A new date loop starts as one that works, so that its table shows at once. */
   private static final Node.Mapping FIRST_DATES =
       YamlReader.read("", "{type: dates, from: -7 days, to: -1 day, variables: {day: {}}}");
@@ -31,7 +41,12 @@ record Draft(
   /** Throws an {@link InvalidDefinition} if the text is not YAML. */
   static Draft read(String text, @Nullable String selected) {
     Node.Mapping root = YamlReader.read("", text);
-    return new Draft(text, root, Spot.in(root, selected), null, new Remarks());
+    return new Draft(text, root, Spot.in(root, selected), null, new Remarks(), text);
+  }
+
+  /** The draft with what an earlier change of this form kept. */
+  Draft remembering(@Nullable String earlier) {
+    return earlier == null ? this : new Draft(text, root, selected, typed, remarks, earlier);
   }
 
   Diagram diagram(Language language) {
@@ -80,6 +95,10 @@ record Draft(
           become(link == null ? root : diagram.connect(link.from(), link.to()), selected);
       case "hop" -> become(link == null ? root : diagram.change(link, change.type()), selected);
       case "remove" -> isNode(target) ? become(diagram.remove(target), selected.canvas()) : this;
+      case "swap" ->
+          diagram instanceof PipelineDiagram steps && isNode(target)
+              ? become(steps.swapInputs(target), selected)
+              : this;
       case "handler" -> {
         if (!(diagram instanceof JobDiagram job) || !isNode(target)) {
           yield this;
@@ -101,8 +120,15 @@ record Draft(
         && (node.get("steps") != null || node.get("use") == null);
   }
 
+  /** The draft with the selected step as Guess has completed it. */
+  Draft guessed(Node.Mapping step) {
+    Node.Mapping changed = Nodes.put(root, selected.path(), step);
+    return read(
+        YamlEdit.applyByName(text, changed, selected.child("columns").path()), selected.toString());
+  }
+
   /** The draft with other values for the selected step, task or definition. */
-  Draft with(Node.Mapping values, Language language) {
+  private Draft with(Node.Mapping values, Language language) {
     Spot form = selected.form();
     return become(
         form.isTop() ? values : Diagram.of(root, form.canvas(), language).replace(form, values),
@@ -117,35 +143,68 @@ record Draft(
     return read(YamlEdit.apply(text, changed), spot.toString());
   }
 
+  /** The form is read against the kept text. That is edited first, and the cleared then go. */
   private Draft filled(Map<String, String> sent, Language language) {
-    Spot form = selected.form();
-    Node.Mapping before = values(language);
+    Draft full = kept.equals(text) ? this : read(kept, selected.toString());
+    Node.Mapping now = values(language);
+    Node.Mapping before = full.values(language);
+    Sheet sheet = Outline.of(root, selected.form()).sheet();
     Remarks found = new Remarks();
-    FormReader.Reading reading =
-        FormReader.read(Outline.of(root, form).sheet(), before, sent, found);
-    Node.Mapping values = started(before, reading.values());
-    String id = Nodes.textOf(values, "id");
-    if (!form.isTop() && !id.equals(Nodes.textOf(before, "id"))) {
-      Drawing others = Diagram.of(root, form.canvas(), language).drawing();
-      if (id.isBlank()
-          || others.nodes().stream()
-              .anyMatch(node -> !node.type().isEmpty() && node.id().equals(id))) {
-        found.error(
-            List.of("id"), language.text(id.isBlank() ? "form_required" : "editor_id_taken"));
-        values = Nodes.with(values, "id", before.get("id"));
+    FormReader.Reading reading = FormReader.read(sheet, before, sent, found);
+    UnaryOperator<Node.Mapping> start =
+        hasDates(now) || hasDates(before) ? UnaryOperator.identity() : Draft::started;
+    Node.Mapping values = start.apply(reading.values());
+    Node.Mapping all = start.apply(FormReader.withCleared(sheet, before, sent));
+    for (Map.Entry<String, String> field : sent.entrySet()) {
+      // What is switched off comes back as it was last seen, without what had been emptied in it.
+      List<String> path = List.of(field.getKey().split("\\."));
+      if (field.getValue().equals("false") && Nodes.at(now, path) instanceof Node.Mapping group) {
+        all = Nodes.put(all, path, group);
       }
     }
-    Draft changed = with(values, language);
+    String objection = objection(Nodes.textOf(values, "id"), Nodes.textOf(now, "id"), language);
+    if (objection != null) {
+      found.error(List.of("id"), language.text(objection));
+      found.leftOut("id");
+      values = Nodes.with(values, "id", now.get("id"));
+      all = Nodes.with(all, "id", now.get("id"));
+    }
+    Draft remembered = full.with(all, language);
+    Draft changed = Nodes.same(all, values) ? remembered : remembered.with(values, language);
     return new Draft(
-        changed.text, changed.root, changed.selected, started(before, reading.typed()), found);
+        changed.text,
+        changed.root,
+        changed.selected,
+        start.apply(reading.typed()),
+        found,
+        remembered.text);
   }
 
-  private static Node.Mapping started(Node.Mapping before, Node.Mapping values) {
-    Node.Mapping loop = Nodes.asMapping(values.get("loop"));
-    if (!Nodes.textOf(loop, "type").equals("dates")
-        || Nodes.textOf(before.get("loop"), "type").equals("dates")) {
+  /** The key of the message that says why the selection cannot take an id, if it cannot. */
+  private @Nullable String objection(String id, String old, Language language) {
+    Spot form = selected.form();
+    if (form.isTop() || id.equals(old)) {
+      return null;
+    } else if (id.isBlank()) {
+      return "form_required";
+    } else if (form.isStep() && !StepGraph.isId(id)) {
+      return "editor_id_invalid";
+    }
+    return Diagram.of(root, form.canvas(), language).drawing().nodes().stream()
+            .anyMatch(node -> !node.type().isEmpty() && node.id().equals(id))
+        ? "editor_id_taken"
+        : null;
+  }
+
+  private static boolean hasDates(Node.Mapping task) {
+    return Nodes.textOf(task.get("loop"), "type").equals("dates");
+  }
+
+  private static Node.Mapping started(Node.Mapping values) {
+    if (!hasDates(values)) {
       return values;
     }
+    Node.Mapping loop = Nodes.asMapping(values.get("loop"));
     Node.Mapping started = FIRST_DATES;
     for (Node.Entry entry : loop.entries()) {
       started = Nodes.with(started, entry.key(), entry.value());

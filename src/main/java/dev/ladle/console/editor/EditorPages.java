@@ -7,6 +7,7 @@ import dev.ladle.console.access.Visit;
 import dev.ladle.console.access.Workspace;
 import dev.ladle.console.definitions.WorkspaceDefinitions;
 import dev.ladle.console.definitions.WorkspaceDefinitions.Revision;
+import dev.ladle.console.page.Formats;
 import dev.ladle.console.page.Page;
 import dev.ladle.core.Json;
 import dev.ladle.yaml.InvalidDefinition;
@@ -20,6 +21,7 @@ import jakarta.ws.rs.POST;
 import jakarta.ws.rs.Path;
 import jakarta.ws.rs.Produces;
 import jakarta.ws.rs.core.MediaType;
+import jakarta.ws.rs.core.Response;
 import java.io.UncheckedIOException;
 import java.time.Clock;
 import java.util.List;
@@ -53,6 +55,7 @@ public class EditorPages {
   record Sent(
       String text,
       String at,
+      @Nullable String kept,
       @Nullable Change change,
       @Nullable Map<String, String> variables,
       boolean confirmed,
@@ -84,6 +87,9 @@ public class EditorPages {
       Map<String, String> variables,
       String data,
       String notice,
+      @Nullable String kept,
+      boolean unwritten,
+      int latest,
       String html) {}
 
   /** How saving went. A conflict is a dialog's HTML. */
@@ -119,7 +125,7 @@ public class EditorPages {
   @GET
   @Path("edit/{name:.+}")
   @Needs(Role.VIEWER)
-  public TemplateInstance edit(
+  public Response edit(
       @RestPath String name,
       @RestQuery @DefaultValue("") String start,
       @RestQuery @DefaultValue("") String copy,
@@ -129,13 +135,23 @@ public class EditorPages {
       String blank = start.equals("pipeline") ? "steps: []\n" : "tasks: []\n";
       return page(name, copy.isEmpty() ? blank : definitions.get(workspace, copy).yaml(), 0, true);
     }
-    Revision latest = definitions.get(workspace, name);
-    boolean older = revision > 0 && visit.mayEdit();
-    return page(
-        name,
-        older ? definitions.revision(workspace, name, revision).yaml() : latest.yaml(),
-        latest.number(),
-        older);
+    int latest = latest(name);
+    if (revision > 0 && visit.mayEdit()) {
+      return page(name, definitions.revision(workspace, name, revision).yaml(), latest, true);
+    } else if (latest == 0 && !definitions.revisions(workspace, name, null).items().isEmpty()) {
+      return ListPages.redirect(visit.base() + "/revisions/" + Formats.inUrl(name));
+    }
+    Revision saved = definitions.get(workspace, name);
+    return page(name, saved.yaml(), saved.number(), false);
+  }
+
+  /** The number of the newest revision; 0 if there is no such definition. */
+  @GET
+  @Path("latest/{name:.+}")
+  @Needs(Role.VIEWER)
+  @Produces(MediaType.APPLICATION_JSON)
+  public int latest(@RestPath String name) {
+    return definitions.latest(visit.workspace(), name);
   }
 
   /** For those who may only read: the saved text, with another selection. */
@@ -166,7 +182,7 @@ public class EditorPages {
                 ? draft
                 : "guess".equals(change.action())
                     ? sampler.guess(request(name, sent), draft)
-                    : draft.after(change, page.speaks()));
+                    : draft.remembering(sent.kept()).after(change, page.speaks()));
   }
 
   @POST
@@ -201,9 +217,9 @@ public class EditorPages {
     }
   }
 
-  private static TemplateInstance page(String name, String text, int revision, boolean unsaved) {
+  private static Response page(String name, String text, int revision, boolean unsaved) {
     String kind = YamlReader.read(name, text).get("steps") == null ? "job" : "pipeline";
-    return Templates.page(name, kind, text, revision, unsaved);
+    return Response.ok(Templates.page(name, kind, text, revision, unsaved)).build();
   }
 
   private String view(String name, String text, String at, UnaryOperator<Draft> change) {
@@ -227,6 +243,9 @@ public class EditorPages {
             scene.variables(),
             visit.mayEdit() ? scene.data() : "",
             scene.notice(),
+            scene.kept(),
+            scene.unwritten(),
+            latest(name),
             Templates.scene(scene).render()));
   }
 

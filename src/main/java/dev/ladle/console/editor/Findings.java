@@ -1,6 +1,7 @@
 package dev.ladle.console.editor;
 
 import dev.ladle.console.form.Remarks;
+import dev.ladle.console.page.Language;
 import dev.ladle.console.text.Nodes;
 import dev.ladle.yaml.InvalidDefinition;
 import dev.ladle.yaml.Node;
@@ -23,17 +24,22 @@ record Findings(List<Finding> all) {
   /**
    * @param path empty if it is about the whole definition, or another one
    * @param line in the text as the user wrote it
+   * @param warning whether the definition can be saved and run all the same
    */
-  public record Finding(List<String> path, int line, String message, String at, String owner) {}
+  public record Finding(
+      List<String> path, int line, String message, String at, String owner, boolean warning) {}
 
   static Findings ofSyntax(InvalidDefinition broken) {
     return new Findings(
         broken.problems().stream()
-            .map(each -> new Finding(List.of(), each.position().line(), each.message(), "", ""))
+            .map(
+                each ->
+                    new Finding(List.of(), each.position().line(), each.message(), "", "", false))
             .toList());
   }
 
-  static Findings of(String name, Node.Mapping root, Function<String, List<Problem>> check) {
+  static Findings of(
+      String name, Node.Mapping root, Function<String, List<Problem>> check, Language language) {
     String spread = YamlWriter.document(root) + "\n";
     Lines lines = new Lines(new HashMap<>(), new HashMap<>());
     lines.index(YamlReader.read(name, spread), List.of());
@@ -48,7 +54,18 @@ record Findings(List<Finding> all) {
               lineOf(root, path),
               own ? problem.message() : problem.toString(),
               spot.toString(),
-              spot.isTop() ? "" : Nodes.textOf(Nodes.at(root, spot.form().path()), "id")));
+              spot.isTop() ? "" : Nodes.textOf(Nodes.at(root, spot.form().path()), "id"),
+              false));
+    }
+    for (Spot task : new JobDiagram(root, language).unreached()) {
+      findings.add(
+          new Finding(
+              task.path(),
+              lineOf(root, task.path()),
+              language.text("editor_unreached"),
+              task.toString(),
+              Nodes.textOf(Nodes.at(root, task.path()), "id"),
+              true));
     }
     return new Findings(findings);
   }

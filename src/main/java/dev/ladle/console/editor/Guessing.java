@@ -6,12 +6,9 @@ import dev.ladle.console.text.Nodes;
 import dev.ladle.core.Cancellation;
 import dev.ladle.core.Failure;
 import dev.ladle.job.Previews;
-import dev.ladle.job.TaskEntry;
-import dev.ladle.loop.LoopTable;
 import dev.ladle.pipeline.StepHeader;
 import dev.ladle.pipeline.format.Guess;
 import dev.ladle.pipeline.format.SourceFile;
-import dev.ladle.variable.Declarations;
 import dev.ladle.variable.Options;
 import dev.ladle.variable.Scope;
 import dev.ladle.variable.Template;
@@ -29,13 +26,10 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Fills in a file input's options from its file or, in a loop, from its first few. */
+/** Fills in a file input's options from all the files that it would read. */
 final class Guessing {
-  private static final int MOST_FILES = 5;
-  private static final int MOST_ITERATIONS = 400;
   private static final List<String> TYPES =
       List.of("csv-input", "json-input", "excel-input", "xml-input");
 
@@ -48,8 +42,8 @@ final class Guessing {
     return TYPES.contains(Nodes.textOf(step, "type"));
   }
 
-  /** The step with what was guessed. A column that is found keeps what is declared for it. */
-  static Node.Mapping complete(Node.Mapping step, @Nullable String task, Previews previews) {
+  /** The step with what was guessed. */
+  static Node.Mapping complete(Node.Mapping step, String task, Previews previews) {
     FileStore store =
         previews
             .host()
@@ -59,16 +53,18 @@ final class Guessing {
                 previews.host().files().from(previews.definition().folder()));
     Set<String> patterns = new LinkedHashSet<>();
     Map<Found, Scope> paths = new LinkedHashMap<>();
-    for (Scope scope : scopes(task, previews)) {
-      String pattern = Template.of(Nodes.textOf(step, "path"), scope).text();
-      if (paths.size() < MOST_FILES && patterns.add(pattern)) {
-        previews.cancellation().check();
-        SourceFile.Listing listing = SourceFile.Listing.of(store, pattern);
-        listing.files().stream()
-            .limit(MOST_FILES - paths.size())
-            .forEach(file -> paths.putIfAbsent(new Found(file.path(), listing.inside()), scope));
-      }
-    }
+    previews.eachScope(
+        task,
+        scope -> {
+          String pattern = Template.of(Nodes.textOf(step, "path"), scope).text();
+          if (patterns.add(pattern)) {
+            SourceFile.Listing listing = SourceFile.Listing.of(store, pattern);
+            listing
+                .files()
+                .forEach(
+                    file -> paths.putIfAbsent(new Found(file.path(), listing.inside()), scope));
+          }
+        });
     if (paths.isEmpty()) {
       throw new Failure(
           "no file matches " + patterns.stream().findFirst().orElse("the loop, which has no rows"));
@@ -84,8 +80,23 @@ final class Guessing {
     paths.forEach(
         (found, scope) ->
             new SourceFile(found.path(), store.fetch(found.path(), scratch, cancellation))
-                .unzipped(found.inside(), MOST_FILES, () -> scratch, cancellation, passedOver -> {})
-                .forEach(file -> files.put(file, scope)));
+                    .unzipped(
+                        found.inside(),
+                        Integer.MAX_VALUE,
+                        () -> scratch,
+                        cancellation,
+                        passedOver -> {})
+                    .stream()
+                    .filter(file -> !file.name().startsWith("~$"))
+                    .map(
+                        file ->
+                            file.ending().startsWith("xls")
+                                ? file.seekable(() -> scratch, cancellation)
+                                : file)
+                    .forEach(file -> files.put(file, scope)));
+    if (files.isEmpty()) {
+      throw new Failure("no file matches " + patterns.iterator().next());
+    }
     return guessed(step, files, cancellation);
   }
 
@@ -108,25 +119,6 @@ final class Guessing {
     return mapping.entries().stream().map(Node.Entry::key).toList();
   }
 
-  /** The values that the step would run with, for each of the first iterations. */
-  private static List<Scope> scopes(@Nullable String id, Previews previews) {
-    Declarations declarations = previews.definition().declarations();
-    Scope scope = declarations.launch(previews.launch().variables(), previews.launch().base());
-    declarations.conceal(scope, previews.host().secrets());
-    if (id == null) {
-      return List.of(scope);
-    }
-    TaskEntry task = previews.definition().task(id);
-    if (task.loop() == null) {
-      return List.of(task.scope(declarations, scope, 0, Map.of()));
-    }
-    try (LoopTable table = previews.table(id)) {
-      return IntStream.rangeClosed(1, Math.min(table.size(), MOST_ITERATIONS))
-          .mapToObj(index -> task.scope(declarations, scope, index, table.iteration(index)))
-          .toList();
-    }
-  }
-
   private static Node.Mapping merged(Node.Mapping step, Guess guess) {
     Node.Mapping written = YamlReader.read("", "steps:\n" + guess.yaml("any"));
     Node.Mapping guessed = Nodes.asMapping(Nodes.at(written, List.of("steps", "0")));
@@ -145,6 +137,7 @@ final class Guessing {
     return result;
   }
 
+  /** A column that is found keeps its declaration, and so does one that need not be found. */
   private static Node.Mapping keeping(Node.Mapping declared, Node.Mapping found, Guess guess) {
     List<String> unused = new ArrayList<>(keys(declared));
     Map<String, Node> columns = new LinkedHashMap<>();
@@ -152,6 +145,13 @@ final class Guessing {
       String name = guess.declaredAs(column.key(), unused).orElse(column.key());
       unused.remove(name);
       columns.put(name, Objects.requireNonNullElse(declared.get(name), column.value()));
+    }
+    for (Node.Entry column : declared.only(unused).entries()) {
+      Node.Mapping spec = Nodes.asMapping(column.value());
+      if (spec.get("from") != null
+          || !List.of("", "false").contains(Nodes.textOf(spec, "optional"))) {
+        columns.put(column.key(), spec);
+      }
     }
     return Nodes.mapping(columns);
   }

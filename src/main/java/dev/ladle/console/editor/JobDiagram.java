@@ -4,6 +4,7 @@ import dev.ladle.catalog.TaskTypes;
 import dev.ladle.console.page.Language;
 import dev.ladle.console.text.Nodes;
 import dev.ladle.core.Failure;
+import dev.ladle.job.Hops;
 import dev.ladle.job.Task;
 import dev.ladle.yaml.Node;
 import java.util.ArrayList;
@@ -157,6 +158,20 @@ final class JobDiagram implements Diagram {
     Edit added = add(Nodes.textOf(task, "type"), Spot.TOP, null);
     return new Edit(
         new JobDiagram(added.root(), language).replace(added.selected(), task), added.selected());
+  }
+
+  /** The tasks that no way from Start leads to. */
+  List<Spot> unreached() {
+    Map<String, List<String>> next =
+        arrows.stream()
+            .collect(
+                Collectors.groupingBy(
+                    Arrow::from, Collectors.mapping(Arrow::to, Collectors.toList())));
+    Set<String> reached = Hops.closure(targets("", START), id -> next.getOrDefault(id, List.of()));
+    return IntStream.range(0, tasks.size())
+        .filter(index -> !reached.contains(Nodes.textOf(tasks.get(index), "id")))
+        .mapToObj(Spot.of(TASKS)::child)
+        .toList();
   }
 
   /** The task with its hops written out, for its form. */

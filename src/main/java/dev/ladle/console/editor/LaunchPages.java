@@ -6,6 +6,7 @@ import dev.ladle.console.access.Needs;
 import dev.ladle.console.access.Role;
 import dev.ladle.console.access.Visit;
 import dev.ladle.console.definitions.WorkspaceDefinitions;
+import dev.ladle.console.definitions.WorkspaceDefinitions.Revision;
 import dev.ladle.console.page.Language;
 import dev.ladle.console.page.Page;
 import dev.ladle.console.runs.DateRange;
@@ -55,8 +56,12 @@ public class LaunchPages {
   static final class Templates {
     private Templates() {}
 
-    /** The key makes a second click on the button the same run as the first. */
-    static native TemplateInstance launch(LaunchPlan plan, String key, boolean fullRefresh);
+    /**
+     * @param key makes a second click on the button the same run as the first
+     * @param seen the revision that the user has been shown, and is all that the button launches
+     */
+    static native TemplateInstance launch(
+        LaunchPlan plan, String key, boolean fullRefresh, Revision revision, int seen);
   }
 
   /** The form's fields. One that is left empty is not given. */
@@ -65,7 +70,8 @@ public class LaunchPages {
       String at,
       @Nullable DateRange range,
       boolean fullRefresh,
-      String key) {
+      String key,
+      String revision) {
     static Typed of(String encoded) {
       MultivaluedMap<String, String> fields = new MultivaluedHashMap<>();
       fields.putAll(
@@ -82,7 +88,13 @@ public class LaunchPages {
           Objects.toString(fields.getFirst("at"), ""),
           DateRange.parse(fields.getFirst("range"), fields.getFirst("from"), fields.getFirst("to")),
           fields.containsKey("full-refresh"),
-          Objects.toString(fields.getFirst("key"), UUID.randomUUID().toString()));
+          Objects.toString(fields.getFirst("key"), UUID.randomUUID().toString()),
+          Objects.toString(fields.getFirst("revision"), ""));
+    }
+
+    /** The revision that the form was made for; the given one if it names none. */
+    int seen(int latest) {
+      return revision.matches("\\d{1,9}") ? Integer.parseInt(revision) : latest;
     }
 
     /** Empty if none is given, or it is not a time. */
@@ -148,6 +160,10 @@ public class LaunchPages {
       if (at.isEmpty() && !typed.at().isEmpty()) {
         throw new Failure(page.text("launch_bad_time"));
       }
+      Revision latest = definitions.get(visit.workspace(), name);
+      if (typed.seen(latest.number()) != latest.number()) {
+        throw new Failure(page.text("launch_overtaken", latest.author(), latest.number()));
+      }
       String run =
           launcher.launch(
               visit.actor(),
@@ -165,7 +181,8 @@ public class LaunchPages {
               typed.at(),
               typed.range(),
               typed.fullRefresh(),
-              UUID.randomUUID().toString());
+              UUID.randomUUID().toString(),
+              "");
       return Response.status(422).entity(page(name, again, paging, refused.getMessage())).build();
     }
   }
@@ -181,7 +198,8 @@ public class LaunchPages {
     Optional<ZonedDateTime> base = typed.base(zone);
     String atError =
         base.isEmpty() && !typed.at().isEmpty() ? language.text("launch_bad_time") : null;
-    String text = definitions.get(visit.workspace(), name).yaml();
+    Revision latest = definitions.get(visit.workspace(), name);
+    String text = latest.yaml();
     DateRange range = typed.range();
     LaunchPlan plan =
         sampler.whole(
@@ -205,7 +223,8 @@ public class LaunchPages {
                   Json.write(Drawing.of(definition.node(), language)),
                   !complete ? "" : refusal != null ? refusal : objection(previews));
             });
-    return Templates.launch(plan, typed.key(), typed.fullRefresh());
+    return Templates.launch(
+        plan, typed.key(), typed.fullRefresh(), latest, typed.seen(latest.number()));
   }
 
   private static String objection(Previews previews) {

@@ -52,7 +52,8 @@ public record LaunchPlan(
   }
 
   /** A task's table, or why there is none; with neither, it waits for Preview. */
-  public record Looped(String task, String type, @Nullable IterationTable table, String note) {}
+  public record Looped(
+      String task, String type, @Nullable IterationTable table, String note, String doubt) {}
 
   /**
    * @param insists whether a missing value is an error yet
@@ -104,7 +105,14 @@ public record LaunchPlan(
       boolean asked = paging.task().equals(task.id());
       IterationTable table = null;
       String note = complete ? "" : language.text("launch_waits");
+      String doubt = "";
       try {
+        if (complete) {
+          doubt =
+              Sampler.doubt(
+                      previews, task.id(), task.node().only(List.of("loop", "with")), language)
+                  .orElse("");
+        }
         if (complete && (asked || !Sample.reachesOut(task.loopNode()))) {
           table =
               (asked ? paging : new Paging(task.id(), 0, 0))
@@ -113,7 +121,7 @@ public record LaunchPlan(
       } catch (Failure wrong) {
         note = Sampler.withoutLines(wrong);
       }
-      loops.add(new Looped(task.id(), Nodes.textOf(task.loopNode(), "type"), table, note));
+      loops.add(new Looped(task.id(), Nodes.textOf(task.loopNode(), "type"), table, note, doubt));
     }
     return loops;
   }

@@ -22,11 +22,10 @@ import jakarta.ws.rs.core.MediaType;
 import jakarta.ws.rs.core.Response;
 import java.util.ArrayList;
 import java.util.List;
-import org.jboss.resteasy.reactive.RestPath;
 import org.jboss.resteasy.reactive.RestQuery;
 import org.jspecify.annotations.Nullable;
 
-/** The list of jobs and pipelines, and adding to and deleting from it. */
+/** The list of jobs and pipelines, and adding to it. */
 @Path("/w/{workspace}")
 @Needs(Role.EDITOR)
 @Produces(MediaType.TEXT_HTML)
@@ -121,12 +120,5 @@ public class ListPages {
   @Path("example")
   public Response example() {
     return redirect(visit.base() + "/edit/" + Formats.inUrl(example.install(visit.actor())));
-  }
-
-  @POST
-  @Path("delete/{name:.+}")
-  public Response delete(@RestPath String name) {
-    definitions.delete(visit.actor(), name);
-    return redirect(visit.base() + "/definitions");
   }
 }

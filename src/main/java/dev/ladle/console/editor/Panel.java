@@ -84,7 +84,7 @@ public record Panel(
         Look.of(record),
         remarks.unplaced(),
         parts,
-        abilities(draft, saved),
+        abilities(draft, saved, language),
         called(world.name(), Nodes.textOf(saved, "use")));
   }
 
@@ -108,19 +108,31 @@ public record Panel(
     }
   }
 
-  private static Set<String> abilities(Draft draft, Node.Mapping node) {
+  private static Set<String> abilities(Draft draft, Node.Mapping node, Language language) {
     Spot selected = draft.selected();
     boolean onCanvas = selected.form().equals(selected);
     boolean task = onCanvas && !selected.isStep();
     return Map.of(
-            "remove", onCanvas,
-            "connect", onCanvas && !(task && JobDiagram.isHandler(selected)),
-            "open", draft.hasOwnSteps(selected),
-            "handle", task && !JobDiagram.isHandler(selected),
-            "unhandle", task && JobDiagram.isHandler(selected),
-            "guess", selected.isStep() && Guessing.fits(node),
-            "preview", selected.isStep(),
-            "query", !selected.isStep() && Sample.reachesOut(Nodes.asMapping(node.get("loop"))))
+            "remove",
+            onCanvas,
+            "connect",
+            onCanvas && !(task && JobDiagram.isHandler(selected)),
+            "open",
+            draft.hasOwnSteps(selected),
+            "handle",
+            task && !JobDiagram.isHandler(selected),
+            "unhandle",
+            task && JobDiagram.isHandler(selected),
+            "guess",
+            selected.isStep() && Guessing.fits(node),
+            "swap",
+            selected.isStep()
+                && new PipelineDiagram(draft.root(), selected.canvas(), language)
+                    .hasTwoSides(selected),
+            "preview",
+            selected.isStep(),
+            "query",
+            !selected.isStep() && Sample.reachesOut(Nodes.asMapping(node.get("loop"))))
         .entrySet()
         .stream()
         .filter(Map.Entry::getValue)

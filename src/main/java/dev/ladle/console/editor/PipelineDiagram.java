@@ -16,6 +16,7 @@ import dev.ladle.yaml.Shape;
 import dev.ladle.yaml.Shapes;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Deque;
 import java.util.HashSet;
 import java.util.List;
@@ -24,6 +25,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -33,6 +35,8 @@ final class PipelineDiagram implements Diagram {
 
   /** Marks the kind of a hop that one of a step's own options makes, such as a lookup's "in". */
   private static final String OPTION = "@";
+
+  private static final String LOOKS_IN = "in";
 
   /** A step, with what it reads whether or not it says so. */
   private static final class Item {
@@ -117,7 +121,7 @@ final class PipelineDiagram implements Diagram {
     for (Item item : items) {
       figures.add(Drawing.Figure.of(spot(item), item.node, item.record(), List.of()));
       for (String name : item.from) {
-        String outlet = StepGraph.source(name).outlet();
+        String outlet = source(name).outlet();
         Drawing.Choice kind = choice(outlet.isEmpty() ? ROWS : outlet);
         read(name)
             .ifPresent(
@@ -150,8 +154,7 @@ final class PipelineDiagram implements Diagram {
     while (!waiting.isEmpty()) {
       Item item = waiting.remove();
       if (needed.add(item)) {
-        Stream.concat(item.from.stream(), Nodes.texts(Nodes.list(options(item))).stream())
-            .forEach(name -> read(name).ifPresent(waiting::add));
+        reads(item).forEach(name -> read(name).ifPresent(waiting::add));
       }
     }
     return items.stream()
@@ -164,7 +167,7 @@ final class PipelineDiagram implements Diagram {
   List<String> withErrorsRead() {
     return items.stream()
         .flatMap(item -> item.from.stream())
-        .map(StepGraph::source)
+        .map(this::source)
         .filter(source -> source.outlet().equals(Source.ERRORS))
         .map(Source::step)
         .distinct()
@@ -194,14 +197,53 @@ final class PipelineDiagram implements Diagram {
     }
     Optional<String> unset =
         reader.stepOptions().stream().filter(key -> reader.node.get(key) == null).findFirst();
-    if (reader.from.contains(source.id())) {
+    if (reads(reader).contains(source.id())) {
       return root;
-    } else if (unset.isPresent() && !reader.from.isEmpty()) {
+    }
+    // Two inputs are added in the order that they are meant in, and the second is then only above.
+    boolean first =
+        reader.node.get("from") == null
+            && reader.from.size() == 1
+            && read(reader.from.get(0))
+                .filter(above -> above.isSource() && items.indexOf(source) < items.indexOf(above))
+                .isPresent();
+    if (unset.isPresent() && !reader.from.isEmpty()) {
       reader.node = Diagram.naming(reader.node, unset.get(), List.of(source.id()), List.of("at"));
     } else {
       reader.from.add(source.id());
     }
+    if (first && hasTwoSides(reader)) {
+      swap(reader);
+    }
     return write();
+  }
+
+  /** Whether a step reads two others in different roles, as a lookup or a join does. */
+  boolean hasTwoSides(Spot step) {
+    return hasTwoSides(items.get(step.index()));
+  }
+
+  private static boolean hasTwoSides(Item item) {
+    return reads(item).size() == 2
+        && (item.from.size() == 2
+            ? item.step().filter(step -> step.inputs() == Step.Inputs.PAIR).isPresent()
+            : item.from.size() == 1 && item.stepOptions().equals(List.of(LOOKS_IN)));
+  }
+
+  Node.Mapping swapInputs(Spot step) {
+    if (hasTwoSides(step)) {
+      swap(items.get(step.index()));
+    }
+    return write();
+  }
+
+  private static void swap(Item item) {
+    if (item.from.size() == 2) {
+      Collections.reverse(item.from);
+    } else {
+      String main = item.from.set(0, Nodes.texts(item.node.get(LOOKS_IN)).get(0));
+      item.rewrite(LOOKS_IN, other -> main);
+    }
   }
 
   @Override
@@ -224,8 +266,8 @@ final class PipelineDiagram implements Diagram {
 
   @Override
   public Node.Mapping remove(Spot node) {
+    Predicate<String> readsIt = namesOf(items.get(node.index()))::contains;
     Item gone = items.remove(node.index());
-    Predicate<String> readsIt = name -> StepGraph.source(name).step().equals(gone.id());
     for (Item item : items) {
       List<String> bridged =
           item.from.stream()
@@ -247,20 +289,26 @@ final class PipelineDiagram implements Diagram {
   public Node.Mapping replace(Spot node, Node.Mapping values) {
     Item changed = items.get(node.index());
     String old = changed.id();
+    Set<String> its = namesOf(changed);
     changed.node = values;
     List<String> named = Nodes.texts(values.get("from"));
     changed.from.clear();
     changed.from.addAll(named.isEmpty() ? implied(node.index()) : named);
     UnaryOperator<String> follow =
-        name ->
-            StepGraph.source(name).step().equals(old)
-                ? changed.id() + name.substring(old.length())
-                : name;
+        name -> its.contains(name) ? changed.id() + name.substring(old.length()) : name;
     for (Item item : items) {
       item.from.replaceAll(follow);
       item.stepOptions().forEach(key -> item.rewrite(key, follow));
     }
     return write();
+  }
+
+  /** The names by which steps read this one, or its other outlets. */
+  private Set<String> namesOf(Item read) {
+    return items.stream()
+        .flatMap(item -> reads(item).stream())
+        .filter(name -> source(name).step().equals(read.id()))
+        .collect(Collectors.toSet());
   }
 
   /** Makes a hop's reader read something else, or for empty text nothing, and says what it read. */
@@ -270,8 +318,7 @@ final class PipelineDiagram implements Diagram {
     if (hop.kind().startsWith(OPTION)) {
       String option = hop.kind().substring(OPTION.length());
       String old = Nodes.textOf(reader.node, option);
-      reader.rewrite(
-          option, name -> StepGraph.source(name).step().equals(source.id()) ? instead : name);
+      reader.rewrite(option, name -> source(name).step().equals(source.id()) ? instead : name);
       return old.isEmpty() ? source.id() : old;
     }
     String old = name(source, hop.kind());
@@ -299,14 +346,38 @@ final class PipelineDiagram implements Diagram {
         : List.of(items.get(index - 1).id());
   }
 
-  private static List<Node> options(Item item) {
-    return item.node.only(item.stepOptions()).entries().stream().map(Node.Entry::value).toList();
+  /** All that a step reads, by name. */
+  List<String> reads(Spot step) {
+    return reads(items.get(step.index()));
+  }
+
+  private static List<String> reads(Item item) {
+    return Stream.concat(
+            item.from.stream(),
+            item.stepOptions().stream().flatMap(key -> Nodes.texts(item.node.get(key)).stream()))
+        .toList();
+  }
+
+  /**
+   * As a run reads a name, but an id that wrongly holds a dot keeps its hops while it is mended.
+   */
+  private Source source(String name) {
+    Source read = StepGraph.source(name);
+    if (read.outlet().isEmpty() || has(read.step())) {
+      return read;
+    }
+    int dot = name.lastIndexOf('.');
+    return has(name)
+        ? new Source(name, Source.MAIN)
+        : new Source(name.substring(0, dot), name.substring(dot + 1));
+  }
+
+  private boolean has(String id) {
+    return items.stream().anyMatch(item -> item.id().equals(id));
   }
 
   private Optional<Item> read(String name) {
-    return items.stream()
-        .filter(item -> item.id().equals(StepGraph.source(name).step()))
-        .findFirst();
+    return items.stream().filter(item -> item.id().equals(source(name).step())).findFirst();
   }
 
   private Item item(String key) {

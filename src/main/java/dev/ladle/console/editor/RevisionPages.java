@@ -22,7 +22,7 @@ import java.util.List;
 import org.jboss.resteasy.reactive.RestPath;
 import org.jboss.resteasy.reactive.RestQuery;
 
-/** A definition's revisions: what each changed, and going back to one. */
+/** A definition's revisions: what each changed, going back to one, and deleting it. */
 @Path("/w/{workspace}")
 @Produces(MediaType.TEXT_HTML)
 public class RevisionPages {
@@ -37,6 +37,8 @@ public class RevisionPages {
         int latest,
         List<Difference> made,
         List<Difference> restored);
+
+    static native TemplateInstance deleting(String name, List<String> callers);
   }
 
   private final Visit visit;
@@ -53,10 +55,13 @@ public class RevisionPages {
   public TemplateInstance show(
       @RestPath String name, @RestQuery int number, @RestQuery @DefaultValue("") String cursor) {
     Workspace workspace = visit.workspace();
-    Revision latest = definitions.get(workspace, name);
+    int latest = definitions.latest(workspace, name);
     Slice<WorkspaceDefinitions.Change> changes =
         definitions.revisions(workspace, name, cursor.isEmpty() ? null : cursor);
-    int first = changes.items().isEmpty() ? latest.number() : changes.items().get(0).number();
+    int first =
+        changes.items().isEmpty()
+            ? definitions.get(workspace, name).number()
+            : changes.items().get(0).number();
     Revision shown = definitions.revision(workspace, name, number > 0 ? number : first);
     String before =
         definitions.revisions(workspace, name, String.valueOf(shown.number())).items().stream()
@@ -67,9 +72,25 @@ public class RevisionPages {
         changes,
         cursor,
         shown,
-        latest.number(),
+        latest,
         Difference.between(before, shown.yaml()),
-        Difference.between(latest.yaml(), shown.yaml()));
+        Difference.between(
+            latest == 0 ? "" : definitions.revision(workspace, name, latest).yaml(), shown.yaml()));
+  }
+
+  /** One that others call is deleted only once the user has seen which. */
+  @POST
+  @Path("delete/{name:.+}")
+  @Needs(Role.EDITOR)
+  public Response delete(@RestPath String name, @RestQuery boolean anyway) {
+    List<String> callers = anyway ? List.of() : definitions.callers(visit.workspace(), name);
+    if (!callers.isEmpty()) {
+      return Response.status(Response.Status.CONFLICT)
+          .entity(Templates.deleting(name, callers))
+          .build();
+    }
+    definitions.delete(visit.actor(), name);
+    return ListPages.redirect(visit.base() + "/definitions");
   }
 
   /** Saves an old text as a new revision. One that no longer passes its checks opens unsaved. */

@@ -1,30 +1,34 @@
 package dev.ladle.console.editor;
 
+import dev.ladle.catalog.Library;
 import dev.ladle.console.page.Language;
 import dev.ladle.console.text.Nodes;
+import dev.ladle.job.Definition;
 import dev.ladle.yaml.Node;
 import dev.ladle.yaml.YamlWriter;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The least of a draft that a preview of its selection needs, so that what is unfinished elsewhere
  * does not stand in the way.
  *
- * @param task the id of the selected task, or of the one that holds the selected step
+ * @param task the id of the selected task, or of the one that holds the selected step or runs the
+ *     pipeline
  */
-record Sample(Node.Mapping root, @Nullable String task) {
+record Sample(Node.Mapping root, String task) {
   private static final List<String> OF_DEFINITION = List.of("variables", "zone");
   private static final List<String> OF_TASK = List.of("id", "with", "loop");
 
   /** The selected task's loop, around a task that does nothing. */
   static Sample ofLoop(Draft draft) {
-    Node.Mapping task = taskOf(draft).only(OF_TASK);
-    return around(
-        draft,
-        Nodes.with(Nodes.with(task, "type", Nodes.text("wait")), "for", Nodes.text("1 second")));
+    return around(draft, idle(taskOf(draft).only(OF_TASK)));
+  }
+
+  private static Node.Mapping idle(Node.Mapping task) {
+    return Nodes.with(Nodes.with(task, "type", Nodes.text("wait")), "for", Nodes.text("1 second"));
   }
 
   /** The selected task alone. */
@@ -47,11 +51,65 @@ record Sample(Node.Mapping root, @Nullable String task) {
     return ofSteps(draft, steps);
   }
 
+  /** One of the selected step's inputs, read by a step of the same id that needs no options. */
+  static Sample ofInput(Draft draft, String input, Language language) {
+    Node.Mapping reader =
+        Nodes.with(draft.values(language).only(List.of("id")), "type", Nodes.text("log"));
+    Node.Mapping root =
+        Nodes.put(
+            draft.root(), draft.selected().path(), Nodes.with(reader, "from", Nodes.text(input)));
+    return ofStep(
+        Draft.read(YamlWriter.document(root) + "\n", draft.selected().toString()), language);
+  }
+
+  /**
+   * The sample among the job's other tasks, which may set its variables. None of them is run, and
+   * those that are unfinished only keep their hops.
+   */
+  Sample inJobOf(Draft draft) {
+    Spot own = draft.selected().task().orElse(Spot.TOP);
+    if (own.isTop() || JobDiagram.isHandler(own)) {
+      return this;
+    }
+    Definition job = new Library(Map.of("job", draft.text())::get, null).draft("job");
+    List<String> finished = job == null ? List.of() : job.taskIds();
+    List<Node> written = Nodes.items(draft.root().get("tasks"));
+    List<Node> tasks = new ArrayList<>();
+    for (int index = 0; index < written.size(); index++) {
+      Node.Mapping other = Nodes.asMapping(written.get(index));
+      String id = Nodes.textOf(other, "id");
+      if (index == own.index()) {
+        tasks.add(withHopsOf(other, node()));
+      } else if (!id.equals(task)) {
+        tasks.add(
+            finished.contains(id) ? other : withHopsOf(other, idle(other.only(List.of("id")))));
+      }
+    }
+    return new Sample(
+        Nodes.with(
+            Nodes.with(root, "start", draft.root().get("start")), "tasks", Nodes.list(tasks)),
+        task);
+  }
+
+  private static Node.Mapping withHopsOf(Node.Mapping other, Node.Mapping task) {
+    Node.Mapping result = task;
+    for (String hop : JobDiagram.HOPS) {
+      result = Nodes.with(result, hop, other.get(hop));
+    }
+    return result;
+  }
+
+  /** Its one task, or the pipeline that it is. */
+  Node.Mapping node() {
+    return Nodes.asMapping(
+        root.get("tasks") == null ? root : Nodes.at(root, List.of("tasks", "0")));
+  }
+
   /** Other steps in place of those around the selected one. */
   static Sample ofSteps(Draft draft, List<Node.Mapping> steps) {
     if (draft.selected().task().isEmpty()) {
       return new Sample(
-          Nodes.with(draft.root().only(OF_DEFINITION), "steps", Nodes.list(steps)), null);
+          Nodes.with(draft.root().only(OF_DEFINITION), "steps", Nodes.list(steps)), "pipeline");
     }
     Node.Mapping task = Nodes.with(taskOf(draft).only(OF_TASK), "type", Nodes.text("pipeline"));
     return around(draft, Nodes.with(task, "steps", Nodes.list(steps)));

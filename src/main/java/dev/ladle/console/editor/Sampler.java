@@ -2,7 +2,6 @@ package dev.ladle.console.editor;
 
 import dev.ladle.console.access.Actor;
 import dev.ladle.console.access.Workspace;
-import dev.ladle.console.page.IterationTable;
 import dev.ladle.console.page.Language;
 import dev.ladle.console.runs.Engine;
 import dev.ladle.console.runs.Engines;
@@ -12,6 +11,7 @@ import dev.ladle.core.Cancelled;
 import dev.ladle.core.Failure;
 import dev.ladle.core.Sizes;
 import dev.ladle.core.Threads;
+import dev.ladle.data.Column;
 import dev.ladle.job.Definition;
 import dev.ladle.job.Launch;
 import dev.ladle.job.Previews;
@@ -22,6 +22,7 @@ import dev.ladle.yaml.Problem;
 import jakarta.inject.Singleton;
 import java.time.Clock;
 import java.time.ZonedDateTime;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -84,39 +85,81 @@ class Sampler {
     if (selected.isTop()) {
       return Sampled.NOT_ASKED;
     }
-    Sample sample =
-        selected.isStep() ? Sample.ofStep(draft, request.language()) : Sample.ofLoop(draft);
-    if (!confirmed && Sample.reachesOut(sample.root())) {
-      return unasked(request, sample, selected.isStep());
-    }
     List<String> viewer =
         List.of(request.workspace().name(), request.actor().name(), request.name());
     Optional.ofNullable(showing.put(viewer, request.cancellation()))
         .ifPresent(Cancellation::cancel);
     try {
-      return selected.isStep()
-          ? rows(request, draft, sample)
+      if (selected.isStep()) {
+        return step(request, draft, confirmed);
+      }
+      Sample sample = Sample.ofLoop(draft);
+      return !confirmed && Sample.reachesOut(sample.root())
+          ? unasked(request, draft, sample)
           : iterations(request, draft, sample, first, open);
-    } catch (Failure failure) {
-      return new Sampled(withoutLines(failure), null, null, false, null);
     } finally {
       showing.remove(viewer, request.cancellation());
     }
   }
 
-  private Sampled unasked(Request request, Sample sample, boolean step) {
+  private Sampled step(Request request, Draft draft, boolean confirmed) {
+    Language language = request.language();
+    Node.Mapping step = draft.values(language);
+    String cache = Nodes.textOf(step, "cache");
+    Optional<Spot> filler =
+        CacheSteps.reads(step) ? CacheSteps.fillerOf(draft.root(), cache) : Optional.empty();
+    Draft shown = filler.map(spot -> Draft.read(draft.text(), spot.toString())).orElse(draft);
+    Sample sample = Sample.ofStep(shown, language);
+    Sampled sampled =
+        !confirmed && Sample.reachesOut(sample.root())
+            ? unasked(request, shown, sample)
+            : rows(request, shown, sample, ROWS);
+    sampled =
+        sampled.noting(
+            CacheSteps.readBy(sample.node()).stream()
+                .map(name -> language.text("editor_cache_empty", name))
+                .toList());
+    if (filler.isPresent()) {
+      return sampled
+          .withInput(List.of())
+          .noting(
+              List.of(
+                  language.text(
+                      "editor_cache_filled",
+                      cache,
+                      Nodes.textOf(shown.values(language), "id"),
+                      sample.task())));
+    }
+    return sampled.rows() == null ? sampled.withInput(input(request, draft, confirmed)) : sampled;
+  }
+
+  /** The columns that enter a step which cannot be previewed itself. */
+  private List<Column> input(Request request, Draft draft, boolean confirmed) {
+    Spot step = draft.selected();
+    return new PipelineDiagram(draft.root(), step.canvas(), request.language())
+        .reads(step).stream()
+            .map(name -> Sample.ofInput(draft, name, request.language()))
+            .filter(
+                sample ->
+                    !request.cancellation().isCancelled()
+                        && (confirmed || !Sample.reachesOut(sample.root())))
+            .flatMap(sample -> rows(request, draft, sample, 1).input().stream())
+            .distinct()
+            .toList();
+  }
+
+  private Sampled unasked(Request request, Draft draft, Sample sample) {
     try {
       OptionalLong bytes =
           run(
               request,
+              draft,
               sample,
               (previews, engine) ->
-                  step
-                      ? previews.bytesOfSteps()
-                      : previews.bytesOfLoop(String.valueOf(sample.task())));
-      return bytes.isEmpty()
-          ? Sampled.NOT_ASKED
-          : new Sampled("", null, null, false, Sizes.of(bytes.getAsLong()));
+                  draft.selected().isStep()
+                      ? previews.bytesOfSteps(sample.task())
+                      : previews.bytesOfLoop(sample.task()));
+      return Sampled.unasked(bytes.isEmpty() ? null : Sizes.of(bytes.getAsLong()));
     } catch (Failure unfinished) {
       // Preview says what is wrong.
       return Sampled.NOT_ASKED;
@@ -131,12 +174,20 @@ class Sampler {
     }
     Sample sample =
         Sample.ofSteps(draft, List.of(step.only(List.of("id", "type", "path", "connection"))));
-    return draft.with(
+    return draft.guessed(
         run(
             request,
+            draft,
             sample,
-            (previews, engine) -> Guessing.complete(step, sample.task(), previews)),
-        request.language());
+            (previews, engine) -> Guessing.complete(step, sample.task(), previews)));
+  }
+
+  /** Says which earlier tasks may change the variables in some of a task's options, if any may. */
+  static Optional<String> doubt(Previews previews, String task, Node options, Language language) {
+    List<String> setters = previews.unforeseen(task, options);
+    return setters.isEmpty()
+        ? Optional.empty()
+        : Optional.of(language.text("editor_unforeseen", String.join(", ", setters)));
   }
 
   /** Previews a whole definition, which must be sound. */
@@ -146,45 +197,70 @@ class Sampler {
     }
   }
 
-  private Sampled rows(Request request, Draft draft, Sample sample) {
+  private Sampled rows(Request request, Draft draft, Sample sample, int most) {
     String step = Nodes.textOf(draft.values(request.language()), "id");
-    return run(
+    return noted(
         request,
+        draft,
         sample,
         (previews, engine) ->
-            new Sampled(
-                "",
-                null,
-                previews.step(engine.executor(), sample.task(), step, 1, ROWS),
-                previews.definition().tasks().get(0).loop() != null,
-                null));
+            Sampled.of(
+                previews.step(engine.executor(), sample.task(), step, 1, most),
+                previews.definition().task(sample.task()).loop() != null));
   }
 
   private Sampled iterations(Request request, Draft draft, Sample sample, int first, int open) {
-    String task = String.valueOf(sample.task());
+    String task = sample.task();
     IntFunction<List<Previews.Field>> fields =
-        index -> run(request, Sample.ofTask(draft), (whole, engine) -> whole.fields(task, index));
-    IterationTable table =
-        run(
-            request,
-            sample,
-            (previews, engine) ->
-                new Paging(task, first, open).table(previews, fields, request.language()));
-    return new Sampled("", table, null, false, null);
+        index ->
+            run(request, draft, Sample.ofTask(draft), (whole, engine) -> whole.fields(task, index));
+    return noted(
+        request,
+        draft,
+        sample,
+        (previews, engine) ->
+            Sampled.of(new Paging(task, first, open).table(previews, fields, request.language())));
   }
 
-  private <T> T run(Request request, Sample sample, BiFunction<Previews, Engine, T> preview) {
-    String text = sample.text(request.variables().keySet());
-    try (Engine engine = engines.forPreview(request.workspace(), Map.of(request.name(), text))) {
-      Definition definition = engine.library().draft(request.name());
-      if (definition == null
-          || definition.tasks().isEmpty()
-          || lostItsLoop(definition.tasks().get(0))) {
-        throw new InvalidDefinition(engine.library().check(request.name()));
-      }
-      ZonedDateTime now = clock.instant().atZone(request.workspace().zone());
-      return limited(request, engine, definition, now, previews -> preview.apply(previews, engine));
+  /** A preview, or why there is none, with what a run may do differently. */
+  private Sampled noted(
+      Request request, Draft draft, Sample sample, BiFunction<Previews, Engine, Sampled> preview) {
+    List<String> notes = new ArrayList<>();
+    try {
+      return run(
+          request,
+          draft,
+          sample,
+          (previews, engine) -> {
+            doubt(previews, sample.task(), sample.node(), request.language()).ifPresent(notes::add);
+            return preview.apply(previews, engine).noting(notes);
+          });
+    } catch (Failure failure) {
+      return Sampled.failed(withoutLines(failure)).noting(notes);
     }
+  }
+
+  private <T> T run(
+      Request request, Draft draft, Sample sample, BiFunction<Previews, Engine, T> preview) {
+    try (Engine engine = engineFor(request, sample.inJobOf(draft))) {
+      Definition definition = engine.library().draft(request.name());
+      if (definition != null
+          && definition.tasks().stream()
+              .anyMatch(task -> task.id().equals(sample.task()) && !lostItsLoop(task))) {
+        ZonedDateTime now = clock.instant().atZone(request.workspace().zone());
+        return limited(
+            request, engine, definition, now, previews -> preview.apply(previews, engine));
+      }
+    }
+    // Alone, it has only its own problems.
+    try (Engine alone = engineFor(request, sample)) {
+      throw new InvalidDefinition(alone.library().check(request.name()));
+    }
+  }
+
+  private Engine engineFor(Request request, Sample sample) {
+    return engines.forPreview(
+        request.workspace(), Map.of(request.name(), sample.text(request.variables().keySet())));
   }
 
   private static boolean lostItsLoop(TaskEntry task) {

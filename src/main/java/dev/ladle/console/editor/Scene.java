@@ -25,6 +25,8 @@ import org.jspecify.annotations.Nullable;
  * @param inside the id of the task whose own steps are drawn
  * @param data what the data tab has for the selection: "rows", "iterations" or nothing
  * @param asked the variables that a preview needs a value for
+ * @param kept as {@link Draft#kept}; null if that is the text
+ * @param unwritten whether the form shows something that the text lacks
  */
 public record Scene(
     String text,
@@ -40,7 +42,9 @@ public record Scene(
     List<Shelf> palette,
     String data,
     List<Asked> asked,
-    String notice) {
+    String notice,
+    @Nullable String kept,
+    boolean unwritten) {
 
   /** A type that can be added. */
   public record Offer(String type, String help, Look look) {}
@@ -71,7 +75,9 @@ public record Scene(
           List.of(),
           "",
           List.of(),
-          "");
+          "",
+          null,
+          false);
     }
     try {
       return of(change.apply(draft), world, "");
@@ -83,7 +89,7 @@ public record Scene(
   private static Scene of(Draft draft, Surroundings world, String notice) {
     Language language = world.language();
     Spot selected = draft.selected();
-    Findings findings = Findings.of(world.name(), draft.root(), world.check());
+    Findings findings = Findings.of(world.name(), draft.root(), world.check(), language);
     Diagram diagram = draft.diagram(language);
     Today today = new Today(draft.root(), language, world.now());
     Node.Mapping task =
@@ -111,7 +117,18 @@ public record Scene(
             .filter(each -> used.contains(each.getKey()))
             .map(each -> new Asked(each.getKey(), each.getValue().secret()))
             .toList(),
-        notice);
+        notice,
+        draft.kept().equals(draft.text()) ? null : draft.kept(),
+        draft.remarks().anyLeftOut());
+  }
+
+  /** The colour of the count of problems. */
+  public String tone() {
+    return problems.isEmpty() ? "" : tone(problems);
+  }
+
+  private static String tone(List<Findings.Finding> findings) {
+    return findings.stream().allMatch(Findings.Finding::warning) ? "warning" : "failed";
   }
 
   /** Whether nothing has been drawn yet. */
@@ -122,14 +139,13 @@ public record Scene(
   private static Drawing marked(Drawing drawing, Findings findings) {
     List<Drawing.Figure> figures = new ArrayList<>();
     for (Drawing.Figure figure : drawing.nodes()) {
+      List<Findings.Finding> own = findings.within(Spot.of(figure.key()));
       String problems =
-          findings.within(Spot.of(figure.key())).stream()
-              .map(Findings.Finding::message)
-              .collect(Collectors.joining("\n"));
+          own.stream().map(Findings.Finding::message).collect(Collectors.joining("\n"));
       figures.add(
           problems.isEmpty()
               ? figure
-              : figure.marked(new Drawing.Mark("warning", problems, "failed")));
+              : figure.marked(new Drawing.Mark("warning", problems, tone(own))));
     }
     return new Drawing(figures, drawing.hops());
   }

@@ -9,12 +9,10 @@ import dev.ladle.yaml.Shape;
 import dev.ladle.yaml.Shapes;
 import dev.ladle.yaml.YamlWriter;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Set;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -99,7 +97,7 @@ public final class Form {
     } else if (shape instanceof Shape.ListOf || shape instanceof Shape.Any) {
       return tree(slot, shape, value);
     }
-    return scalar(slot, shape, Sheet.shown(value));
+    return scalar(slot, shape, Sheet.shown(value, slot.field()));
   }
 
   private List<Control> options(Slot slot, List<Shape.Field> fields, Node.Mapping values) {
@@ -146,17 +144,16 @@ public final class Form {
 
   private Control map(Slot slot, Shape.MapOf map, Node.Mapping values) {
     List<Control.Line> lines = new ArrayList<>();
-    Set<String> seen = new HashSet<>();
+
     for (Node.Entry entry : values.entries()) {
-      boolean repeated = !seen.add(entry.key()) && !entry.key().isEmpty();
-      lines.add(line(slot, lines.size(), map.value(), entry, repeated));
+
+      lines.add(line(slot, lines.size(), map.value(), entry));
     }
-    lines.add(line(slot, lines.size(), map.value(), null, false));
+    lines.add(line(slot, lines.size(), map.value(), null));
     return new Control.Rows(caption(slot), lines);
   }
 
-  private Control.Line line(
-      Slot slot, int index, Shape shape, Node.@Nullable Entry entry, boolean repeated) {
+  private Control.Line line(Slot slot, int index, Shape shape, Node.@Nullable Entry entry) {
     String key = entry == null ? "" : entry.key();
     Node value = entry == null ? null : entry.value();
     Slot row = slot.row(index + ".value", key);
@@ -183,12 +180,15 @@ public final class Form {
       more = options(row, rest, values);
       open = more.stream().anyMatch(control -> !control.caption().error().isEmpty());
     }
-    String error = repeated ? language.text("form_repeated") : errors(row);
+    String field = slot.name() + "." + index + ".key";
+    String error =
+        remarks.isLeftOut(field)
+            ? language.text(key.isBlank() ? "form_unnamed" : "form_repeated")
+            : errors(row);
     String label = language.text("form_name_in", language.help(label(slot.field().key())));
     Control.Input name =
         new Control.Input(
-            new Control.Caption(
-                slot.name() + "." + index + ".key", "key", label, "", false, error, "", true),
+            new Control.Caption(field, "key", label, "", false, error, "", true),
             "text",
             key,
             language.text(entry == null ? "form_add_name" : "form_name"),

@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -32,17 +33,25 @@ public final class FormReader {
    */
   public record Reading(Node.Mapping values, Node.Mapping typed) {}
 
+  /** What a reading holds besides the values that count. */
+  private enum Extra {
+    NOTHING,
+    UNFINISHED_ROWS,
+    CLEARED_VALUES
+  }
+
+  private static final Node UNFILLED = new Node.Scalar(Nodes.NOWHERE, "", true);
+
   private final Sheet sheet;
   private final Map<String, String> sent;
   private final Remarks remarks;
-  private final boolean keepsUnfinished;
+  private final Extra extra;
 
-  private FormReader(
-      Sheet sheet, Map<String, String> sent, Remarks remarks, boolean keepsUnfinished) {
+  private FormReader(Sheet sheet, Map<String, String> sent, Remarks remarks, Extra extra) {
     this.sheet = sheet;
     this.sent = sent;
     this.remarks = remarks;
-    this.keepsUnfinished = keepsUnfinished;
+    this.extra = extra;
   }
 
   /**
@@ -52,8 +61,16 @@ public final class FormReader {
   public static Reading read(
       Sheet sheet, Node.Mapping before, Map<String, String> sent, Remarks remarks) {
     return new Reading(
-        new FormReader(sheet, sent, remarks, false).options("", sheet.fields(), before),
-        new FormReader(sheet, sent, new Remarks(), true).options("", sheet.fields(), before));
+        new FormReader(sheet, sent, remarks, Extra.NOTHING).options("", sheet.fields(), before),
+        new FormReader(sheet, sent, new Remarks(), Extra.UNFINISHED_ROWS)
+            .options("", sheet.fields(), before));
+  }
+
+  /** The values, but with each one that was emptied or switched off still as it was before. */
+  public static Node.Mapping withCleared(
+      Sheet sheet, Node.Mapping before, Map<String, String> sent) {
+    return new FormReader(sheet, sent, new Remarks(), Extra.CLEARED_VALUES)
+        .options("", sheet.fields(), before);
   }
 
   private Node.Mapping options(String prefix, List<Shape.Field> fields, Node.Mapping before) {
@@ -72,6 +89,17 @@ public final class FormReader {
   }
 
   private @Nullable Node value(String name, Shape.Field field, Shape shape, @Nullable Node before) {
+    Node value = sentValue(name, field, shape, before);
+    // A list or map that loses all its rows had them removed, which is for good.
+    boolean stays =
+        extra == Extra.CLEARED_VALUES
+            && !(shape instanceof Shape.MapOf)
+            && !(shape instanceof Shape.ListOf && !rows(name).isEmpty());
+    return value == null && stays ? before : value;
+  }
+
+  private @Nullable Node sentValue(
+      String name, Shape.Field field, Shape shape, @Nullable Node before) {
     if (sent.containsKey(name + TABLE)) {
       return table(text(name + TABLE), shape, before);
     } else if (sent.containsKey(name + YAML)) {
@@ -82,8 +110,10 @@ public final class FormReader {
       return rows(name).isEmpty() ? before : list(name, field, list, before);
     } else if (shape instanceof Shape.MapOf map) {
       return rows(name).isEmpty() ? before : map(name, field, map, before);
-    } else if (!sent.containsKey(name) || text(name).equals(Sheet.shown(before))) {
+    } else if (!sent.containsKey(name) || text(name).equals(Sheet.shown(before, field))) {
       return before;
+    } else if (text(name).equals(Sheet.EMPTY_TEXT) && Sheet.takesEmptyText(field)) {
+      return Nodes.text("");
     } else if (text(name).isEmpty() && field.option().role() == Option.Role.SECRET) {
       // Leaving a secret out would keep the stored one.
       return Nodes.text("");
@@ -138,31 +168,43 @@ public final class FormReader {
                                 each.key().equals(field.key())
                                     && each.shape().equals(field.shape())))
             .toList();
-    Node.Mapping kept = Nodes.asMapping(before);
-    if (!type.equals(Nodes.textOf(before, "type"))) {
-      kept = kept.only(shared.stream().map(Shape.Field::key).toList());
-      kept =
-          Nodes.before(
-              kept,
-              "type",
-              Nodes.text(type),
-              kept.entries().stream().map(Node.Entry::key).toList());
+    Node.Mapping old = Nodes.asMapping(before);
+    String written = Nodes.textOf(old, "type");
+    if (type.equals(written)) {
+      return options(name + ".", shared, old);
     }
-    return options(name + ".", shared, kept);
+    List<String> carried =
+        was.equals(written) ? shared.stream().map(Shape.Field::key).toList() : List.of();
+    Node.Mapping values =
+        options(
+            name + ".", shared, Nodes.before(old.only(carried), "type", Nodes.text(type), carried));
+    boolean untouched =
+        values.without(List.of("type")).entries().stream()
+            .allMatch(entry -> Nodes.same(entry.value(), old.get(entry.key())));
+    return extra == Extra.CLEARED_VALUES && untouched && !written.isEmpty() ? before : values;
   }
 
   private @Nullable Node list(
       String name, Shape.Field field, Shape.ListOf list, @Nullable Node before) {
     List<Node> old = Nodes.items(before);
     List<@Nullable Node> read = new ArrayList<>();
-    for (int index : rows(name)) {
+    List<Integer> rows = rows(name);
+    List<String> texts =
+        rows.stream()
+            .map(index -> text(name + "." + index + ".value"))
+            .filter(text -> !text.isEmpty())
+            .toList();
+    for (int index : rows) {
       String row = name + "." + index + ".value";
       // Unfinished rows shift the indexes, so an equal item is a better match.
       Node was =
           old.stream()
-              .filter(item -> sent.containsKey(row) && Sheet.shown(item).equals(text(row)))
+              .filter(item -> !text(row).isEmpty() && Sheet.shown(item, field).equals(text(row)))
               .findFirst()
-              .orElse(index < old.size() ? old.get(index) : null);
+              .orElse(
+                  index < old.size() && !texts.contains(Sheet.shown(old.get(index), field))
+                      ? old.get(index)
+                      : null);
       read.add(value(row, field, list.item(), was));
     }
     while (!read.isEmpty() && read.get(read.size() - 1) == null) {
@@ -170,8 +212,8 @@ public final class FormReader {
     }
     List<Node> items = new ArrayList<>();
     for (Node item : read) {
-      if (item != null || keepsUnfinished) {
-        items.add(item == null ? Nodes.text("") : item);
+      if (item != null || extra == Extra.UNFINISHED_ROWS) {
+        items.add(item == null ? UNFILLED : item);
       }
     }
     if (Nodes.same(Nodes.list(old), Nodes.list(items))) {
@@ -188,23 +230,29 @@ public final class FormReader {
       String name, Shape.Field field, Shape.MapOf map, @Nullable Node before) {
     Node.Mapping old = Nodes.asMapping(before);
     List<Integer> rows = rows(name);
-    List<String> keys = rows.stream().map(index -> text(name + "." + index + ".key")).toList();
+    List<@Nullable String> typed = new ArrayList<>();
+    for (int index : rows) {
+      String key = text(name + "." + index + ".key");
+      typed.add(key.isEmpty() && "".equals(sent.get(name + "." + index + ".value")) ? null : key);
+    }
+    RowNames names =
+        new RowNames(old.entries().stream().map(Node.Entry::key).toList(), rows, typed);
     List<Node.Entry> entries = new ArrayList<>();
     int finished = 0;
     for (int at = 0; at < rows.size(); at++) {
-      int index = rows.get(at);
-      String key = keys.get(at);
-      Node was = old.get(key);
-      if (was == null
-          && index < old.entries().size()
-          && !keys.contains(old.entries().get(index).key())) {
-        was = old.entries().get(index).value();
+      String key = Objects.toString(typed.get(at), "");
+      String row = name + "." + rows.get(at) + ".value";
+      String origin = names.origin(at);
+      Node value = value(row, field, map.value(), origin == null ? null : old.get(origin));
+      boolean blank = key.isEmpty() && value == null && origin == null;
+      if (!blank && !key.equals(names.name(at))) {
+        remarks.leftOut(name + "." + at + ".key");
       }
-      Node value = value(name + "." + index + ".value", field, map.value(), was);
-      if (keepsUnfinished || (!key.isBlank() && keys.indexOf(key) == at)) {
+      String kept = extra == Extra.UNFINISHED_ROWS ? key : names.name(at);
+      if (kept != null) {
         Node nothing = map.value() instanceof Shape.Fields ? Nodes.EMPTY : Nodes.text("");
-        entries.add(new Node.Entry(Nodes.NOWHERE, key, value == null ? nothing : value));
-        finished = key.isEmpty() && value == null ? finished : entries.size();
+        entries.add(new Node.Entry(Nodes.NOWHERE, kept, value == null ? nothing : value));
+        finished = blank ? finished : entries.size();
       }
     }
     Node.Mapping result =
@@ -248,6 +296,7 @@ public final class FormReader {
       Node read = YamlReader.read("", "value:\n" + text.indent(1)).get("value");
       return Nodes.same(read, before) ? before : read;
     } catch (InvalidDefinition wrong) {
+      remarks.leftOut(name);
       remarks.error(List.of(name.split("\\.")), wrong.problems().get(0).message());
       return before;
     }

@@ -3,11 +3,13 @@ package dev.ladle.console.form;
 import dev.ladle.console.text.Nodes;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -17,6 +19,8 @@ public final class Remarks {
 
   private final Map<List<String>, List<String>> errors = new LinkedHashMap<>();
   private final Map<List<String>, String> notes = new HashMap<>();
+
+  private final Set<String> unwritten = new HashSet<>();
 
   /** The key that a problem says is missing from the mapping at which it points. */
   public static Optional<String> missingKey(String message) {
@@ -33,6 +37,20 @@ public final class Remarks {
   /** Something to show under a row or field, such as a variable's value. */
   public void note(List<String> path, String text) {
     notes.put(path, text);
+  }
+
+  /** Notes a field, by its name, whose value could not be taken over. */
+  public void leftOut(String field) {
+    unwritten.add(field);
+  }
+
+  /** Whether the form shows something that is not among the values read from it. */
+  public boolean anyLeftOut() {
+    return !unwritten.isEmpty();
+  }
+
+  boolean isLeftOut(String field) {
+    return unwritten.contains(field);
   }
 
   /** The problems that no field has shown. Ask after the form is built. */

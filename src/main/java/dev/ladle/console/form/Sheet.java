@@ -2,6 +2,7 @@ package dev.ladle.console.form;
 
 import dev.ladle.console.text.Nodes;
 import dev.ladle.yaml.Node;
+import dev.ladle.yaml.Option;
 import dev.ladle.yaml.Shape;
 import dev.ladle.yaml.Shapes;
 import dev.ladle.yaml.YamlWriter;
@@ -19,6 +20,9 @@ import org.jspecify.annotations.Nullable;
  * @param beside by the key of a typed option, such as a loop: the options that all its types share
  */
 public record Sheet(List<Shape.Field> fields, Map<String, List<Shape.Field>> beside) {
+  /** How a field shows empty text, where that is not the same as leaving the option out. */
+  static final String EMPTY_TEXT = "\"\"";
+
   /** Every option of a record. */
   public static Sheet of(Class<?> record) {
     return new Sheet(Shapes.of(record).fields(), Map.of());
@@ -61,6 +65,21 @@ public record Sheet(List<Shape.Field> fields, Map<String, List<Shape.Field>> bes
     return shape instanceof Shape.Choice choice
         ? choice.names().get(0)
         : shape instanceof Shape.Flag ? "false" : "";
+  }
+
+  /** Whether empty text is a value of its own for an option, or for an item of its list. */
+  static boolean takesEmptyText(Shape.Field field) {
+    Shape text = new Shape.Text(String.class);
+    return field.option().role() == Option.Role.TEXT
+        && (field.shape() instanceof Shape.ListOf list
+            ? list.item().equals(text)
+            : field.nullable() && field.shape().equals(text));
+  }
+
+  /** One value as this option's field shows it. */
+  static String shown(@Nullable Node node, Shape.Field field) {
+    String shown = shown(node);
+    return shown.isEmpty() && !Nodes.isBlank(node) && takesEmptyText(field) ? EMPTY_TEXT : shown;
   }
 
   /** One value as a field shows it. */

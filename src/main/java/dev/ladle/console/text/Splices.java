@@ -84,7 +84,10 @@ final class Splices {
             : opening + YamlWriter.block(value, column, key == null, newline);
     String separator = flow ? ", " : newline + " ".repeat(column);
     if (index == 0) {
-      add(neighbour.start(), neighbour.start(), written + separator);
+      // The comments above a part are its own, but those that open the text are about all of it.
+      int above = whole(parent, neighbour).start();
+      int start = above == 0 ? neighbour.start() : above;
+      add(start, start, written + separator);
     } else {
       int end = flow ? neighbour.value().end() : lineEnd(neighbour.value().end());
       add(end, end, separator + written);
@@ -113,6 +116,12 @@ final class Splices {
       add(comma, afterSpaces(comma + 1) == part.start() ? part.start() : comma + 1, "");
       add(part.start(), end, "");
     }
+  }
+
+  /** Removes a part of a block that has its line to itself, and the comments above it too. */
+  void removeWhole(Extent parent, int index) {
+    Splice whole = whole(parent, parent.parts().get(index));
+    add(whole.start() - column(whole.start()), text.indexOf('\n', whole.end()) + 1, "");
   }
 
   /** Exchanges two items of a list, each with the comments above and beside it. */

@@ -13,7 +13,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Makes YAML text say what a changed tree says, with edits so small that the comments and layout of
@@ -30,15 +32,31 @@ public final class YamlEdit {
 
   private final Splices splices;
 
-  private YamlEdit(String text) {
+  /** The mapping whose entries take their comments along. If there is one, no key is renamed. */
+  private final @Nullable Node byName;
+
+  private YamlEdit(String text, @Nullable Node byName) {
     splices = new Splices(text);
+    this.byName = byName;
   }
 
   public static String apply(String original, Node.Mapping wanted) {
+    return edit(original, wanted, null);
+  }
+
+  /**
+   * The same, for a change that renames nothing: a new key never takes over the comments of one
+   * that goes. In the mapping at the path, one that goes also takes the comments above it along.
+   */
+  public static String applyByName(String original, Node.Mapping wanted, List<String> path) {
+    return edit(original, wanted, Nodes.at(wanted, path));
+  }
+
+  private static String edit(String original, Node.Mapping wanted, @Nullable Node byName) {
     String text = original.isEmpty() || original.endsWith("\n") ? original : original + "\n";
     try {
       for (int pass = 0; pass < MOST_PASSES; pass++) {
-        YamlEdit edit = new YamlEdit(text);
+        YamlEdit edit = new YamlEdit(text, byName);
         Node.Mapping old = YamlReader.read("", text);
         Extent top = Extent.of(text);
         if (top == null || top.parts().isEmpty()) {
@@ -106,13 +124,28 @@ public final class YamlEdit {
         }
       }
       return true;
+    } else if (wanted.equals(byName)
+        && extent.form() == Extent.Form.BLOCK
+        && addOrRemove(extent, own, keys, after)) {
+      return true;
     } else if (changes(own, keys) > MOST_CHANGES) {
       return false;
     }
     boolean gone = index < own.size() && !keys.contains(own.get(index));
     boolean added = index < keys.size() && !own.contains(keys.get(index));
-    if (gone && added) {
-      splices.rename(extent, extent.parts().get(index), keys.get(index));
+    // Where one key takes another's name, that other must be renamed first.
+    int renamed =
+        gone && added
+            ? index
+            : IntStream.range(index, own.size() == keys.size() ? own.size() : index)
+                .filter(
+                    at ->
+                        !own.contains(keys.get(at))
+                            && Nodes.same(before.get(own.get(at)), after.get(keys.get(at))))
+                .findFirst()
+                .orElse(-1);
+    if (renamed >= 0 && byName == null) {
+      splices.rename(extent, extent.parts().get(renamed), keys.get(renamed));
     } else if (added) {
       splices.insert(
           extent, index, keys.get(index), Objects.requireNonNull(after.get(keys.get(index))));
@@ -122,6 +155,26 @@ public final class YamlEdit {
       splices.swap(extent, index, own.indexOf(keys.get(index)));
     }
     return true;
+  }
+
+  /** Adds all the new entries or, if there are none, removes all the old. False if neither. */
+  private boolean addOrRemove(
+      Extent extent, List<String> own, List<String> keys, Map<String, Node> values) {
+    if (!Set.copyOf(own).containsAll(keys)) {
+      int place = 0;
+      for (String key : keys) {
+        if (own.contains(key)) {
+          place = own.indexOf(key) + 1;
+        } else {
+          splices.insert(extent, place, key, Objects.requireNonNull(values.get(key)));
+        }
+      }
+      return true;
+    }
+    IntStream.range(0, own.size())
+        .filter(index -> !keys.contains(own.get(index)))
+        .forEach(index -> splices.removeWhole(extent, index));
+    return own.size() > keys.size();
   }
 
   private static boolean inherited(

@@ -1,6 +1,7 @@
 package dev.ladle.job.task;
 
 import dev.ladle.connection.database.Database;
+import dev.ladle.connection.file.LocalFiles;
 import dev.ladle.core.Failure;
 import dev.ladle.data.Row;
 import dev.ladle.data.RowCursor;
@@ -13,6 +14,8 @@ import dev.ladle.yaml.Checked;
 import dev.ladle.yaml.Kind;
 import dev.ladle.yaml.Option;
 import java.io.IOException;
+import java.io.StringReader;
+import java.nio.file.Files;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -49,18 +52,10 @@ public record SetVariablesTask(
   }
 
   @Override
-  public Result run(TaskContext context) throws IOException {
+  public Result run(TaskContext context) {
     Map<String, Value> set = new LinkedHashMap<>(foreseen());
     if (file != null) {
-      Properties properties = new Properties();
-      try {
-        properties.load(new java.io.StringReader(TextFile.read(context, file)));
-      } catch (IllegalArgumentException escape) {
-        throw new Failure(file + " has a backslash before a 'u'; write two backslashes", escape);
-      }
-      for (String name : new TreeSet<>(properties.stringPropertyNames())) {
-        set.put(name, Value.ofText(properties.getProperty(name)));
-      }
+      set.putAll(read(context.files(), file));
     } else if (connection != null && sql != null) {
       Database database = context.connections().open(connection, Database.class);
       try (RowCursor rows = database.query(sql.sql(database.syntax()), context.cancellation())) {
@@ -75,6 +70,31 @@ public record SetVariablesTask(
       }
     }
     return new Result.Done(set);
+  }
+
+  private static Map<String, Value> read(LocalFiles files, String file) {
+    Properties properties = new Properties();
+    try {
+      properties.load(new StringReader(TextFile.read(files, file)));
+    } catch (IllegalArgumentException escape) {
+      throw new Failure(file + " has a backslash before a 'u'; write two backslashes", escape);
+    } catch (IOException unreadable) {
+      throw Failure.of("cannot read " + file, unreadable);
+    }
+    Map<String, Value> set = new LinkedHashMap<>();
+    for (String name : new TreeSet<>(properties.stringPropertyNames())) {
+      set.put(name, Value.ofText(properties.getProperty(name)));
+    }
+    return set;
+  }
+
+  /** A file that is not there may be one that an earlier task makes. */
+  @Override
+  public Optional<Map<String, Value>> previewed(LocalFiles files) {
+    if (file != null) {
+      return Files.exists(files.resolve(file)) ? Optional.of(read(files, file)) : Optional.empty();
+    }
+    return sql == null ? Optional.of(foreseen()) : Optional.empty();
   }
 
   @Override

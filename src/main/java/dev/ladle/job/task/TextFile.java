@@ -1,5 +1,6 @@
 package dev.ladle.job.task;
 
+import dev.ladle.connection.file.LocalFiles;
 import dev.ladle.core.Failure;
 import dev.ladle.job.TaskContext;
 import java.io.IOException;
@@ -13,8 +14,12 @@ final class TextFile {
   private TextFile() {}
 
   static String read(TaskContext context, String path) {
+    return read(context.files(), path);
+  }
+
+  static String read(LocalFiles files, String path) {
     try {
-      Path file = context.files().resolve(path);
+      Path file = files.resolve(path);
       if (Files.size(file) > MOST_BYTES) {
         throw new Failure(path + " is larger than the limit of 32 MB; load data with a pipeline");
       }

@@ -118,7 +118,7 @@ public final class StepGraph {
     String id = node.text("id");
     if (id != null && !ids.add(id)) {
       problems.add(node.positionOf("id"), "two steps have the id '" + id + "'");
-    } else if (id != null && !ID.matcher(id).matches()) {
+    } else if (id != null && !isId(id)) {
       problems.add(
           node.positionOf("id"),
           "the id '" + id + "' may hold only letters, digits, spaces, _ and -");
@@ -153,6 +153,10 @@ public final class StepGraph {
     return scope == null
         ? Options.draft(node, type, otherKeys, problems)
         : Options.expand(node, type, otherKeys, scope);
+  }
+
+  public static boolean isId(String text) {
+    return ID.matcher(text).matches();
   }
 
   public static Source source(String written) {

@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 
@@ -52,6 +53,10 @@ class DraftTest {
   }
 
   private static Scene scene(String text, String at) {
+    return scene(text, at, draft -> draft);
+  }
+
+  static Scene scene(String text, String at, UnaryOperator<Draft> change) {
     Surroundings world =
         new Surroundings(
             "draft",
@@ -59,7 +64,7 @@ class DraftTest {
             ZonedDateTime.parse("2024-03-30T12:00Z"),
             yaml -> new Library(name -> name.equals("draft") ? yaml : null, null).check("draft"),
             field -> List.of());
-    return Scene.after(text, at, draft -> draft, world);
+    return Scene.after(text, at, change, world);
   }
 
   private static Map<String, String> errors(Scene scene) {
@@ -118,6 +123,45 @@ class DraftTest {
     assertThat(after(explicit, "tasks.1", form(Map.of("id", "tell"))).text())
         .contains("always: tell}");
     assertThat(after(explicit, "tasks.1", form(Map.of("id", "ask"))).text()).isEqualTo(explicit);
+  }
+
+  @Test
+  void anIdWithADotIsNotTakenAndOneInTheTextKeepsItsHops() {
+    String text = PIPELINE + "  - {id: rest, type: log, from: keep.rejected}\n";
+    Draft refused = after(text, "steps.1", form(Map.of("id", "my.filter")));
+    assertThat(refused.text()).isEqualTo(text);
+    assertThat(refused.remarks().anyLeftOut()).isTrue();
+    String dotted = text.replace("keep", "my.filter");
+    assertThat(Draft.read(dotted, "").drawing(Language.ENGLISH).hops()).hasSize(3);
+    assertThat(after(dotted, "steps.1", form(Map.of("id", "keep"))).text()).isEqualTo(text);
+  }
+
+  @Test
+  void theInputThatWasAddedFirstIsTheMainOneUntilTheyAreSwapped() {
+    String two = "steps:\n  - {id: orders, type: generate}\n  - {id: people, type: generate}\n";
+    Change connect = change("connect", null, "steps.0", "steps.2", null);
+    Change swap = change("swap", null, null, "steps.2", null);
+    String lookup = after(two + "  - {id: x, type: lookup}\n", "", connect).text();
+    assertThat(lookup).endsWith("type: lookup, from: orders, in: people}\n");
+    assertThat(after(lookup, "", change("connect", null, "steps.1", "steps.2", null)).text())
+        .isEqualTo(lookup);
+    assertThat(after(lookup, "", swap).text()).endsWith("from: people, in: orders}\n");
+    String join = after(two + "  - {id: x, type: join}\n", "", connect).text();
+    assertThat(join).endsWith("from: [orders, people]}\n");
+    assertThat(after(join, "", swap).text()).endsWith("from: [people, orders]}\n");
+    String flowing = two + "  - {id: few, type: limit}\n  - {id: x, type: lookup}\n";
+    assertThat(after(flowing, "", change("connect", null, "steps.0", "steps.3", null)).text())
+        .endsWith("type: lookup, in: orders}\n");
+  }
+
+  @Test
+  void tasksThatNoWayFromStartReachesAreWarnedOf() {
+    String ring = "  - {id: a, type: fail, always: b}\n  - {id: b, type: fail, always: a}\n";
+    assertThat(scene("start: ask\n" + JOB + ring, "").problems())
+        .filteredOn(Findings.Finding::warning)
+        .extracting(Findings.Finding::owner)
+        .containsExactly("say", "a", "b");
+    assertThat(scene(JOB, "").problems()).isEmpty();
   }
 
   @Test

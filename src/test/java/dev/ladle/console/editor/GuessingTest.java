@@ -3,6 +3,7 @@ package dev.ladle.console.editor;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.ladle.console.page.Language;
 import dev.ladle.console.text.Nodes;
 import dev.ladle.core.Cancellation;
 import dev.ladle.pipeline.format.SourceFile;
@@ -18,6 +19,7 @@ import java.time.ZonedDateTime;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -75,6 +77,61 @@ class GuessingTest {
     }
     assertThat(columns("a.xlsx", "{sheet: Orders}")).containsExactly("n integer");
     assertThatThrownBy(() -> columns("a.xlsx", "{sheet: Returns}")).hasMessageContaining("Returns");
+  }
+
+  private String guessed(String file, String text) {
+    Draft draft = Draft.read(text, "steps.0");
+    Scope scope = new Scope(Map.of(), ZonedDateTime.parse("2024-01-01T00:00Z"));
+    return draft
+        .guessed(
+            Guessing.guessed(
+                draft.values(Language.ENGLISH),
+                Map.of(new SourceFile(file, folder.resolve(file)), scope),
+                new Cancellation()))
+        .text();
+  }
+
+  @Test
+  void commentsStayWithTheirColumnsHoweverManyAreAdded() throws IOException {
+    List<String> more = IntStream.range(0, 150).mapToObj(number -> "c" + number).toList();
+    Files.writeString(
+        folder.resolve("a.csv"),
+        "first,b,a," + String.join(",", more) + "\n1,2,3" + ",x".repeat(150) + "\n");
+    String text =
+        """
+        steps:
+          - id: read
+            type: csv-input
+            columns:
+              # about a
+              a: text # A
+              # about gone
+              gone: text # G
+              # about b
+              b: text # B
+        """;
+    assertThat(guessed("a.csv", text))
+        .contains(
+            "columns:\n      first: integer\n      # about b\n      b: text # B\n      # about a\n      a: text # A\n      c0: text\n")
+        .doesNotContain("gone", "# G");
+  }
+
+  @Test
+  void aGuessGoesByAndKeepsWhatTheStepSaysOfHeadersFootersNullsAndPointers() throws IOException {
+    Files.writeString(folder.resolve("a.csv"), "sales,sales\nq1,q2\n1,-\n2,3\nsum,all\n");
+    String options = "header-rows: 2, footer: 1, nulls: ['-']";
+    assertThat(
+            guessed(
+                "a.csv",
+                "steps: [{type: csv-input, "
+                    + options
+                    + ", columns: {late: {type: date, optional: true}}}]"))
+        .contains(options, "late: {type: date, optional: true}")
+        .containsPattern("q1: integer, .*q2: integer");
+    Files.writeString(folder.resolve("a.json"), "[{\"n\": 1, \"who\": {\"name\": \"Ann\"}}]");
+    String pointing = "name: {type: text, from: /who/name}, all: {type: json, from: ''}";
+    assertThat(guessed("a.json", "steps: [{type: json-input, columns: {" + pointing + "}}]"))
+        .contains("n: integer", pointing);
   }
 
   @Test

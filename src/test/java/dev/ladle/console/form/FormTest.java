@@ -11,44 +11,18 @@ import dev.ladle.console.text.YamlEdit;
 import dev.ladle.job.DefinitionHeader;
 import dev.ladle.loop.ListLoop;
 import dev.ladle.loop.ProductLoop;
+import dev.ladle.testing.Forms;
 import dev.ladle.yaml.Node;
 import dev.ladle.yaml.Shape;
 import dev.ladle.yaml.YamlReader;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class FormTest {
-  /** What a browser would send for the controls, untouched. */
-  private static Map<String, String> sent(List<Control> controls) {
-    Map<String, String> values = new LinkedHashMap<>();
-    for (Control control : controls) {
-      String name = control.caption().name();
-      if (control instanceof Control.Input input) {
-        values.put(name, input.value());
-      } else if (control instanceof Control.Group group) {
-        if (group.optional()) {
-          values.put(name, String.valueOf(group.on()));
-        }
-        if (group.on()) {
-          values.put(name + ".was", group.type());
-        }
-        values.putAll(sent(group.controls()));
-      } else {
-        for (Control.Line line : ((Control.Rows) control).lines()) {
-          values.putAll(sent(Stream.of(line.key(), line.lead()).filter(Objects::nonNull).toList()));
-          values.putAll(sent(line.more()));
-        }
-      }
-    }
-    return values;
-  }
-
   private static Map<String, String> shown(Sheet sheet, Node.Mapping values) {
-    return sent(
+    return Forms.sent(
         new Form(sheet, Language.ENGLISH, field -> List.of(), new Remarks()).controls(values));
   }
 
@@ -135,6 +109,22 @@ class FormTest {
     assertThat(fill(sheet, "", "values", "a\t1\r\nb\t2")).isEqualTo("values: |-\n  a\t1\n  b\t2\n");
     assertThat(fill(sheet, "values:\n  - [a, null] # kept\n", "values:table", "a\t\nb\t2"))
         .isEqualTo("values:\n  - [a, null] # kept\n  - [b, 2]\n");
+  }
+
+  @Test
+  void emptyTextIsTypedAsTwoQuotesWhereItIsNotTheSameAsNothing() {
+    Sheet unnest = Sheet.of(StepTypes.ALL.get("unnest"));
+    String own = "columns:\n  tag: {type: text, from: \"\"}\n";
+    String plain = "columns:\n  tag: {type: text}\n";
+    assertThat(fill(unnest, own)).isEqualTo(own);
+    assertThat(fill(unnest, plain, "columns.0.value.from", "\"\"")).isEqualTo(own);
+    assertThat(fill(unnest, own, "columns.0.value.from", "")).isEqualTo(plain);
+    assertThat(fill(unnest, plain, "columns.0.value.optional", "true")).contains("optional: true");
+    Sheet excel = Sheet.of(StepTypes.ALL.get("excel-input"));
+    String all = "header-rows: 2\nfooter: 0\nnulls: ['', '#N/A']\nsheet-column: month\n";
+    assertThat(fill(excel, all)).isEqualTo(all);
+    assertThat(fill(excel, "", "footer", "0", "nulls.0.value", "-"))
+        .isEqualTo("footer: 0\nnulls: [\"-\"]\n");
   }
 
   @Test

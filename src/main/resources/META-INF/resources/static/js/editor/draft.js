@@ -1,5 +1,6 @@
 // The text being edited, its history, and the one queue of requests that change it.
 // The server holds nothing: each request carries the whole text and gets the whole view back.
+// What is typed in the form goes into the text before any other change, and is pending until it has.
 import { present } from "../dom.js";
 import { toast, toastFailure } from "../page.js";
 
@@ -24,6 +25,14 @@ import { toast, toastFailure } from "../page.js";
  * @property {string} data what the data tab has for the selection, if anything
  * @property {string} html
  * @property {string} [notice]
+ * @property {string} [kept] the text with what the form has emptied still in it
+ * @property {boolean} unwritten whether the form shows something that the text could not take
+ * @property {number} latest the newest revision's number
+ *
+ * @typedef {object} Listener
+ * @property {(view: View, change: Change, latest: boolean) => void} show
+ * @property {(busy: boolean) => void} busy
+ * @property {() => Record<string, string>} values what the form holds
  */
 
 const PAUSE = 220;
@@ -43,7 +52,7 @@ export function post(url, body, signal) {
 }
 
 /** @param {string} url @param {RequestInit} options @returns {Promise<Response|null>} */
-async function ask(url, options) {
+export async function ask(url, options) {
   try {
     const response = await fetch(url, { ...options, redirect: "manual" });
     if (response.ok) return response;
@@ -53,6 +62,13 @@ async function ask(url, options) {
     if (!options.signal?.aborted) toastFailure(0);
   }
   return null;
+}
+
+/** The page's token may have run out along with the sign-in. */
+async function renewToken() {
+  const page = await fetch(location.href, { redirect: "manual" }).then((response) => response.text(), () => "");
+  const headers = new DOMParser().parseFromString(page, "text/html").body.getAttribute("hx-headers");
+  if (headers) document.body.setAttribute("hx-headers", headers);
 }
 
 export class Draft {
@@ -67,20 +83,29 @@ export class Draft {
   variables = {};
   /** Whether the user may only look, at the saved text. */
   readOnly = false;
+  /** Whether something typed could not be sent. */
+  unsent = false;
+  /** Whether the form shows something that the text could not take. */
+  unwritten = false;
   #queue = Promise.resolve();
   #unanswered = 0;
-  /** @type {{timer: number, change: Change}|null} */
-  #waiting = null;
+  #timer = 0;
+  /**
+   * The field last typed in, until the text has it. Each keystroke makes a new one.
+   * @type {{field: string}|null}
+   */
+  #typed = null;
+  /** Whether the text has changed since the form and the canvas were drawn. */
+  #ahead = false;
+  /** @type {{text: string, at: string, kept?: string}|null} */
+  #memory = null;
   #lastCause = "";
+  /** The selection whose form is on the page. */
+  #shownAt = "";
   #url;
   #listener;
 
-  /**
-   * @param {string} url
-   * @param {string} text
-   * @param {string} at
-   * @param {{show: (view: View, change: Change, latest: boolean) => void, busy: (busy: boolean) => void}} listener
-   */
+  /** @param {string} url @param {string} text @param {string} at @param {Listener} listener */
   constructor(url, text, at, listener) {
     this.#url = url;
     this.#listener = listener;
@@ -90,19 +115,26 @@ export class Draft {
 
   /** @param {Change} change */
   change(change) {
-    this.flush();
-    return this.#send(change);
+    return this.#enqueue(async () => {
+      while (await this.#catchUp()) {
+        const { text } = this;
+        const view = await this.#request(change);
+        if (!view) return;
+        if (this.text === text && !this.#typed) return this.#adopt(view, change);
+        // The answer lacks what was typed meanwhile, so it is asked for again. YAML may have moved the nodes that it names.
+        if (this.text !== text && change.action !== "guess") return;
+      }
+    });
   }
 
   /**
-   * A change that more typing may replace.
-   * @param {Change} change
+   * Something typed in a field of the form.
+   * @param {string} field
+   * @param {boolean} waits whether it is sent only with the next flush, and not after a pause
    */
-  changeSoon(change) {
-    if (this.#waiting?.change.action !== change.action) this.flush();
-    clearTimeout(this.#waiting?.timer);
-    this.#waiting = { change, timer: setTimeout(() => this.flush(), PAUSE) };
-    this.#listener.busy(true);
+  fill(field, waits) {
+    this.#typed = { field };
+    this.#flushSoon(!waits);
   }
 
   /**
@@ -112,37 +144,35 @@ export class Draft {
   type(text) {
     this.#remember("yaml");
     this.text = text;
-    this.changeSoon({ action: "show" });
+    this.#ahead = true;
+    this.#flushSoon(true);
   }
 
-  /** Whether something typed has not been sent yet. */
+  /** Whether something typed in the form is not in the text yet. */
   isTyping() {
-    return this.#waiting !== null;
+    return this.#typed !== null;
   }
 
-  /** Resolves once every change so far has been answered. */
+  /** Sends what was typed, and resolves once every change so far has been answered. */
   flush() {
-    if (this.#waiting) {
-      const { timer, change } = this.#waiting;
-      clearTimeout(timer);
-      this.#waiting = null;
-      this.#send(change);
-    }
-    return this.#queue;
+    return this.#enqueue(() => this.#catchUp());
   }
 
   /**
    * Undoes or redoes.
    * @param {boolean} back
    */
-  async travel(back) {
-    await this.flush();
-    const [from, to] = back ? [this.past, this.future] : [this.future, this.past];
-    if (!from.length) return;
-    to.push({ text: this.text, at: this.at });
-    Object.assign(this, from.pop());
-    this.#lastCause = "";
-    await this.#send({ action: "show" });
+  travel(back) {
+    return this.#enqueue(async () => {
+      if (!(await this.#catchUp())) return;
+      const [from, to] = back ? [this.past, this.future] : [this.future, this.past];
+      if (!from.length) return;
+      to.push({ text: this.text, at: this.at });
+      Object.assign(this, from.pop());
+      this.#lastCause = "";
+      this.#ahead = true;
+      await this.#catchUp();
+    });
   }
 
   /**
@@ -155,31 +185,59 @@ export class Draft {
     this.future = [];
   }
 
-  /** @param {Change} change */
-  #send(change) {
+  /** @param {boolean} wanted */
+  #flushSoon(wanted) {
+    clearTimeout(this.#timer);
+    this.#timer = wanted ? setTimeout(() => this.flush(), PAUSE) : 0;
+    this.#listener.busy(this.#unanswered > 0 || wanted);
+  }
+
+  /** @param {() => Promise<unknown>} work */
+  #enqueue(work) {
     this.#unanswered++;
-    this.#listener.busy(true);
-    this.#queue = this.#queue.then(() => this.#exchange(change)).catch(reportError).then(() => {
+    this.#flushSoon(false);
+    this.#queue = this.#queue.then(work).catch(reportError).then(() => {
       this.#unanswered--;
-      this.#listener.busy(this.#unanswered > 0 || this.#waiting !== null);
+      this.#listener.busy(this.#unanswered > 0 || this.#timer !== 0);
     });
     return this.#queue;
   }
 
-  /** @param {Change} change */
-  async #exchange(change) {
+  /** Makes the form show the text, and the text hold the form. False if the server did not answer. */
+  async #catchUp() {
+    if (this.unsent) await renewToken();
+    while (this.#ahead || this.#typed) {
+      const [text, typed] = [this.text, this.#typed];
+      const change = typed && !this.#ahead ? { action: "form", from: typed.field, values: this.#listener.values() } : { action: "show" };
+      const view = await this.#request(change);
+      this.unsent = !view;
+      if (!view) return false;
+      if (this.text !== text) continue;
+      this.#ahead = false;
+      if (change.action === "form" ? this.#typed === typed : view.at !== this.#shownAt) this.#typed = null;
+      this.#adopt(view, change);
+    }
+    return true;
+  }
+
+  /** @param {Change} change @returns {Promise<View|undefined>} */
+  async #request(change) {
     const { text, at, variables } = this;
-    // What was typed while another form was on its way must not land in that one.
-    if (change.action === "form" && change.to !== at) return;
+    const kept = change.action === "form" && this.#memory?.text === text && this.#memory.at === at ? this.#memory.kept : undefined;
     const response = this.readOnly
       ? await ask(`${this.#url}?${new URLSearchParams({ at: change.to ?? at, open: String(change.action === "open") })}`, {})
-      : await post(this.#url, { text, at, variables, change });
-    /** @type {View|undefined} */
-    const view = await response?.json();
-    if (!view || this.text !== text) return;
-    if (view.text !== text && !this.readOnly) this.#remember(change.action === "form" ? `${at} ${change.from}` : "");
+      : await post(this.#url, { text, at, kept, variables, change });
+    return response?.json().catch(() => undefined);
+  }
+
+  /** @param {View} view @param {Change} change */
+  #adopt(view, change) {
+    const filled = change.action === "form";
+    if (view.text !== this.text && !this.readOnly) this.#remember(filled ? `${this.at} ${change.from}` : "");
+    if (filled && !view.notice) this.#memory = view;
+    this.unwritten = filled && (view.unwritten || Boolean(view.notice));
     this.text = view.text;
-    this.at = view.at;
-    this.#listener.show(view, change, this.#unanswered === 1 && !this.#waiting);
+    this.at = this.#shownAt = view.at;
+    this.#listener.show(view, change, !this.#typed);
   }
 }

@@ -1,10 +1,10 @@
 // The editor's page: keeps the canvas, the form and the YAML showing one draft.
-import { all, around, byId, data, fieldAt, morph, parse, present } from "../dom.js";
+import { all, around, byId, data, fieldAt, fields, morph, parse, present } from "../dom.js";
 import { valuesOf } from "../form.js";
 import { toast } from "../page.js";
 import { Canvas } from "./canvas.js";
 import { offerCompletions } from "./completions.js";
-import { Draft, post } from "./draft.js";
+import { ask, Draft, post } from "./draft.js";
 import { Drawer } from "./drawer.js";
 import { Palette } from "./palette.js";
 import { YamlPane } from "./yaml.js";
@@ -18,11 +18,18 @@ const panel = byId("panel");
 
 /** The revision that the draft started from; 0 for a new definition. */
 let revision = Number(page.dataset.revision);
+/** The newest revision that this page has heard of. */
+let newest = revision;
 let savedText = "unsaved" in page.dataset ? null : source.value;
 /** @type {import("./draft.js").View|undefined} */
 let shown;
+/**
+ * The names of the fields whose values the text does not have yet.
+ * @type {Set<string>}
+ */
+const touched = new Set();
 
-const draft = new Draft(`${base}/draft/${name}`, source.value, asked.get("at") ?? "", { show, busy: showState });
+const draft = new Draft(`${base}/draft/${name}`, source.value, asked.get("at") ?? "", { show, busy: showState, values: () => valuesOf(panel) });
 draft.readOnly = !editable;
 const select = (/** @type {string|undefined} */ to) => draft.change({ action: "select", to });
 const yaml = new YamlPane(source, { type: (text) => draft.type(text), travel: (back) => draft.travel(back) });
@@ -41,18 +48,24 @@ offerCompletions(panel, () => shown?.variables ?? {});
 /**
  * @param {import("./draft.js").View} view
  * @param {import("./draft.js").Change} change
- * @param {boolean} latest false if more changes are on their way
+ * @param {boolean} latest false if something typed in the form is still on its way
  */
 function show(view, change, latest) {
   const before = shown;
   const typing = change.action === "form";
   shown = view;
+  newest = Math.max(newest, view.latest);
+  // Those who may only read are always sent the newest text.
+  if (!editable) [revision, savedText] = [newest, view.text];
+  if (latest) touched.clear();
+  const typed = fields(panel, "[id][name]").filter(({ name }) => touched.has(name)).map(({ id, value, checked }) => ({ id, value, checked }));
   yaml.show(view);
   for (const part of parse(view.html)) {
     const old = byId(part.id);
     if (part.dataset.key !== old.dataset.key) old.replaceWith(part);
     else if (!(typing && !latest && panel.contains(old))) morph(old, part, typing || part.id === "given");
   }
+  for (const field of typing ? [] : typed) Object.assign(document.getElementById(field.id) ?? {}, field);
   palette.filter();
   present(byId("data-title").parentElement).hidden = !view.data;
   canvas.frame.classList.toggle("stale", !view.drawing);
@@ -80,10 +93,27 @@ function showPlace() {
   history.replaceState(null, "", url);
 }
 
+function isUnsaved() {
+  return draft.text !== savedText || draft.isTyping() || draft.unwritten;
+}
+
+/** Finds out whether someone else has saved. False if the server did not say. */
+async function checkRevision() {
+  const known = revision;
+  const number = await (await ask(`${base}/latest/${name}`, {}))?.json();
+  if (number === undefined) return false;
+  if (revision === known) newest = number;
+  showState(page.ariaBusy === "true");
+  return true;
+}
+
 /** @param {boolean} busy */
 function showState(busy) {
   page.ariaBusy = String(busy);
-  page.classList.toggle("unsaved", draft.text !== savedText);
+  page.classList.toggle("unsaved", isUnsaved());
+  page.classList.toggle("overtaken", newest !== revision);
+  if (editable) byId("overtaken").hidden = newest === revision;
+  byId("unsent").hidden = !draft.unsent;
   byId("undo").toggleAttribute("disabled", !draft.past.length);
   byId("redo").toggleAttribute("disabled", !draft.future.length);
 }
@@ -92,17 +122,23 @@ function showState(busy) {
 async function save(over) {
   await draft.flush();
   const { text } = draft;
-  if (text === savedText || !editable) return true;
+  if (!editable) return true;
+  if (draft.unwritten) toast(data(page, "unwritten"));
+  if (draft.unwritten || draft.isTyping()) return false;
+  if (text === savedText) {
+    if (!(await checkRevision())) return false;
+    if (newest === revision) return true;
+  }
   const answer = await (await post(`${base}/edit/${name}`, { text, revision: over }))?.json();
   if (answer?.conflict) {
     morph(byId("conflict"), parse(answer.conflict)[0], false);
     /** @type {HTMLDialogElement} */ (byId("conflict")).showModal();
   } else if (answer?.saved) {
-    [revision, savedText] = [answer.revision, text];
+    [revision, newest, savedText] = [answer.revision, answer.revision, text];
     history.replaceState(null, "", location.pathname);
     page.classList.remove("new");
     showPlace();
-    showState(false);
+    showState(page.ariaBusy === "true");
   } else if (answer) {
     drawer.open("problems");
   }
@@ -116,6 +152,7 @@ const COMMANDS = {
   redo: () => draft.travel(false),
   fit: () => canvas.fit(),
   save: () => save(revision),
+  resend: () => draft.flush(),
   overwrite: (button) => save(Number(button.dataset.revision)),
   run: async () => (await save(revision)) && location.assign(`${base}/launch/${name}`),
   select: (button) => select(button.dataset.at),
@@ -140,21 +177,24 @@ document.addEventListener("click", ({ target }) => {
   if (button) COMMANDS[data(button, "command")](button);
 });
 
-/** An id is applied once it is complete, because other nodes are renamed to follow it. */
-for (const kind of ["input", "change"]) {
-  panel.addEventListener(kind, (event) => {
-    const target = /** @type {HTMLInputElement} */ (event.target);
-    if ((target.name === "id") !== (kind === "change")) return;
-    draft.changeSoon({ action: "form", from: target.name, to: shown?.at, values: valuesOf(panel) });
-    if (!target.matches("textarea, input[type=text]") || kind === "change") draft.flush();
-  });
+panel.addEventListener("input", (event) => {
+  const target = /** @type {HTMLInputElement} */ (event.target);
+  touched.add(target.name);
+  // An id is applied once it is complete, because other nodes are renamed to follow it.
+  draft.fill(target.name, target.name === "id");
+  if (!target.matches("textarea, input[type=text]")) draft.flush();
+});
+for (const kind of ["change", "focusout"]) {
+  panel.addEventListener(kind, ({ target }) => fieldAt(target, "[name=id]") && draft.isTyping() && draft.flush());
 }
+
+addEventListener("online", () => draft.unsent && draft.flush());
+addEventListener("focus", () => (draft.unsent ? draft.flush() : editable && checkRevision()));
 
 document.addEventListener("keydown", (event) => {
   const key = (event.ctrlKey || event.metaKey) && event.key.toLowerCase();
   if (key === "s") {
     event.preventDefault();
-    fieldAt(event.target, "[name=id]")?.blur();
     save(revision);
   } else if ((key === "z" || key === "y") && !around(event.target, "textarea, input[type=text], input[type=search]")) {
     event.preventDefault();
@@ -163,7 +203,7 @@ document.addEventListener("keydown", (event) => {
 });
 
 addEventListener("beforeunload", (event) => {
-  if (editable && (draft.text !== savedText || draft.isTyping())) event.preventDefault();
+  if (editable && isUnsaved()) event.preventDefault();
 });
 
 await draft.change({ action: "show" });
