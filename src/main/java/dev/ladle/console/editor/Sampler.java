@@ -33,6 +33,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.IntFunction;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /** Previews of drafts and of saved definitions, which write nothing and have a time limit. */
@@ -236,7 +237,9 @@ class Sampler {
             return preview.apply(previews, engine).noting(notes);
           });
     } catch (Failure failure) {
-      return Sampled.failed(withoutLines(failure)).noting(notes);
+      // A child process tells of problems in one message, with the sample's lines.
+      String lines = "(?m)^" + Pattern.quote(request.name()) + "\\.yaml:\\d+: ";
+      return Sampled.failed(withoutLines(failure).replaceAll(lines, "")).noting(notes);
     }
   }
 

@@ -220,7 +220,7 @@ class EditsBrowserTest {
       assertThat(editor.select("tell").data()).containsText("In a run, ask may set");
       editor.select("people").add("lookup", "my.lookup");
       assertThat(editor.field("id")).hasAttribute("aria-invalid", "true");
-      assertThat(editor.data()).containsText("needs");
+      assertThat(editor.data().locator(".lines")).hasText(Pattern.compile("^lookup needs"));
       assertThat(editor.data().locator(".column-lists .badge")).hasText("n");
       tab.look("editor-unfinished");
       Editor.create(tab, "pipeline", "looking")
