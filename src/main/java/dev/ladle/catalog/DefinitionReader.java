@@ -1,6 +1,7 @@
 package dev.ladle.catalog;
 
 import dev.ladle.connection.Connections;
+import dev.ladle.core.Names;
 import dev.ladle.core.Spelling;
 import dev.ladle.job.Definition;
 import dev.ladle.job.DefinitionHeader;
@@ -36,7 +37,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads one definition, with the checks that need no other. */
 final class DefinitionReader {
-  private static final Pattern ID = Pattern.compile("[\\p{L}\\p{N}_][\\p{L}\\p{N}_ .-]*");
+  private static final Pattern ID = Pattern.compile("[\\p{L}\\p{N}_][" + Names.LETTERS + " .-]*");
   private static final List<String> HOPS =
       List.of("on-success", "on-false", "on-failure", "always");
   private static final List<String> JOB_KEYS = List.of("tasks", "on-failure");

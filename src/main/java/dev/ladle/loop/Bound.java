@@ -2,6 +2,7 @@ package dev.ladle.loop;
 
 import dev.ladle.core.Failure;
 import dev.ladle.variable.Amount;
+import dev.ladle.variable.TypedDate;
 import java.time.DateTimeException;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
@@ -30,7 +31,7 @@ public final class Bound {
   }
 
   public static Bound parse(String written) {
-    String text = written.strip();
+    String text = TypedDate.plain(written);
     Matcher parts = DATED.matcher(text);
     if (parts.matches()) {
       try {

@@ -33,14 +33,15 @@ public record Declarations(Map<String, Variable> variables, @Nullable Zone zone)
     Map<String, Value> values = new LinkedHashMap<>();
     given.forEach(
         (name, text) -> {
-          if (!variables.containsKey(name)) {
+          Variable variable = variables.get(name);
+          if (variable == null) {
             throw new Failure(
                 "the definition declares no variable '"
                     + name
                     + "'"
                     + Spelling.hint(name, variables.keySet()));
           }
-          values.put(name, Value.ofText(text));
+          values.put(name, variable.typedIn(text, Zone.move(base, zone)));
         });
     return enter(new Scope(values, base));
   }

@@ -1,6 +1,7 @@
 package dev.ladle.variable;
 
 import dev.ladle.core.Failure;
+import dev.ladle.core.Names;
 import dev.ladle.yaml.Deferred;
 import java.util.ArrayList;
 import java.util.List;
@@ -19,7 +20,7 @@ public final class Template implements Deferred {
   /** A use of a variable; {@code raw} is {@code ${raw:name}}. */
   public record Reference(String name, boolean raw) {}
 
-  private static final Pattern NAME = Pattern.compile("[\\p{L}_][\\p{L}\\p{N}_.-]*");
+  private static final Pattern NAME = Pattern.compile("[\\p{L}_][" + Names.LETTERS + ".-]*");
   private static final Pattern USED_NAME = Pattern.compile(NAME.pattern() + "|row\\..+");
 
   private final String source;

@@ -5,6 +5,8 @@ import dev.ladle.core.Secrets;
 import dev.ladle.data.Strftime;
 import dev.ladle.yaml.Checked;
 import dev.ladle.yaml.Option;
+import java.time.DateTimeException;
+import java.time.LocalDateTime;
 import java.time.ZonedDateTime;
 import java.util.Locale;
 import java.util.regex.Pattern;
@@ -67,7 +69,26 @@ public record Variable(
       return Value.ofText(
           new DateRule(offset, snap, format).write(Zone.move(base, zone), Strftime.DATE));
     }
-    return accept(name, Value.ofText(byDefault));
+    return accept(name, typedIn(byDefault, base));
+  }
+
+  /** What a person typed. A date such as 2024年6月1日 is written as this variable writes dates. */
+  Value typedIn(@Nullable String text, ZonedDateTime base) {
+    if (type != Type.DATE
+        || text == null
+        || !TypedDate.isSpelled(text)
+        || String.valueOf(format).contains("年")) {
+      return Value.ofText(text);
+    }
+    String plain = TypedDate.plain(text);
+    try {
+      LocalDateTime time = LocalDateTime.parse(plain.contains("T") ? plain : plain + "T00:00");
+      return Value.ofText(
+          new DateRule(null, null, format)
+              .write(time.atZone(Zone.move(base, zone).getZone()), Strftime.DATE));
+    } catch (DateTimeException impossible) {
+      throw new Failure("'" + (secret ? Secrets.MASK : text) + "' is not on the calendar");
+    }
   }
 
   /** A given value as this type. A text variable leaves a query's number a number. */

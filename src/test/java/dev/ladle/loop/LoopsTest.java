@@ -44,6 +44,13 @@ class LoopsTest {
   }
 
   @Test
+  void aRangeMayBeTypedInJapaneseOrChinese() {
+    assertThat(dates("from: 2024年6月30日, to: ２０２４年７月１号"))
+        .containsExactly("2024-06-30", "2024-07-01");
+    assertThat(dates("from: 2024年6月1日 22時, to: 2024年6月1日 23:00, every: 1 hour")).hasSize(2);
+  }
+
+  @Test
   void theNthDateIsCountedFromTheFirst() {
     assertThat(dates("from: 2024-01-31, to: 2024-04-30, every: 1 month"))
         .containsExactly("2024-01-31", "2024-02-29", "2024-03-31", "2024-04-30");

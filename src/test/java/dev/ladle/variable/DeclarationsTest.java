@@ -25,6 +25,20 @@ class DeclarationsTest {
   }
 
   @Test
+  void aDateTypedInJapaneseIsWrittenAsItsVariableWritesDates() {
+    assertThat(value("{type: date, offset: -1 day}", "2024年6月1日").text()).isEqualTo("2024-06-01");
+    assertThat(value("{type: date, default: ２０２４年６月１日, format: '%Y%m%d'}").text())
+        .isEqualTo("20240601");
+    assertThat(value("{type: date, format: '%H:%M %z'}", "2024年6月1号 9点30分").text())
+        .isEqualTo("09:30 +0900");
+    assertThat(value("{type: date, format: '%Y年%m月%d日'}", "2024年6月1日").text())
+        .isEqualTo("2024年6月1日");
+    assertThat(value("{type: text}", "2024年6月1日").text()).isEqualTo("2024年6月1日");
+    assertThatThrownBy(() -> value("{type: date}", "2024年6月31日"))
+        .hasMessage("'2024年6月31日' is not on the calendar");
+  }
+
+  @Test
   void aDateIsMovedThenSnappedThenWrittenInItsZone() {
     assertThat(value("{type: date}").text()).isEqualTo("2024-04-01");
     assertThat(value("{type: date, zone: UTC}").text()).isEqualTo("2024-03-31");

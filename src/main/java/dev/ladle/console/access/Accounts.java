@@ -6,6 +6,7 @@ import dev.ladle.console.Refusal;
 import dev.ladle.console.Settings;
 import dev.ladle.core.Digest;
 import dev.ladle.core.Failure;
+import dev.ladle.core.Names;
 import io.quarkus.elytron.security.common.BcryptUtil;
 import jakarta.inject.Singleton;
 import jakarta.transaction.Transactional;
@@ -65,7 +66,7 @@ public class Accounts {
   }
 
   AccountEntity insert(String name) {
-    if (!name.matches("[\\p{L}\\p{N}][\\p{L}\\p{N}._+@'-]{0,189}")) {
+    if (!name.matches("[\\p{L}\\p{N}][" + Names.LETTERS + ".+@'-]{0,189}")) {
       throw new Failure("an account's name has letters, digits and . _ + @ -, and no spaces");
     }
     AccountEntity account = new AccountEntity();

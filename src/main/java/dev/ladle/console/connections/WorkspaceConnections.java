@@ -15,6 +15,7 @@ import dev.ladle.console.store.Ids;
 import dev.ladle.console.store.Keys;
 import dev.ladle.core.Failure;
 import dev.ladle.core.Json;
+import dev.ladle.core.Names;
 import dev.ladle.core.Secrets;
 import dev.ladle.yaml.Expansion;
 import dev.ladle.yaml.Node;
@@ -177,7 +178,7 @@ public class WorkspaceConnections {
 
   private ConnectionSettings complete(
       Actor actor, String name, ObjectNode given, @Nullable ConnectionEntity row) {
-    if (!name.matches("[\\p{L}\\p{N}_][\\p{L}\\p{N}_ .-]{0,99}(?<! )")) {
+    if (!name.matches("[\\p{L}\\p{N}_][" + Names.LETTERS + " .-]{0,99}(?<! )")) {
       throw new Failure("a connection's name has up to 100 letters, digits, spaces and . _ -");
     }
     ConnectionSettings settings =

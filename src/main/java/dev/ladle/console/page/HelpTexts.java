@@ -1,14 +1,9 @@
 package dev.ladle.console.page;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
+import dev.ladle.console.message.Catalog;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /**
  * Translations of the labels and help that come from records. They are found by their English, so a
@@ -16,17 +11,15 @@ import java.util.stream.Stream;
  */
 final class HelpTexts {
   /** Each entry of the file is three lines: English, Japanese, Chinese. Blank lines part them. */
-  static final Map<String, List<String>> BY_ENGLISH = read();
+  static final Map<String, List<String>> BY_ENGLISH = read("options.txt");
+
+  /** Likewise for each type, and for each choice as "key: value". */
+  static final Map<String, List<String>> NAMES = read("names.txt");
 
   private HelpTexts() {}
 
-  private static Map<String, List<String>> read() {
-    try (InputStream file = HelpTexts.class.getResourceAsStream("/messages/options.txt")) {
-      return Stream.of(new String(file.readAllBytes(), UTF_8).split("\\R\\R"))
-          .map(entry -> entry.lines().toList())
-          .collect(Collectors.toUnmodifiableMap(lines -> lines.get(0), lines -> lines));
-    } catch (IOException unreadable) {
-      throw new UncheckedIOException(unreadable);
-    }
+  private static Map<String, List<String>> read(String file) {
+    return Catalog.paragraphs(file).stream()
+        .collect(Collectors.toUnmodifiableMap(lines -> lines.get(0), lines -> lines));
   }
 }

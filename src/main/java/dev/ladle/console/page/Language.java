@@ -1,11 +1,15 @@
 package dev.ladle.console.page;
 
+import dev.ladle.console.message.Catalog;
+import dev.ladle.core.Json;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Objects;
 import java.util.ResourceBundle;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -36,6 +40,11 @@ public enum Language {
         .orElse(ENGLISH);
   }
 
+  /** The one that an API call names in its query, or else English. */
+  public static Language asked(@Nullable String tag) {
+    return choose(Stream.ofNullable(tag).toList());
+  }
+
   public String tag() {
     return tag;
   }
@@ -64,8 +73,7 @@ public enum Language {
 
   /** A label or help text from a record, translated if it has been. */
   public String help(String english) {
-    List<String> known = HelpTexts.BY_ENGLISH.get(english);
-    return known == null ? english : known.get(List.of(values()).indexOf(this));
+    return among(HelpTexts.BY_ENGLISH, english);
   }
 
   /** An option's label. One such as "From" is translated by the help that goes with it. */
@@ -73,6 +81,41 @@ public enum Language {
     String particular = english + ": " + help;
     return help(
         this != ENGLISH && HelpTexts.BY_ENGLISH.containsKey(particular) ? particular : english);
+  }
+
+  /** Ladle's own English, such as a problem or an error, as far as the catalog knows it. */
+  public String say(String english) {
+    return this == ENGLISH ? english : Catalog.translate(english, tag, this::help);
+  }
+
+  /** What a type of step, task or loop is called. */
+  public String typeName(String type) {
+    return among(HelpTexts.NAMES, type);
+  }
+
+  /** One of an option's choices, and beside it the word that the YAML and messages use. */
+  public String choice(String key, String value) {
+    String particular = key + ": " + value;
+    String name = value;
+    if (this != ENGLISH && HelpTexts.NAMES.containsKey(particular)) {
+      name = among(HelpTexts.NAMES, particular);
+    } else if (key.equals("type") || value.matches("true|false")) {
+      name = typeName(value);
+    }
+    return name.equals(value) ? value : name + " (" + value + ")";
+  }
+
+  /** What each type is called, as JSON for scripts. */
+  public String typeNames() {
+    return Json.write(
+        HelpTexts.NAMES.keySet().stream()
+            .filter(type -> this != ENGLISH && !type.contains(":"))
+            .collect(Collectors.toMap(type -> type, this::typeName)));
+  }
+
+  private String among(Map<String, List<String>> texts, String english) {
+    List<String> known = texts.get(english);
+    return known == null ? english : known.get(List.of(values()).indexOf(this));
   }
 
   private static String show(@Nullable Object argument) {

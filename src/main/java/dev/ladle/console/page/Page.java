@@ -38,6 +38,11 @@ public class Page {
     return speaks().text(key, arguments);
   }
 
+  /** See {@link Language#say}. */
+  public String say(String english) {
+    return speaks().say(english);
+  }
+
   public String workspace() {
     return segment(1).equals("w") ? segment(2) : "default";
   }

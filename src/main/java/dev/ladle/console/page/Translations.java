@@ -7,12 +7,14 @@ import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.enterprise.event.Observes;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 
 /**
  * Gives templates {@code t:key}, {@code t:key(arguments)}, and {@code t:pick('prefix', value)} for
- * the key {@code prefix_value}.
+ * the key {@code prefix_value}. {@code t:say(message)}, {@code t:name(type)} and {@code
+ * t:choice(key, value)} translate what the engine gives in English.
  */
 @ApplicationScoped
 public class Translations {
@@ -40,9 +42,13 @@ public class Translations {
         .thenApply(
             done -> {
               Object[] arguments = pending.stream().map(CompletableFuture::join).toArray();
-              return context.getName().equals("pick")
-                  ? language.text(picked(arguments[0], arguments[1]))
-                  : language.text(context.getName(), arguments);
+              return switch (context.getName()) {
+                case "pick" -> language.text(picked(arguments[0], arguments[1]));
+                case "say" -> language.say(Objects.toString(arguments[0], ""));
+                case "name" -> language.typeName(Objects.toString(arguments[0], ""));
+                case "choice" -> language.choice(arguments[0].toString(), arguments[1].toString());
+                default -> language.text(context.getName(), arguments);
+              };
             });
   }
 

@@ -1,7 +1,7 @@
 // After "${" in a field, offers the variables with their values.
 import { all, around, byId, data, element, fieldAt, present } from "../dom.js";
 
-const OPENED = /(?<!\$)\$\{(?:raw:)?([\p{L}\p{N}_.-]*)$/u;
+const OPENED = /(?<!\$)\$\{(?:raw:)?([\p{L}\p{N}_・･·.-]*)$/u;
 
 /** @param {HTMLElement} panel @param {() => Record<string, string>} variables */
 export function offerCompletions(panel, variables) {

@@ -4,6 +4,14 @@ import { snapped } from "./canvas.js";
 
 const DRAGGED = "application/x-ladle-type";
 
+/**
+ * Search minds neither case, nor width, nor whether a word is in hiragana or katakana.
+ * @param {string} text
+ */
+function folded(text) {
+  return text.normalize("NFKC").toLowerCase().replace(/[ぁ-ゖ]/g, (kana) => String.fromCharCode(kana.charCodeAt(0) + 0x60));
+}
+
 export class Palette {
   /**
    * The hop on which the next node goes.
@@ -31,7 +39,11 @@ export class Palette {
     this.#search.addEventListener("input", () => this.filter());
     this.#search.addEventListener("keydown", ({ key, isComposing }) => {
       const shown = all(frame, "[data-type]:not([hidden])");
-      const best = shown.find((button) => data(button, "type").startsWith(this.#search.value.trim())) ?? shown[0];
+      const typed = folded(this.#search.value).replaceAll(" ", "");
+      const best =
+        shown.find((button) => data(button, "type").startsWith(typed)) ??
+        shown.find((button) => folded(button.textContent ?? "").replaceAll(" ", "").includes(typed)) ??
+        shown[0];
       if (key === "Escape") this.insertOn(null);
       if (key === "Enter" && !isComposing && best && this.#search.value) add(data(best, "type"));
     });
@@ -56,10 +68,10 @@ export class Palette {
   }
 
   filter() {
-    const words = this.#search.value.toLowerCase().split(/\s+/);
+    const words = folded(this.#search.value).split(/\s+/);
     for (const group of this.#frame.querySelectorAll("details")) {
       for (const button of all(group, "[data-type]")) {
-        const text = `${button.dataset.type} ${button.title} ${group.firstElementChild?.textContent}`.toLowerCase();
+        const text = folded(`${button.textContent} ${button.textContent?.replaceAll(" ", "")} ${button.title} ${group.firstElementChild?.textContent}`);
         button.hidden = !words.every((word) => text.includes(word));
       }
       group.open ||= Boolean(this.#search.value) && !this.#frame.querySelector("details[open]:not([hidden]) [data-type]:not([hidden])");

@@ -26,6 +26,9 @@ import { TILE, detour, place } from "./layout.js";
  * @typedef {{nodes: DrawnNode[], hops: DrawnHop[]}} Drawing
  */
 
+/** @type {Map<string, string>} */
+const TYPE_NAMES = new Map(Object.entries(JSON.parse(document.getElementById("type-names")?.getAttribute("content") ?? "{}")));
+
 /**
  * Kettle's colours and symbols.
  * @type {Record<string, {colour: string, icon: string, dashed?: boolean, named?: boolean}>}
@@ -218,7 +221,7 @@ function fillCard(card, node, selected) {
   card.replaceChildren(
     icon(node.icon),
     element("span", "node-marks", ...node.marks.map((mark) => element("span", mark.tone, icon(mark.icon)))),
-    element("span", "node-label", element("b", "", node.id), element("span", "", node.note ?? node.type)),
+    element("span", "node-label", element("b", "", node.id), element("span", "", node.note ?? TYPE_NAMES.get(node.type) ?? node.type)),
     element("span", "node-port"),
   );
 }
