@@ -1,5 +1,6 @@
 package dev.ladle.console.definitions;
 
+import dev.ladle.core.Names;
 import dev.ladle.catalog.Library;
 import dev.ladle.connection.Connections;
 import dev.ladle.console.Refusal;
@@ -40,7 +41,7 @@ public class WorkspaceDefinitions {
   public static final long LATEST = Long.MAX_VALUE;
 
   private static final int PAGE = 50;
-  private static final String PART = "[\\p{L}\\p{N}_][\\p{L}\\p{M}\\p{N}_ .()-]*(?<![ .])";
+  private static final String PART = "[\\p{L}\\p{N}_][" + Names.LETTERS + "\\p{M} .()-]*(?<![ .])";
   private static final Pattern NAME = Pattern.compile(PART + "(/" + PART + ")*");
 
   /** A definition in a list. */

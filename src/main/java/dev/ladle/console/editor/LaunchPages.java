@@ -2,6 +2,7 @@ package dev.ladle.console.editor;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.ladle.variable.TypedDate;
 import dev.ladle.console.access.Needs;
 import dev.ladle.console.access.Role;
 import dev.ladle.console.access.Visit;
@@ -100,7 +101,7 @@ public class LaunchPages {
     /** Empty if none is given, or it is not a time. */
     Optional<ZonedDateTime> base(ZoneId zone) {
       try {
-        return Optional.of(LocalDateTime.parse(at).atZone(zone));
+        return Optional.of(LocalDateTime.parse(TypedDate.plain(at)).atZone(zone));
       } catch (DateTimeParseException notATime) {
         return Optional.empty();
       }

@@ -82,7 +82,7 @@ public record Scene(
     try {
       return of(change.apply(draft), world, "");
     } catch (Failure refused) {
-      return of(draft, world, refused.getMessage());
+      return of(draft, world, world.language().say(refused.getMessage()));
     }
   }
 
@@ -104,7 +104,7 @@ public record Scene(
         selected.toString(),
         selected.canvas().toString(),
         Findings.lineOf(draft.root(), selected.path()),
-        marked(draft.drawing(language), findings),
+        marked(draft.drawing(language), findings, language),
         Panel.of(draft, findings, world),
         findings.all(),
         today.offered(selected),
@@ -136,12 +136,12 @@ public record Scene(
     return drawing != null && drawing.nodes().stream().allMatch(node -> node.type().isEmpty());
   }
 
-  private static Drawing marked(Drawing drawing, Findings findings) {
+  private static Drawing marked(Drawing drawing, Findings findings, Language language) {
     List<Drawing.Figure> figures = new ArrayList<>();
     for (Drawing.Figure figure : drawing.nodes()) {
       List<Findings.Finding> own = findings.within(Spot.of(figure.key()));
       String problems =
-          own.stream().map(Findings.Finding::message).collect(Collectors.joining("\n"));
+          own.stream().map(finding -> language.say(finding.message())).collect(Collectors.joining("\n"));
       figures.add(
           problems.isEmpty()
               ? figure

@@ -1,5 +1,6 @@
 package dev.ladle.pipeline.graph;
 
+import dev.ladle.core.Names;
 import dev.ladle.core.Spelling;
 import dev.ladle.pipeline.Step;
 import dev.ladle.pipeline.StepHeader;
@@ -61,7 +62,7 @@ public final class StepGraph {
     }
   }
 
-  private static final Pattern ID = Pattern.compile("[\\p{L}\\p{N}_][\\p{L}\\p{N}_ -]*");
+  private static final Pattern ID = Pattern.compile("[\\p{L}\\p{N}_][" + Names.LETTERS + " -]*");
 
   private final Map<String, Class<? extends Step>> types;
   private final @Nullable Scope scope;
