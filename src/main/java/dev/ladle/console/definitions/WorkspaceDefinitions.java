@@ -1,6 +1,5 @@
 package dev.ladle.console.definitions;
 
-import dev.ladle.core.Names;
 import dev.ladle.catalog.Library;
 import dev.ladle.connection.Connections;
 import dev.ladle.console.Refusal;
@@ -13,6 +12,7 @@ import dev.ladle.console.store.Ids;
 import dev.ladle.console.store.Slice;
 import dev.ladle.console.store.Store;
 import dev.ladle.core.Failure;
+import dev.ladle.core.Names;
 import dev.ladle.core.Secrets;
 import dev.ladle.job.Definition;
 import dev.ladle.job.DefinitionHeader;

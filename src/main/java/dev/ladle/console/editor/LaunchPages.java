@@ -2,7 +2,6 @@ package dev.ladle.console.editor;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.ladle.variable.TypedDate;
 import dev.ladle.console.access.Needs;
 import dev.ladle.console.access.Role;
 import dev.ladle.console.access.Visit;
@@ -16,6 +15,7 @@ import dev.ladle.core.Failure;
 import dev.ladle.core.Json;
 import dev.ladle.job.Definition;
 import dev.ladle.job.Previews;
+import dev.ladle.variable.TypedDate;
 import dev.ladle.yaml.Node;
 import dev.ladle.yaml.YamlReader;
 import io.netty.handler.codec.http.QueryStringDecoder;

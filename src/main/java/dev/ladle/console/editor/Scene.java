@@ -141,7 +141,9 @@ public record Scene(
     for (Drawing.Figure figure : drawing.nodes()) {
       List<Findings.Finding> own = findings.within(Spot.of(figure.key()));
       String problems =
-          own.stream().map(finding -> language.say(finding.message())).collect(Collectors.joining("\n"));
+          own.stream()
+              .map(finding -> language.say(finding.message()))
+              .collect(Collectors.joining("\n"));
       figures.add(
           problems.isEmpty()
               ? figure
