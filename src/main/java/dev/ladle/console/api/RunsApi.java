@@ -4,11 +4,14 @@ import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.ladle.console.access.Needs;
 import dev.ladle.console.access.Role;
 import dev.ladle.console.access.Visit;
+import dev.ladle.console.runs.Corrections;
 import dev.ladle.console.runs.History;
 import dev.ladle.console.runs.Launcher;
 import dev.ladle.console.runs.LogFilter;
 import dev.ladle.console.runs.LogPage;
+import dev.ladle.console.runs.Progress;
 import dev.ladle.console.runs.Reports;
+import dev.ladle.console.runs.Retries;
 import dev.ladle.console.runs.RunEvents;
 import dev.ladle.console.runs.RunLogs;
 import dev.ladle.console.runs.RunSummary;
@@ -29,6 +32,7 @@ import jakarta.ws.rs.core.MediaType;
 import jakarta.ws.rs.core.Response;
 import jakarta.ws.rs.sse.OutboundSseEvent;
 import jakarta.ws.rs.sse.Sse;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;
@@ -57,7 +61,16 @@ public class RunsApi {
 
   record IterationList(List<Report.IterationReport> iterations, @Nullable String next) {}
 
-  record RetryPreview(List<RetryPlan.Again> again) {}
+  /** An iteration that a retry leaves out, and the later run that has loaded it. */
+  record Loaded(int visit, int iteration, String run) {}
+
+  record RetryPreview(
+      List<RetryPlan.Again> again,
+      List<Loaded> leftOut,
+      Corrections unseen,
+      @Nullable String refusal) {}
+
+  record RetryRequest(boolean reload, boolean asNewRun) implements Bodies.Body {}
 
   private final Visit visit;
   private final History history;
@@ -65,6 +78,8 @@ public class RunsApi {
   private final RunLogs logs;
   private final RunEvents events;
   private final Launcher launcher;
+  private final Retries retries;
+  private final Progress progress;
 
   RunsApi(
       Visit visit,
@@ -72,7 +87,11 @@ public class RunsApi {
       Reports reports,
       RunLogs logs,
       RunEvents events,
-      Launcher launcher) {
+      Launcher launcher,
+      Retries retries,
+      Progress progress) {
+    this.retries = retries;
+    this.progress = progress;
     this.visit = visit;
     this.history = history;
     this.reports = reports;
@@ -172,7 +191,18 @@ public class RunsApi {
   @Path("{id}/retry")
   @Operation(summary = "See what a retry would run again")
   public RetryPreview retryPlan(String id) {
-    return new RetryPreview(launcher.retryPlan(visit.workspace(), id));
+    List<RetryPlan.Again> again = launcher.retryPlan(visit.workspace(), id);
+    RunSummary ran = retries.ran(run(id));
+    List<Loaded> leftOut = new ArrayList<>();
+    for (RetryPlan.Again each : again) {
+      var iterations =
+          progress.unsuccessful(ran, progress.visit(ran, each.visit()), 0, MOST_AT_ONCE);
+      retries
+          .loadedSince(ran, each.visit(), iterations.items())
+          .forEach((number, by) -> leftOut.add(new Loaded(each.visit(), number, by)));
+    }
+    Retries.Advice advice = retries.advice(visit.workspace(), ran, again);
+    return new RetryPreview(again, leftOut, advice.corrections(), advice.refusal());
   }
 
   @POST
@@ -180,8 +210,11 @@ public class RunsApi {
   @Needs(Role.OPERATOR)
   @Operation(summary = "Launch a run that does only what this one did not succeed in")
   @APIResponseSchema(value = Report.class, responseCode = "201")
-  public Response retry(String id) {
-    return created(launcher.retry(visit.actor(), id));
+  public Response retry(String id, RetryRequest request) {
+    return created(
+        request.asNewRun()
+            ? launcher.runRest(visit.actor(), id, request.reload())
+            : launcher.retry(visit.actor(), id, request.reload()));
   }
 
   Response created(String id) {

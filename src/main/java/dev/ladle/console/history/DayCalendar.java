@@ -1,7 +1,6 @@
 package dev.ladle.console.history;
 
 import dev.ladle.console.page.Link;
-import dev.ladle.console.runs.History;
 import java.time.DayOfWeek;
 import java.time.LocalDate;
 import java.time.YearMonth;
@@ -11,6 +10,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -21,8 +21,7 @@ import org.jspecify.annotations.Nullable;
  * @param here its own address
  */
 public record DayCalendar(
-    String definition,
-    String task,
+    Loop loop,
     Link here,
     YearMonth start,
     List<String> weekdays,
@@ -54,10 +53,35 @@ public record DayCalendar(
 
   /**
    * @param pick the address that picks it, or the range up to it
-   * @param log that of the iteration which last reached it
    */
-  public record Day(
-      LocalDate date, State state, boolean picked, String pick, @Nullable String log) {}
+  public record Day(LocalDate date, State state, boolean picked, String pick) {}
+
+  /**
+   * The loop that it shows.
+   *
+   * @param accounts those to choose from; none if there is just one
+   * @param lines the accounts of the one day that is picked
+   * @param range with {@code variables}, what launches it for the account that is chosen
+   * @param behind whether older runs are still being read
+   */
+  public record Loop(
+      String definition,
+      String task,
+      List<Option> accounts,
+      List<Line> lines,
+      String range,
+      Map<String, String> variables,
+      boolean behind) {}
+
+  /** An account in the filter. */
+  public record Option(String id, String label, boolean chosen) {}
+
+  /**
+   * One account on one day.
+   *
+   * @param log that of the iteration which left it so
+   */
+  public record Line(String label, State state, @Nullable String log) {}
 
   /** How many of the days shown are in a state. */
   public record Tally(State state, long days) {}
@@ -79,29 +103,12 @@ public record DayCalendar(
     }
   }
 
-  /** What the days are drawn from. */
-  record Known(Map<LocalDate, History.Day> reached, @Nullable DueDays due) {
-    State stateOf(LocalDate date) {
-      History.Day day = reached.get(date);
-      if (day == null) {
-        return due != null && due.includes(date) ? State.MISSING : State.NONE;
-      }
-      return switch (day.status()) {
-        case SUCCEEDED -> State.LOADED;
-        case FAILED -> State.FAILED;
-        case RUNNING -> State.RUNNING;
-        default -> State.MISSING;
-      };
-    }
-  }
-
   static DayCalendar of(
-      String definition,
-      String task,
       Link page,
       YearMonth start,
-      Known known,
+      Function<LocalDate, State> states,
       @Nullable Picked picked,
+      Loop loop,
       Locale locale) {
     Link here = page.with("month", start);
     DateTimeFormatter title =
@@ -110,22 +117,12 @@ public record DayCalendar(
     for (YearMonth month = start; months.size() < MONTHS; month = month.plusMonths(1)) {
       List<Day> days = new ArrayList<>();
       for (LocalDate date : month.atDay(1).datesUntil(month.plusMonths(1).atDay(1)).toList()) {
-        History.Day reached = known.reached().get(date);
-        Link log =
-            reached == null
-                ? null
-                : Link.to(page.path() + "/" + reached.run())
-                    .with("visit", reached.visit())
-                    .with("row", reached.iteration())
-                    .with("task", task)
-                    .with("iteration", reached.iteration());
         days.add(
             new Day(
                 date,
-                known.stateOf(date),
+                states.apply(date),
                 picked != null && picked.includes(date),
-                picking(here, Picked.after(picked, date)).toString(),
-                log == null ? null : log.toString()));
+                picking(here, Picked.after(picked, date)).toString()));
       }
       months.add(
           new Month(title.format(month), month.atDay(1).getDayOfWeek().getValue() - 1, days));
@@ -134,8 +131,7 @@ public record DayCalendar(
         Stream.of(DayOfWeek.values())
             .map(day -> day.getDisplayName(TextStyle.NARROW, locale))
             .toList();
-    return new DayCalendar(
-        definition, task, picking(here, picked), start, weekdays, months, picked);
+    return new DayCalendar(loop, picking(here, picked), start, weekdays, months, picked);
   }
 
   private static Link picking(Link link, @Nullable Picked picked) {
@@ -161,7 +157,7 @@ public record DayCalendar(
   }
 
   public boolean busy() {
-    return days().anyMatch(day -> day.state() == State.RUNNING);
+    return loop.behind() || days().anyMatch(day -> day.state() == State.RUNNING);
   }
 
   public String earlier() {

@@ -7,18 +7,15 @@ import dev.ladle.console.access.Role;
 import dev.ladle.console.access.Visit;
 import dev.ladle.console.access.Workspace;
 import dev.ladle.console.definitions.WorkspaceDefinitions;
+import dev.ladle.console.loads.LoopPath;
 import dev.ladle.console.monitor.Statuses;
 import dev.ladle.console.page.Link;
-import dev.ladle.console.page.Page;
 import dev.ladle.console.page.Trail;
 import dev.ladle.console.runs.History;
 import dev.ladle.console.runs.Overview;
 import dev.ladle.console.runs.RunSummary;
 import dev.ladle.console.store.Slice;
 import dev.ladle.console.store.Store;
-import dev.ladle.console.text.Nodes;
-import dev.ladle.job.Definition;
-import dev.ladle.job.TaskEntry;
 import dev.ladle.run.Place;
 import dev.ladle.run.Status;
 import io.quarkus.qute.CheckedTemplate;
@@ -29,16 +26,8 @@ import jakarta.ws.rs.Path;
 import jakarta.ws.rs.Produces;
 import jakarta.ws.rs.core.MediaType;
 import java.time.Clock;
-import java.time.LocalDate;
-import java.time.YearMonth;
-import java.time.ZonedDateTime;
-import java.util.Collections;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
-import java.util.Optional;
-import java.util.Set;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -89,7 +78,7 @@ public class HistoryPages {
   }
 
   private final Visit visit;
-  private final Page page;
+  private final Calendars calendars;
   private final History history;
   private final Overview overview;
   private final WorkspaceDefinitions definitions;
@@ -97,13 +86,13 @@ public class HistoryPages {
 
   HistoryPages(
       Visit visit,
-      Page page,
+      Calendars calendars,
       History history,
       Overview overview,
       WorkspaceDefinitions definitions,
       Clock clock) {
     this.visit = visit;
-    this.page = page;
+    this.calendars = calendars;
     this.history = history;
     this.overview = overview;
     this.definitions = definitions;
@@ -116,25 +105,25 @@ public class HistoryPages {
     if (name == null) {
       return runs(null, query);
     }
-    Definition job =
+    Library library =
         new Library(
-                definitions.source(visit.workspace(), WorkspaceDefinitions.LATEST, Map.of()), null)
-            .draft(name);
-    List<String> loops =
-        job == null
-            ? List.of()
-            : job.tasks().stream()
-                .filter(task -> "dates".equals(Nodes.textOf(task.node().get("loop"), "type")))
-                .map(TaskEntry::id)
-                .toList();
-    Subject subject = new Subject(name, job != null, loops, query.calendar());
+            definitions.source(visit.workspace(), WorkspaceDefinitions.LATEST, Map.of()), null);
+    List<LoopPath> loops =
+        LoopPath.all(library, name).stream().filter(LoopPath::hasCalendar).toList();
+    Subject subject =
+        new Subject(
+            name,
+            library.draft(name) != null,
+            loops.stream().map(LoopPath::name).toList(),
+            query.calendar());
     if (query.calendar() == null) {
       return runs(subject, query);
-    } else if (job == null || !loops.contains(query.calendar())) {
+    } else if (!subject.loops().contains(query.calendar())) {
       throw Refusal.missing(
           "task '%s' that loops over dates in '%s'".formatted(query.calendar(), name));
     }
-    return Templates.calendar(subject, calendar(job, job.task(query.calendar()), query));
+    LoopPath loop = loops.get(subject.loops().indexOf(query.calendar()));
+    return Templates.calendar(subject, calendars.of(name, loop, query));
   }
 
   private TemplateInstance runs(@Nullable Subject subject, HistoryQuery query) {
@@ -158,57 +147,5 @@ public class HistoryPages {
         names,
         Statuses.ALL,
         new Listing(runs, grid, trail.previous(), trail.next(found.next()), trail.link()));
-  }
-
-  private DayCalendar calendar(Definition job, TaskEntry task, HistoryQuery query) {
-    Workspace workspace = visit.workspace();
-    ZonedDateTime now = clock.instant().atZone(workspace.zone());
-    Optional<LocalDate> first = overview.outermostDay(workspace, job.name(), task.id(), false);
-    DueDays due =
-        DueDays.of(job, task, now)
-            .map(days -> first.map(days::since).orElse(days))
-            .or(
-                () ->
-                    first.flatMap(
-                        from ->
-                            overview
-                                .outermostDay(workspace, job.name(), task.id(), true)
-                                .map(
-                                    to ->
-                                        new DueDays(
-                                            from,
-                                            to,
-                                            task.loopNode().get("every") == null
-                                                ? null
-                                                : Set.of()))))
-            .orElse(null);
-    YearMonth start = query.firstMonth().orElseGet(() -> opening(due, now.toLocalDate()));
-    Map<LocalDate, History.Day> reached =
-        history
-            .calendar(
-                workspace,
-                job.name(),
-                task.id(),
-                start.atDay(1),
-                start.plusMonths(DayCalendar.MONTHS - 1).atEndOfMonth())
-            .stream()
-            .collect(Collectors.toMap(History.Day::day, day -> day));
-    Link link =
-        Link.to(visit.base() + "/runs").with("definition", job.name()).with("calendar", task.id());
-    return DayCalendar.of(
-        job.name(),
-        task.id(),
-        link,
-        start,
-        new DayCalendar.Known(reached, due),
-        query.picked(),
-        Locale.forLanguageTag(page.language()));
-  }
-
-  /** The months that end with the loop's last day, or start with its first if it is shorter. */
-  private static YearMonth opening(@Nullable DueDays due, LocalDate today) {
-    YearMonth latest =
-        YearMonth.from(due == null ? today : due.last()).minusMonths(DayCalendar.MONTHS - 1);
-    return due == null ? latest : Collections.max(List.of(latest, YearMonth.from(due.first())));
   }
 }

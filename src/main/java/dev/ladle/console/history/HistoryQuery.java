@@ -21,6 +21,7 @@ import org.jspecify.annotations.Nullable;
  * @param zone the viewer's, in which those days begin and end
  * @param after the list's {@link Trail}
  * @param calendar the task whose calendar is open, from {@code month} on
+ * @param account the id of the one account that it shows
  */
 public record HistoryQuery(
     @RestQuery @Nullable String definition,
@@ -30,7 +31,8 @@ public record HistoryQuery(
     @RestQuery @Nullable String zone,
     @RestQuery @Nullable String after,
     @RestQuery @Nullable String calendar,
-    @RestQuery @Nullable String month) {
+    @RestQuery @Nullable String month,
+    @RestQuery @Nullable String account) {
 
   @Nullable String name() {
     return given(definition).orElse(null);

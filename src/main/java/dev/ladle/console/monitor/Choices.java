@@ -1,7 +1,9 @@
 package dev.ladle.console.monitor;
 
 import dev.ladle.console.page.Link;
+import java.time.Instant;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** The addresses that choose a part of a run, and narrow its log to that part. */
 record Choices(Link here) {
@@ -20,6 +22,14 @@ record Choices(Link here) {
         .with("row", work.iteration() == null ? null : work.iteration().index())
         .with("task", work.path())
         .with("iteration", work.logIteration());
+  }
+
+  /** The same choice in the run that really did the work; null if that is this one. */
+  static @Nullable String carried(RunTree tree, @Nullable Instant ended, Link choice) {
+    return tree.run.hasCarried(ended)
+        ? new Link(choice.path().replace(tree.run.id(), tree.origin(ended).id()), choice.query())
+            .toString()
+        : null;
   }
 
   /** The task that called a job. */

@@ -3,6 +3,7 @@ package dev.ladle.console.monitor;
 import dev.ladle.console.page.IterationTable;
 import dev.ladle.console.page.Link;
 import dev.ladle.console.page.Trail;
+import dev.ladle.console.runs.LeftOut;
 import dev.ladle.console.runs.TaskVisit;
 import dev.ladle.console.store.Slice;
 import dev.ladle.console.store.Store;
@@ -12,6 +13,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -81,8 +83,16 @@ public record LoopView(
     List<IterationTable.Line> lines = new ArrayList<>();
     for (Report.IterationReport each : found.items()) {
       boolean open = each.index() == chosen;
-      Link link = choices.of(open ? loop : new RunTree.Work(loop.job(), visit, each));
-      lines.add(line(tree, each, link.with("status", filter).with("after", place), open));
+      Link own = choices.of(new RunTree.Work(loop.job(), visit, each));
+      Link link = open ? choices.of(loop) : own;
+      String origin = Choices.carried(tree, each.ended(), own);
+      lines.add(
+          line(
+              tree,
+              each,
+              link.with("status", filter).with("after", place),
+              open,
+              origin == null ? null : new IterationTable.Elsewhere("carried", origin)));
     }
     if (filter != null) {
       return new IterationTable(
@@ -105,11 +115,24 @@ public record LoopView(
   }
 
   static IterationTable.Line line(
-      RunTree tree, Report.IterationReport iteration, Link link, boolean open) {
+      RunTree tree,
+      Report.IterationReport iteration,
+      Link link,
+      boolean open,
+      IterationTable.@Nullable Elsewhere elsewhere) {
     String error =
         iteration.error() == null || open
             ? iteration.error()
             : Store.fit(iteration.error(), MOST_ERROR_CHARACTERS);
+    Optional<IterationTable.Elsewhere> leftOut =
+        LeftOut.parse(iteration.status() == Status.SKIPPED ? error : null)
+            .map(
+                why ->
+                    new IterationTable.Elsewhere(
+                        why.cause().name(),
+                        why.run().isEmpty()
+                            ? null
+                            : link.path().replace(tree.run.id(), why.run())));
     List<IterationTable.Field> fields = new ArrayList<>();
     iteration
         .variables()
@@ -122,7 +145,10 @@ public record LoopView(
         iteration.index(),
         new ArrayList<>(iteration.variables().values()),
         new IterationTable.Progress(
-            iteration.status(), tree.took(iteration.started(), iteration.ended()), error),
+            iteration.status(),
+            tree.took(iteration.started(), iteration.ended()),
+            leftOut.isPresent() ? null : error,
+            leftOut.orElse(elsewhere)),
         link.toString(),
         open ? fields : null);
   }

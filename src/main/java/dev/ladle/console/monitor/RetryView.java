@@ -3,16 +3,19 @@ package dev.ladle.console.monitor;
 import dev.ladle.console.page.IterationTable;
 import dev.ladle.console.page.Link;
 import dev.ladle.console.page.Trail;
+import dev.ladle.console.runs.LeftOut;
+import dev.ladle.console.runs.Retries;
 import dev.ladle.console.runs.RunSummary;
 import dev.ladle.console.runs.TaskVisit;
 import dev.ladle.console.store.Slice;
 import dev.ladle.run.Report;
 import dev.ladle.run.RetryPlan;
-import dev.ladle.run.Status;
 import java.util.ArrayList;
-import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,9 +23,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param unreached the tasks that the run never came to
  */
-public record RetryView(RunSummary run, List<Again> again, List<String> unreached) {
-  private static final List<Status> UNSUCCESSFUL =
-      List.of(Status.FAILED, Status.CANCELLED, Status.SKIPPED);
+public record RetryView(
+    RunSummary run, List<Again> again, List<String> unreached, Retries.Advice advice) {
 
   /** A task that runs again, with the iterations of its loop that do. */
   public record Again(String task, @Nullable TaskVisit visit, @Nullable IterationTable table) {}
@@ -32,8 +34,14 @@ public record RetryView(RunSummary run, List<Again> again, List<String> unreache
    * @param query its visit and trail say which table is not on its first page
    */
   static RetryView of(
-      RunSummary run, RunTree ran, List<RetryPlan.Again> plan, RunQuery query, String base) {
-    Choices choices = new Choices(Link.to(base + "/runs/" + ran.run.id()));
+      RunSummary run,
+      RunTree ran,
+      List<RetryPlan.Again> plan,
+      RunQuery query,
+      String base,
+      Retries retries,
+      Retries.Advice advice) {
+
     List<Again> again = new ArrayList<>();
     for (RetryPlan.Again each : plan) {
       RunTree.Work work = ran.find(each.visit()).orElse(null);
@@ -44,29 +52,47 @@ public record RetryView(RunSummary run, List<Again> again, List<String> unreache
       IterationTable table =
           work == null || each.iterations() == null
               ? null
-              : table(ran, work, each.iterations(), new Trail(page, "after"), choices);
+              : table(ran, work, each.iterations(), new Trail(page, "after"), base, retries);
       again.add(new Again(each.task(), work == null ? null : work.visit(), table));
     }
     return new RetryView(
         run,
         again,
-        ran.top.tasks().stream().filter(id -> !ran.lastVisits(ran.top).containsKey(id)).toList());
+        ran.top.tasks().stream().filter(id -> !ran.lastVisits(ran.top).containsKey(id)).toList(),
+        advice);
+  }
+
+  /** Whether it has to say that a retry would miss something, or cannot be made. */
+  public boolean warns() {
+    return advice.refusal() != null || advice.corrections().any();
+  }
+
+  /** Whether another run may have loaded some of its days. */
+  public boolean overtaken() {
+    return advice.overtaken()
+        || again.stream()
+            .flatMap(each -> Stream.ofNullable(each.table()))
+            .flatMap(table -> table.lines().stream())
+            .flatMap(line -> Stream.ofNullable(line.progress()))
+            .flatMap(progress -> Stream.ofNullable(progress.elsewhere()))
+            .anyMatch(elsewhere -> elsewhere.how().equals(LeftOut.Cause.LOADED.name()));
   }
 
   private static IterationTable table(
-      RunTree ran, RunTree.Work loop, int total, Trail trail, Choices choices) {
+      RunTree ran, RunTree.Work loop, int total, Trail trail, String base, Retries retries) {
+    Choices choices = new Choices(Link.to(base + "/runs/" + ran.run.id()));
     int after = Slice.number(trail.cursor(), 0);
     Slice<Report.IterationReport> page =
-        Slice.of(
-            UNSUCCESSFUL.stream()
-                .filter(status -> RunTree.count(loop.visit(), status) > 0)
-                .flatMap(
-                    status ->
-                        ran.iterations(loop, status, after, LoopView.PAGE + 1).items().stream())
-                .sorted(Comparator.comparingInt(Report.IterationReport::index))
-                .toList(),
-            LoopView.PAGE,
-            each -> String.valueOf(each.index()));
+        ran.stores.progress().unsuccessful(ran.run, loop.visit(), after, LoopView.PAGE);
+    Map<Integer, IterationTable.Elsewhere> loaded = new HashMap<>();
+    retries
+        .loadedSince(ran.run, loop.visit().visit(), page.items())
+        .forEach(
+            (number, by) ->
+                loaded.put(
+                    number,
+                    new IterationTable.Elsewhere(
+                        LeftOut.Cause.LOADED.name(), base + "/runs/" + by)));
     List<IterationTable.Line> lines =
         page.items().stream()
             .map(
@@ -75,7 +101,8 @@ public record RetryView(RunSummary run, List<Again> again, List<String> unreache
                         ran,
                         each,
                         choices.of(new RunTree.Work(loop.job(), loop.visit(), each)),
-                        false))
+                        false,
+                        loaded.get(each.index())))
             .toList();
     return new IterationTable(
         LoopView.names(page.items()), lines, total, trail.previous(), trail.next(page.next()));

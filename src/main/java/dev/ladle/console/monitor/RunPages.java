@@ -10,6 +10,7 @@ import dev.ladle.console.page.Formats;
 import dev.ladle.console.page.Page;
 import dev.ladle.console.runs.Launcher;
 import dev.ladle.console.runs.LogFilter;
+import dev.ladle.console.runs.Retries;
 import dev.ladle.console.runs.RunLogs;
 import dev.ladle.console.runs.RunSummary;
 import dev.ladle.data.Row;
@@ -33,6 +34,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.jboss.resteasy.reactive.RestForm;
 import org.jboss.resteasy.reactive.RestPath;
 import org.jspecify.annotations.Nullable;
 
@@ -55,8 +57,16 @@ public class RunPages {
   private final RunTree.Stores stores;
   private final RunLogs logs;
   private final Launcher launcher;
+  private final Retries retries;
 
-  RunPages(Visit visit, Page page, RunTree.Stores stores, RunLogs logs, Launcher launcher) {
+  RunPages(
+      Visit visit,
+      Page page,
+      RunTree.Stores stores,
+      RunLogs logs,
+      Launcher launcher,
+      Retries retries) {
+    this.retries = retries;
     this.visit = visit;
     this.page = page;
     this.stores = stores;
@@ -121,11 +131,11 @@ public class RunPages {
       return open(retry.get());
     }
     List<RetryPlan.Again> plan = launcher.retryPlan(visit.workspace(), id);
-    RunTree ran = asked;
-    while (ran.run.retryOf() != null && ran.lastVisits(ran.top).isEmpty()) {
-      ran = tree(ran.run.retryOf());
-    }
-    return Response.ok(Templates.retry(RetryView.of(asked.run, ran, plan, query, visit.base())))
+    RunTree ran = tree(retries.ran(asked.run).id());
+    Retries.Advice advice = retries.advice(visit.workspace(), asked.run, plan);
+    return Response.ok(
+            Templates.retry(
+                RetryView.of(asked.run, ran, plan, query, visit.base(), retries, advice)))
         .build();
   }
 
@@ -133,9 +143,13 @@ public class RunPages {
   @POST
   @Path("retry")
   @Needs(Role.OPERATOR)
-  public Response retry(@RestPath String id) {
+  public Response retry(
+      @RestPath String id, @RestForm @Nullable String reload, @RestForm @Nullable String anew) {
     try {
-      return open(launcher.retry(visit.actor(), id));
+      return open(
+          anew == null
+              ? launcher.retry(visit.actor(), id, reload != null)
+              : launcher.runRest(visit.actor(), id, reload != null));
     } catch (Refusal refused) {
       return open(
           stores

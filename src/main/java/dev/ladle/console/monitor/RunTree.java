@@ -55,6 +55,10 @@ final class RunTree {
       return iteration == null ? visit.status() : iteration.status();
     }
 
+    @Nullable Instant ended() {
+      return iteration == null ? visit.ended() : iteration.ended();
+    }
+
     boolean isLoop() {
       return iteration == null && visit.total() != null;
     }
@@ -97,6 +101,7 @@ final class RunTree {
   final Job top;
   final Stores stores;
   private final Workspace workspace;
+  private final Map<String, RunSummary> earlier = new HashMap<>();
   private final Map<String, Optional<Text>> texts = new HashMap<>();
   private final Map<Place, Map<String, TaskVisit>> lastVisits = new HashMap<>();
 
@@ -114,6 +119,23 @@ final class RunTree {
   /** The run that this one retries, unless that has been pruned with it meanwhile. */
   Optional<RunSummary> retried() {
     return Optional.ofNullable(run.retryOf()).map(id -> stores.history().get(workspace, id));
+  }
+
+  /** The run that really did work which ended then: this one, unless it has carried that over. */
+  RunSummary origin(@Nullable Instant ended) {
+    RunSummary origin = run;
+    while (origin.hasCarried(ended)) {
+      origin =
+          earlier.computeIfAbsent(
+              Objects.requireNonNull(origin.retryOf()), id -> stores.history().get(workspace, id));
+    }
+    return origin;
+  }
+
+  /** The look at the run that really did this work. */
+  RunTree originOf(Work work) {
+    RunSummary origin = origin(work.ended());
+    return origin.equals(run) ? this : new RunTree(stores, workspace, origin.id());
   }
 
   private @Nullable Text text(String name) {

@@ -43,7 +43,11 @@ public record RunView(
 
   /** The visit that the address names, or else the one that matters most. */
   public record Chosen(
-      String path, TaskVisit visit, @Nullable Duration took, @Nullable LoopView loop) {
+      String path,
+      TaskVisit visit,
+      @Nullable Duration took,
+      @Nullable LoopView loop,
+      @Nullable String carriedFrom) {
     public boolean answered() {
       return visit.result() != null;
     }
@@ -87,7 +91,8 @@ public record RunView(
         work.path(),
         visit,
         tree.took(visit.started(), visit.ended()),
-        work.isLoop() ? LoopView.of(tree, work, query, choices) : null);
+        work.isLoop() ? LoopView.of(tree, work, query, choices) : null,
+        Choices.carried(tree, visit.ended(), choices.of(work)));
   }
 
   private static Waiting waiting(RunTree tree, Overview.Extras extras) {

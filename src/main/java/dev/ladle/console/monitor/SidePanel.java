@@ -46,7 +46,15 @@ public record SidePanel(
         query.filtering("").toString(),
         badRowCount,
         open.equals("bad") ? tree.stores.history().badRows(tree.run) : List.of(),
-        open.equals("definition") ? sources(tree, shown) : List.of());
+        open.equals("definition") ? asRun(tree, shown) : List.of());
+  }
+
+  /** Work that a retry carried over ran by the revisions of an earlier run. */
+  private static List<Source> asRun(RunTree tree, RunTree.@Nullable Work shown) {
+    RunTree origin = shown == null ? tree : tree.originOf(shown);
+    return shown == null || origin.run.equals(tree.run)
+        ? sources(tree, shown)
+        : sources(origin, origin.find(shown.visit().visit()).orElse(null));
   }
 
   /**

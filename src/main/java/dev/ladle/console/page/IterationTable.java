@@ -24,7 +24,19 @@ public record IterationTable(
   public record Field(String path, String text) {}
 
   /** How an iteration of a run stands. */
-  public record Progress(Status status, @Nullable Duration took, @Nullable String error) {}
+  public record Progress(
+      Status status,
+      @Nullable Duration took,
+      @Nullable String error,
+      @Nullable Elsewhere elsewhere) {}
+
+  /**
+   * Why an iteration does not run here.
+   *
+   * @param how "carried" if it was taken over from an earlier run, or else why it is left out
+   * @param link to the run that has done its work, if one has
+   */
+  public record Elsewhere(String how, @Nullable String link) {}
 
   /**
    * @param values one for each name

@@ -53,6 +53,8 @@ final class ActiveRun {
       Workspaces workspaces,
       Installation installation,
       RunMetrics metrics,
+      Loads loads,
+      Retries retries,
       Clock clock) {}
 
   private final RunEntity row;
@@ -128,6 +130,7 @@ final class ActiveRun {
               recorded,
               file,
               log,
+              console.loads(),
               events -> console.metrics().countRows(events, row.created));
       Stream.of(cancelled, suspended).forEach(stop -> stop.onCancel(journal::release));
       recorder = journal;
@@ -158,6 +161,7 @@ final class ActiveRun {
       try {
 
         Run run = prepare(engine, past, journal, log);
+        console.retries().omissions(row).ifPresent(run::leaveOut);
         cancelled.onCancel(run::cancel);
         suspended.onCancel(run::suspend);
         return run.execute();

@@ -29,6 +29,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.Semaphore;
+import java.util.function.UnaryOperator;
 
 /** Decides where pipelines run, with how much memory, and what they can reach. */
 @Singleton
@@ -92,11 +93,13 @@ public class Engines {
 
   /** The definitions as a run reads them. */
   Library.Source source(Workspace workspace, RunSummary run) {
-    String yaml = definitions.asRun(workspace, run.definition(), run.edition()).yaml();
+    UnaryOperator<String> texts = name -> definitions.asRun(workspace, name, run.edition()).yaml();
     return definitions.source(
         workspace,
         run.edition(),
-        Map.of(run.definition(), run.range() == null ? yaml : run.range().applyTo(yaml)));
+        run.range() == null
+            ? Map.of(run.definition(), texts.apply(run.definition()))
+            : run.range().applyTo(run.definition(), texts));
   }
 
   private Path scratch() {

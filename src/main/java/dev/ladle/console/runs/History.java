@@ -10,8 +10,6 @@ import dev.ladle.run.Status;
 import jakarta.inject.Singleton;
 import jakarta.transaction.Transactional;
 import java.time.Instant;
-import java.time.LocalDate;
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -33,11 +31,6 @@ public class History {
       @Nullable Status status,
       @Nullable Instant from,
       @Nullable Instant to) {}
-
-  /** What the latest run that reached a day made of it, and the iteration that shows that. */
-  public record Day(LocalDate day, Status status, String run, int visit, int iteration) {}
-
-  record Visited(String calendar, String id, Status status) {}
 
   /** Newest first. */
   public Slice<RunSummary> list(
@@ -94,9 +87,9 @@ public class History {
             .size();
   }
 
-  /** The id of the run that retries this one. */
+  /** The id of the run that retries this one, or runs anew what it left. */
   public Optional<String> retryOf(RunSummary run) {
-    return RunEntity.<RunEntity>find("firstRun = ?1 and retryOf = ?2", run.firstRun(), run.id())
+    return RunEntity.<RunEntity>find("launchKey", Launcher.retryKey(run))
         .firstResultOptional()
         .map(retry -> retry.id);
   }
@@ -107,40 +100,5 @@ public class History {
         .stream()
         .map(row -> Json.read(row.content, BadRow.class))
         .toList();
-  }
-
-  /**
-   * The days, both ends included, that a job's date loop has reached. Where the latest run has
-   * several iterations on a day, one that did not succeed stands for it.
-   */
-  public List<Day> calendar(
-      Workspace workspace, String definition, String task, LocalDate from, LocalDate to) {
-    String series = PartIds.day(workspace.name(), definition, task, "");
-    var query =
-        IterationEntity.getEntityManager()
-            .createQuery(
-                "select calendar, id, status from IterationEntity where calendar = ?1 and id > ?2"
-                    + " order by calendar, id desc",
-                Visited.class);
-    List<Day> days = new ArrayList<>();
-    for (LocalDate day : from.datesUntil(to.plusDays(1)).toList()) {
-      query.setParameter(1, series + day).setParameter(2, "").setMaxResults(1);
-      Visited latest = query.getSingleResultOrNull();
-      if (latest != null) {
-        Visited shown =
-            query
-                .setParameter(2, PartIds.run(latest.id()))
-                .setMaxResults(1500)
-                .getResultList()
-                .stream()
-                .filter(each -> each.status() != Status.SUCCEEDED)
-                .findFirst()
-                .orElse(latest);
-        String id = shown.id();
-        days.add(
-            new Day(day, shown.status(), PartIds.run(id), PartIds.visit(id), PartIds.number(id)));
-      }
-    }
-    return days;
   }
 }

@@ -10,6 +10,6 @@ import org.jspecify.annotations.Nullable;
 public class IterationEntity extends WorkEntity {
   int number;
 
-  /** In a date loop of the run's own job, see {@link PartIds#day}. */
+  /** In a loop that has a calendar, the id of its day there. */
   @Nullable String calendar;
 }

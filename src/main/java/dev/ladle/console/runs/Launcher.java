@@ -9,6 +9,7 @@ import dev.ladle.console.access.Workspace;
 import dev.ladle.console.access.Workspaces;
 import dev.ladle.console.connections.WorkspaceConnections;
 import dev.ladle.console.definitions.WorkspaceDefinitions;
+import dev.ladle.console.loads.LoopPath;
 import dev.ladle.console.store.Home;
 import dev.ladle.console.store.Ids;
 import dev.ladle.console.store.Key;
@@ -26,6 +27,7 @@ import jakarta.inject.Singleton;
 import java.time.Clock;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -48,6 +50,7 @@ public class Launcher {
   private final Dispatcher dispatcher;
   private final RunMetrics metrics;
   private final Audit audit;
+  private final Loads loads;
   private final Clock clock;
 
   Launcher(
@@ -62,7 +65,9 @@ public class Launcher {
       Dispatcher dispatcher,
       RunMetrics metrics,
       Audit audit,
+      Loads loads,
       Clock clock) {
+    this.loads = loads;
     this.home = home;
     this.keys = keys;
     this.workspaces = workspaces;
@@ -165,21 +170,60 @@ public class Launcher {
     return run;
   }
 
-  /** Queues a run that does what this one did not succeed in, by the latest definitions. */
-  public String retry(Actor actor, String id) {
+  /**
+   * Queues a run that does what this one did not succeed in, by the latest definitions.
+   *
+   * @param reload whether it also runs the days that a later run has loaded
+   */
+  public String retry(Actor actor, String id, boolean reload) {
     RunEntity earlier = retriable(actor.workspace(), id);
     definitions.get(actor.workspace(), earlier.definition);
     RunEntity run =
         draft(actor.workspace(), earlier.definition, RunSummary.Trigger.RETRY, earlier.baseTime);
-    // Retries form one chain: two from one run would each redo work that the other had done.
-    run.launchKey = key(run, "retry " + id);
     run.firstRun = earlier.firstRun;
+    run.redo = Json.write(new Redo(earlier.redo().restOf(), reload));
     run.retryOf = id;
     run.zone = earlier.zone;
     run.dateRange = earlier.dateRange;
     run.variables = earlier.variables;
     run.taskIds = earlier.taskIds;
     run.secrets = RunSecrets.of(earlier, keys).sealFor(run, keys);
+    return follow(earlier, run, actor);
+  }
+
+  /**
+   * Queues a new run with this one's launch, which takes nothing over and so sees every correction.
+   * It leaves out the iterations that succeeded.
+   */
+  public String runRest(Actor actor, String id, boolean reload) {
+    Workspace workspace = actor.workspace();
+    RunEntity earlier = retriable(workspace, id);
+    RunEntity run =
+        draft(workspace, earlier.definition, RunSummary.Trigger.LAUNCH, earlier.baseTime);
+    Library library = loads.library(run.workspace, run.edition);
+    Optional<String> whole = Retries.needsAll(LoopPath.all(library, run.definition));
+    if (whole.isPresent()) {
+      throw Refusal.conflict(
+          "a new run needs every iteration of '%s', since an earlier task may empty its target or a later one takes its rows; launch the whole job"
+              .formatted(whole.get()));
+    }
+    Map<String, String> variables = new LinkedHashMap<>(RunSecrets.of(earlier, keys).variables());
+    variables.keySet().retainAll(library.load(run.definition).header().variables().keySet());
+    run.redo = Json.write(new Redo(id, reload));
+    run.zone = earlier.zone;
+    run.dateRange = earlier.dateRange;
+    check(workspace, run, variables, earlier.isFullRefresh());
+    run.secrets = new RunSecrets(variables, Key.fresh()).sealFor(run, keys);
+    return follow(earlier, run, actor);
+  }
+
+  static String retryKey(RunSummary retried) {
+    return key(retried.workspace(), retried.definition(), "retry " + retried.id());
+  }
+
+  private String follow(RunEntity earlier, RunEntity run, Actor actor) {
+    // Retries form one chain: two from one run would each redo work that the other had done.
+    run.launchKey = retryKey(earlier.summary());
     Optional<RunEntity> other = insert(run, actor, "run.retried");
     if (other.isPresent()) {
       throw Refusal.conflict("this run has been retried as " + other.get().id + "; retry that one");
@@ -240,7 +284,11 @@ public class Launcher {
   }
 
   private static String key(RunEntity run, String cause) {
-    return Digest.of(run.workspace + "\n" + run.definition + "\n" + cause);
+    return key(run.workspace, run.definition, cause);
+  }
+
+  private static String key(String workspace, String definition, String cause) {
+    return Digest.of(workspace + "\n" + definition + "\n" + cause);
   }
 
   /** Stores a run, or gives the one that has its key. */

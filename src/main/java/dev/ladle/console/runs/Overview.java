@@ -1,8 +1,6 @@
 package dev.ladle.console.runs;
 
-import dev.ladle.console.access.Workspace;
 import dev.ladle.run.Place;
-import java.time.LocalDate;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -61,24 +59,5 @@ public class Overview {
       }
     }
     return found;
-  }
-
-  /** The earliest or latest day that a job's date loop has reached in any run. */
-  public Optional<LocalDate> outermostDay(
-      Workspace workspace, String definition, String task, boolean latest) {
-    String series = PartIds.day(workspace.name(), definition, task, "");
-    return IterationEntity.getEntityManager()
-        .createQuery(
-            "select calendar from IterationEntity where calendar > ?1 and calendar < ?2 order by"
-                + " calendar"
-                + (latest ? " desc" : ""),
-            String.class)
-        .setParameter(1, series)
-        .setParameter(2, series + PartIds.END)
-        .setMaxResults(1)
-        .getResultList()
-        .stream()
-        .map(key -> LocalDate.parse(key.substring(series.length())))
-        .findFirst();
   }
 }

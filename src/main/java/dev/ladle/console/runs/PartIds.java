@@ -1,6 +1,5 @@
 package dev.ladle.console.runs;
 
-import dev.ladle.core.Digest;
 import dev.ladle.run.Place;
 
 /**
@@ -34,11 +33,6 @@ final class PartIds {
 
   static int number(String id) {
     return Integer.parseInt(id.substring(30));
-  }
-
-  /** The key of one day in the calendar of a job's looped task. */
-  static String day(String workspace, String definition, String task, String day) {
-    return Digest.of(workspace + "\n" + definition + "\n" + task) + day;
   }
 
   private static String padded(int number, int width) {

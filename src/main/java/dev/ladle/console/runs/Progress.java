@@ -9,11 +9,13 @@ import jakarta.inject.Singleton;
 import jakarta.transaction.Transactional;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** How far a run has come: its visits and their iterations, a page at a time. */
@@ -55,6 +57,20 @@ public class Progress {
     return iterations(run, visit, status, after, size, (place, work) -> null);
   }
 
+  /** The same for those that a retry would run. */
+  public Slice<Report.IterationReport> unsuccessful(
+      RunSummary run, TaskVisit visit, int after, int size) {
+    Map<String, Integer> counts = Objects.requireNonNullElse(visit.counts(), Map.of());
+    return Slice.of(
+        Stream.of(Status.FAILED, Status.CANCELLED, Status.SKIPPED)
+            .filter(status -> counts.getOrDefault(status.toString(), 0) > 0)
+            .flatMap(status -> iterations(run, visit, status, after, size + 1).items().stream())
+            .sorted(Comparator.comparingInt(Report.IterationReport::index))
+            .toList(),
+        size,
+        each -> String.valueOf(each.index()));
+  }
+
   Slice<Report.IterationReport> iterations(
       RunSummary run,
       TaskVisit visit,
@@ -71,9 +87,11 @@ public class Progress {
         int last = Math.min(total, range.after() + range.most());
         IntStream.rangeClosed(range.after() + 1, last).forEach(number -> found.put(number, null));
         range.upTo(last).forEach(row -> found.put(row.number, row));
-      } else if (status == unstarted) {
-        range.unstarted().forEach(number -> found.put(number, null));
       } else {
+        if (status == unstarted) {
+          range.unstarted().forEach(number -> found.put(number, null));
+        }
+        // An iteration that was left out is skipped, and has a row that says why.
         range.in(status).forEach(row -> found.put(row.number, row));
       }
     }

@@ -1,5 +1,6 @@
 package dev.ladle.console.runs;
 
+import dev.ladle.console.loads.RunLoads;
 import dev.ladle.core.Json;
 import dev.ladle.run.BadRow;
 import dev.ladle.run.Ending;
@@ -9,28 +10,32 @@ import dev.ladle.run.Status;
 import dev.ladle.run.StepCount;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Applies a stretch of one run's journal to the tables, inside the caller's transaction. */
 final class Projection {
-  /** A page of a loop's table, read once for all of its iterations. */
-  private record Page(LoopPageEntity row, int first, LoopPageEntity.Content content) {
-    boolean holds(int number) {
-      return number >= first && number < first + content.rows().size();
-    }
-  }
-
   private final RunEntity run;
-  private final Map<Integer, Page> pages = new HashMap<>();
+  private final LoopPages pages;
+  private final @Nullable LoadRecorder loads;
   private final Map<Integer, VisitEntity> touched = new TreeMap<>();
 
-  Projection(RunEntity run) {
+  /** Without {@code loads}, the calendars are left as they are. */
+  Projection(RunEntity run, @Nullable Supplier<RunLoads> loads) {
     this.run = run;
+    pages = new LoopPages(run.id);
+    this.loads = loads == null ? null : new LoadRecorder(run, loads, pages);
+  }
+
+  /** Call this last. */
+  void updateCalendars() {
+    if (loads != null) {
+      loads.write();
+    }
   }
 
   /** The visits that have changed. */
@@ -117,12 +122,18 @@ final class Projection {
     page.content = Json.write(new LoopPageEntity.Content(rows.names(), shown, rows.days()));
     page.unstarted = shown.size();
     page.persist();
+    if (loads != null && rows.days() != null && !run.hasCarried(rows.time())) {
+      loads.planned(rows.visit(), LoopPages.Page.of(page));
+    }
   }
 
   private void end(Place place, Instant time, Ending ending) {
     work(place, time).end(time, ending);
     if (place.iteration() > 0) {
       visit(place.visit()).settle(ending.status());
+      if (loads != null) {
+        loads.ended(place, time, ending.status());
+      }
     }
     List<BadRow> bad = ending.pipeline() == null ? List.of() : ending.pipeline().badRows();
     for (BadRow each : bad.subList(0, Math.min(bad.size(), BadRow.MOST_KEPT - run.badRows))) {
@@ -145,29 +156,17 @@ final class Projection {
     String id = PartIds.of(run.id, place);
     IterationEntity iteration = IterationEntity.findById(id);
     if (iteration == null) {
-      Page page = page(place);
-      List<String> days = page.content().days();
+
       iteration = new IterationEntity();
       iteration.begin(id, time);
       iteration.number = place.iteration();
-      if (days != null && PartIds.visit(visit.parent) == Place.RUN.visit()) {
-        String day = days.get(place.iteration() - page.first()).split(" ", -1)[0];
-        iteration.calendar = PartIds.day(run.workspace, run.definition, visit.task, day);
+      if (loads != null) {
+        iteration.calendar = loads.loadAt(place).map(RunLoads.Load::dayId).orElse(null);
       }
       iteration.persist();
-      page.row().unstarted--;
+      pages.holding(place).row().unstarted--;
       visit.running++;
     }
     return iteration;
-  }
-
-  private Page page(Place place) {
-    Page page = pages.get(place.visit());
-    if (page == null || !page.holds(place.iteration())) {
-      LoopPageEntity row = LoopPageEntity.holding(run.id, place.visit(), place.iteration());
-      page = new Page(row, PartIds.number(row.id), row.read());
-      pages.put(place.visit(), page);
-    }
-    return page;
   }
 }

@@ -2,6 +2,7 @@ package dev.ladle.console.runs;
 
 import dev.ladle.console.access.Workspace;
 import dev.ladle.console.access.Workspaces;
+import dev.ladle.console.loads.Ledger;
 import dev.ladle.console.store.Home;
 import dev.ladle.console.store.Ids;
 import dev.ladle.core.Disk;
@@ -24,8 +25,10 @@ public class Pruner {
   private final Workspaces workspaces;
   private final RunQueue queue;
   private final Clock clock;
+  private final Ledger ledger;
 
-  Pruner(Home home, Workspaces workspaces, RunQueue queue, Clock clock) {
+  Pruner(Home home, Workspaces workspaces, RunQueue queue, Clock clock, Ledger ledger) {
+    this.ledger = ledger;
     this.home = home;
     this.workspaces = workspaces;
     this.queue = queue;
@@ -35,6 +38,7 @@ public class Pruner {
   public void prune(BooleanSupplier stopped) throws IOException {
     for (Workspace workspace : workspaces.all()) {
       Instant cutoff = clock.instant().minus(Duration.ofDays(workspace.keepDays()));
+      ledger.prune(workspace.name(), cutoff);
       List<RunEntity> old = madeBefore(workspace, Ids.firstAt(cutoff));
       while (!old.isEmpty() && !stopped.getAsBoolean()) {
         for (RunEntity run : old) {

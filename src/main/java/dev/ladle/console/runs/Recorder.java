@@ -1,5 +1,6 @@
 package dev.ladle.console.runs;
 
+import dev.ladle.console.loads.RunLoads;
 import dev.ladle.run.Ending;
 import dev.ladle.run.Event;
 import dev.ladle.run.Journal;
@@ -33,6 +34,8 @@ final class Recorder implements Journal {
   private final Object flushing = new Object();
   private final Deque<Event> pending = new ArrayDeque<>();
   private final Map<Place, List<StepCount>> counts = new ConcurrentHashMap<>();
+  private final Loads loads;
+  private @Nullable RunLoads own;
   private int weight;
 
   /** How many events came before the first pending one. */
@@ -41,7 +44,14 @@ final class Recorder implements Journal {
   private boolean patient = true;
 
   /** {@code recorded} is how many of the file's events the tables show. */
-  Recorder(String run, long recorded, Journal file, LogWriter log, Consumer<List<Event>> listener) {
+  Recorder(
+      String run,
+      long recorded,
+      Journal file,
+      LogWriter log,
+      Loads loads,
+      Consumer<List<Event>> listener) {
+    this.loads = loads;
     this.listener = listener;
     this.position = recorded;
     this.run = run;
@@ -140,7 +150,7 @@ final class Recorder implements Journal {
 
   private List<TaskVisit> project(List<Event> batch, @Nullable Ending ending, Instant time) {
     RunEntity row = RunEntity.findById(run);
-    Projection projection = new Projection(row);
+    Projection projection = new Projection(row, () -> loadsOf(row));
     // A commit whose answer was lost has written some of these already.
     batch.stream().skip(row.recorded - position).forEach(projection::apply);
     for (Place place : List.copyOf(counts.keySet())) {
@@ -149,6 +159,14 @@ final class Recorder implements Journal {
     if (ending != null) {
       projection.finish(time, ending);
     }
+    projection.updateCalendars();
     return projection.changed().limit(MOST_ANNOUNCED).toList();
+  }
+
+  private RunLoads loadsOf(RunEntity row) {
+    if (own == null) {
+      own = loads.of(row, row.edition);
+    }
+    return own;
   }
 }

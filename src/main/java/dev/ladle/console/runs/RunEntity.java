@@ -54,6 +54,9 @@ public class RunEntity extends PanacheEntityBase {
   /** A {@link DateRange} as JSON, if the run puts one in the place of a loop's own. */
   @Nullable String dateRange;
 
+  /** A {@link Redo} as JSON. */
+  @Nullable String redo;
+
   /** {@link RunSecrets}, encrypted. */
   String secrets;
 
@@ -77,6 +80,14 @@ public class RunEntity extends PanacheEntityBase {
 
   boolean isFullRefresh() {
     return Json.read(variables, Variables.class).fullRefresh();
+  }
+
+  Redo redo() {
+    return redo == null ? new Redo(null, false) : Json.read(redo, Redo.class);
+  }
+
+  boolean hasCarried(Instant ended) {
+    return RunSummary.hasCarried(retryOf, created, ended);
   }
 
   RunSummary summary() {

@@ -115,7 +115,8 @@ class RunQueue {
 
   /** Ends a run that cannot be ended through its journal. */
   void fail(String id, String error) {
-    new Projection(RunEntity.findById(id)).finish(clock.instant(), Ending.of(Status.FAILED, error));
+    new Projection(RunEntity.findById(id), null)
+        .finish(clock.instant(), Ending.of(Status.FAILED, error));
   }
 
   /** Deletes all that the tables show of a run's journal. */

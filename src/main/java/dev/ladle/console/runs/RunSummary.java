@@ -51,6 +51,15 @@ public record RunSummary(
     }
   }
 
+  /** Whether work that ended then was taken over from the run that it retries. */
+  public boolean hasCarried(@Nullable Instant workEnded) {
+    return workEnded != null && hasCarried(retryOf, created, workEnded);
+  }
+
+  static boolean hasCarried(@Nullable String retryOf, Instant created, Instant workEnded) {
+    return retryOf != null && workEnded.toEpochMilli() <= created.toEpochMilli();
+  }
+
   /** From its start to its end; null until it has both. */
   public @Nullable Duration duration() {
     return started == null || ended == null ? null : Duration.between(started, ended);
