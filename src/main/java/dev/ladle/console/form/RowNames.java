@@ -2,6 +2,7 @@ package dev.ladle.console.form;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -22,6 +23,7 @@ final class RowNames {
     // Once rows have been moved or removed, their names say more than their places.
     boolean inPlace =
         IntStream.range(0, indexes.size()).allMatch(row -> indexes.get(row) == row)
+            && typed.stream().limit(written.size()).allMatch(Objects::nonNull)
             && IntStream.range(written.size(), typed.size())
                 .noneMatch(row -> isWrittenFirstAt(row, written, typed));
     for (int row = 0; row < typed.size(); row++) {

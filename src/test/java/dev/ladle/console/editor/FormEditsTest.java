@@ -125,6 +125,14 @@ class FormEditsTest {
   }
 
   @Test
+  void aRowGetsTheNameThatItWaitedForWithItsOwnComments() {
+    OpenForm form =
+        new OpenForm(JOB, "").type("variables.0.key", "top").type("variables.1.key", "most");
+    assertThat(form.text())
+        .isEqualTo(JOB.replace("top: {", "most: {").replace("region: jp", "top: jp"));
+  }
+
+  @Test
   void aRemovedRowIsGoneForGood() {
     OpenForm form = new OpenForm(JOB, "tasks.0.steps.0").removeRow("nulls.2");
     assertThat(form.type("nulls.2.value", "x").text()).isEqualTo(JOB.replace("nil # three", "x"));

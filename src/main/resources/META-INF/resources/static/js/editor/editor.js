@@ -38,7 +38,8 @@ const drawer = new Drawer(byId("drawer"), `${base}/data/${name}`, draft, () => s
 const canvas = new Canvas(byId("canvas"), {
   select: (key) => select(key ?? shown?.canvas),
   open: (to) => draft.change({ action: "open", to }),
-  change: (change) => draft.change(change),
+  // A node whose move did not reach the text goes back.
+  change: (change) => draft.change(change).then(() => change.action === "move" && shown?.drawing && canvas.show(shown.drawing, shown.at)),
   insertOn: (hop) => palette.insertOn(hop),
 }, editable);
 /** @type {Palette} */
