@@ -52,7 +52,7 @@ final class MarksCommand implements Callable<Integer> {
   private static List<@Nullable String> cells(MarkList.Shown mark) {
     return Arrays.asList(
         mark.definition() + (mark.task().isEmpty() ? "" : ": " + mark.task()) + ": " + mark.step(),
-        mark.source(),
+        mark.source() + (mark.variables().isEmpty() ? "" : " (" + mark.variables() + ")"),
         mark.column(),
         mark.table() == null ? "the step" : "the table " + mark.table(),
         Objects.requireNonNullElse(mark.value(), "the beginning"),

@@ -19,6 +19,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.function.Predicate;
@@ -81,6 +82,17 @@ final class Advance {
         && Collections.disjoint(waiting.get(0).open(), began.open())) {
       ripe = waiting.remove(0);
     }
+  }
+
+  /**
+   * Since when a transaction has kept the floor from rising, if that is a day past the look-back.
+   */
+  Optional<Instant> heldSince() {
+    return waiting.stream()
+        .limit(1)
+        .map(Checkpoint::at)
+        .filter(at -> Duration.between(at, began.at()).minusDays(1).compareTo(lookBack) > 0)
+        .findAny();
   }
 
   private void adopt(@Nullable Scale found) {

@@ -3,15 +3,20 @@ package dev.ladle.pipeline.incremental;
 import dev.ladle.connection.database.Database;
 import dev.ladle.core.Cancellation;
 import dev.ladle.core.Digest;
+import dev.ladle.core.Secrets;
 import dev.ladle.pipeline.Attempt;
 import dev.ladle.pipeline.Host;
 import dev.ladle.pipeline.graph.Stage;
 import dev.ladle.pipeline.step.table.TableInput;
+import dev.ladle.variable.Scope;
+import dev.ladle.variable.Template;
 import java.nio.file.Path;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * One incremental read of an attempt, with all that its marks are known by.
@@ -29,6 +34,7 @@ record Feed(
     Mark.Reader reader,
     Mark.Source source,
     String written) {
+  private static final int MOST_SHOWN = 100;
   private static final Pattern VOLATILE =
       Pattern.compile(
           "(?i)'now'|\\b(current_(timestamp|date|time)|localtimestamp|sysdate|systimestamp)\\b"
@@ -76,6 +82,18 @@ record Feed(
   /** Whether the mark is of the same database. */
   boolean sharesSource(MarkStore.Stored stored) {
     return stored.mark().source().is(source, stored.store().travels());
+  }
+
+  /** See {@link Mark#values}. */
+  String values(Secrets secrets) {
+    Scope scope = stage.home().scope();
+    return Stream.of("table", "sql")
+        .flatMap(key -> Stream.ofNullable(stage.typed().text(key)))
+        .flatMap(typed -> Template.of(typed, scope).references().stream())
+        .map(use -> use.name() + "=" + secrets.mask(scope.get(use.name()).orEmpty()))
+        .map(value -> value.length() > MOST_SHOWN ? value.substring(0, MOST_SHOWN) + "…" : value)
+        .distinct()
+        .collect(Collectors.joining(", "));
   }
 
   FolderStore stepStore(Host host) {

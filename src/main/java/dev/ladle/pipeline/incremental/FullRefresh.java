@@ -81,7 +81,10 @@ final class FullRefresh {
       if (mark.loaded() && table.hasRows() && (begun || !(own.contains(mark) || sameRead))) {
         throw new Failure(
             "--full-refresh would empty the table '%s', which another mark feeds too: that of %s, on %s; to load it all again, empty the table yourself and run each of them"
-                .formatted(table.name(), mark.reader(), mark.source().address()));
+                .formatted(
+                    table.name(),
+                    mark.reader(),
+                    (mark.source().shown() + " " + mark.values()).strip()));
       }
     }
     return !begun;

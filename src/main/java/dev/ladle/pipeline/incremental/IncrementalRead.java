@@ -185,6 +185,14 @@ final class IncrementalRead {
             began,
             leading.start(),
             columns.get(value).type());
+    advance
+        .heldSince()
+        .ifPresent(
+            since ->
+                context.note(
+                    "a transaction on the source has been open since before "
+                        + since
+                        + ", so all rows since then are compared again until it ends"));
     long count = pass(flow, open, limit, advance);
     for (Served each : open) {
       sift(each, flow);
@@ -193,9 +201,9 @@ final class IncrementalRead {
         // for an upsert, it may have been something else meanwhile.
         boolean none = count == 0 && unchanged.isEmpty();
         remembered.missing(
-            (place, print, cells) -> {
+            (place, rowKey, print) -> {
               if (none || (place != Scale.NOWHERE && !each.takesChanges())) {
-                window.add(place, print, cells);
+                window.add(place, rowKey, print);
               }
             });
       }

@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  * and must open in every later release. It holds no SQL, which may hold secrets.
  *
  * @param feed a digest of the source, the query with its values, and the column
+ * @param values those of the query's variables, to be shown, with secrets masked
  * @param written a digest of the query and the column as they were typed
  * @param route a digest of the steps between the read and the table
  * @param table the table that it belongs to; null if it belongs to the step
@@ -24,6 +25,7 @@ record Mark(
     Reader reader,
     Source source,
     String column,
+    String values,
     String written,
     String route,
     @Nullable String table,
@@ -50,6 +52,10 @@ record Mark(
    * @param relative if it is a file, its path from the run's folder
    */
   record Source(String address, @Nullable String relative) {
+    String shown() {
+      return relative == null ? address : relative;
+    }
+
     /**
      * Whether a mark of this source is one of {@code now}.
      *

@@ -35,6 +35,7 @@ public final class MarkList {
    * One mark.
    *
    * @param task empty in a pipeline of its own
+   * @param variables those of its query, as name=value
    * @param table the table that it belongs to; null if it belongs to the step
    * @param value the greatest that has been read; null if none has
    */
@@ -43,6 +44,7 @@ public final class MarkList {
       String task,
       String step,
       String source,
+      String variables,
       String column,
       @Nullable String table,
       @Nullable String value,
@@ -130,7 +132,8 @@ public final class MarkList {
         mark.reader().definition(),
         mark.reader().task(),
         mark.reader().step(),
-        Objects.requireNonNullElse(mark.source().relative(), mark.source().address()),
+        mark.source().shown(),
+        mark.values(),
         mark.column(),
         mark.table(),
         mark.progress().value(),
@@ -154,6 +157,7 @@ public final class MarkList {
                 reader.task(),
                 reader.step(),
                 input.connection(),
+                "",
                 column,
                 null,
                 Json.read(Files.readString(file), OldMark.class).shown(),

@@ -5,6 +5,8 @@ import dev.ladle.pipeline.Plan;
 import dev.ladle.pipeline.Step;
 import dev.ladle.pipeline.StepContext;
 import dev.ladle.pipeline.commit.Commit;
+import dev.ladle.pipeline.commit.MarkMoves;
+import dev.ladle.pipeline.graph.Stage;
 import dev.ladle.pipeline.graph.StepGraph;
 import dev.ladle.pipeline.incremental.IncrementalRead.Group;
 import dev.ladle.pipeline.incremental.MarkStore.Stored;
@@ -75,9 +77,7 @@ final class MarkedRead implements Step {
         .distinct();
   }
 
-  /**
-   * Moves the marks, or adds their moves to those of {@link dev.ladle.pipeline.commit.MarkMoves}.
-   */
+  /** Moves the marks, or adds their moves to those of {@link MarkMoves}. */
   void prepare(
       List<StepCount> steps, Map<String, String> complete, Map<String, Map<String, String>> partial)
       throws IOException {
@@ -114,8 +114,9 @@ final class MarkedRead implements Step {
     if (stepMoves) {
       ofStep.get(0).store().move(null, stepMark(ofStep, progress, steps), read::segment, complete);
     }
-    for (Stored old : recipients.superseded()) {
-      old.store().drop(old.mark(), complete);
+    // A target that has landed has no transaction now, and the next run finds those marks again.
+    if (recipients.all().stream().noneMatch(each -> Marks.hasLanded(commit, each))) {
+      recipients.superseded().forEach(old -> old.store().drop(old.mark(), complete));
     }
     complete.putAll(recipients.notes());
   }
@@ -144,7 +145,7 @@ final class MarkedRead implements Step {
       Progress progress,
       List<StepCount> steps) {
     List<String> writers =
-        of.stream().flatMap(each -> each.stages().stream()).map(each -> each.id()).toList();
+        of.stream().flatMap(each -> each.stages().stream()).map(Stage::id).toList();
     Start start = of.get(0).start();
     Mark from = start.stored() == null ? null : start.stored().mark();
     boolean loaded =
@@ -157,6 +158,7 @@ final class MarkedRead implements Step {
         feed.reader(),
         feed.source(),
         feed.options().column(),
+        feed.values(setting.host().secrets()),
         feed.written(),
         of.get(0).route(),
         table,

@@ -94,14 +94,26 @@ public final class Marks implements Marking {
                   .filter(each -> each.id().equals(shown.id()))
                   .findFirst()
                   .orElseThrow();
-      Feed feed = within(setting, stage, () -> Feed.of(stage, host, attempt, cancellation));
-      Recipients found =
-          within(
-              setting,
-              stage,
-              () -> new Recipients(setting, feed, List.of(feed.reader()), new HashSet<>()));
-      shown.replace(new MarkedRead(setting, feed, found));
+      try {
+        shown.replace(previewed(setting, stage));
+      } catch (Failure unreachable) {
+        // The source's rows can be shown while a target cannot be reached.
+        shown.replace(previewed(setting, shown));
+      }
     }
+  }
+
+  private static MarkedRead previewed(Setting setting, Stage stage) {
+    return within(
+        setting,
+        stage,
+        () -> {
+          Feed feed = Feed.of(stage, setting.host(), setting.attempt(), setting.cancellation());
+          return new MarkedRead(
+              setting,
+              feed,
+              new Recipients(setting, feed, List.of(feed.reader()), new HashSet<>()));
+        });
   }
 
   private void open(Unfolding graph) throws IOException {

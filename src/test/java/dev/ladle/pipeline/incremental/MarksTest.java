@@ -115,8 +115,9 @@ class MarksTest {
       }
       assertThat(ids("t")).isEqualTo("1 2");
     }
+    assertThat(ladle.ladle("marks", "main.yaml").out()).contains("region=a", "region=b");
     assertThat(ladle.run(BY_REGION, "--full-refresh").exiting(1).err())
-        .contains("another mark feeds");
+        .contains("another mark feeds", "region=b");
     assertThat(ids("t")).isEqualTo("1 2");
   }
 
@@ -253,5 +254,16 @@ class MarksTest {
     add(3);
     run(stamped);
     assertThat(ids("t")).isEqualTo("1 2 3");
+  }
+
+  @Test
+  void aPreviewShowsTheNewRowsOfItsTableAndAllIfThatCannotBeReached() {
+    run(steps(READ, WRITE));
+    add(3);
+    String[] flags = {"--step", "read", "--format", "csv"};
+    assertThat(ladle.ladle("preview", "main.yaml", flags).exiting(0).lines())
+        .containsExactly("id,region", "3,a");
+    ladle.write("main.yaml", steps(READ, WRITE.replace("table: t", "table: no.such")));
+    assertThat(ladle.ladle("preview", "main.yaml", flags).exiting(0).lines()).hasSize(4);
   }
 }
