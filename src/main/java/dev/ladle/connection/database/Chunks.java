@@ -1,5 +1,6 @@
 package dev.ladle.connection.database;
 
+import com.google.common.util.concurrent.MoreExecutors;
 import dev.ladle.core.Cancelled;
 import dev.ladle.core.Threads;
 import dev.ladle.data.BadValue;
@@ -13,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.concurrent.Executor;
 import java.util.function.Consumer;
 import java.util.function.ObjIntConsumer;
 import java.util.function.Supplier;
@@ -61,6 +63,8 @@ final class Chunks {
   private final Fitting fitting;
   private final Action action;
   private final Fates fates;
+  private final Executor sender = MoreExecutors.newSequentialExecutor(Threads.pool());
+  private volatile boolean halted;
   private long applied;
   private long mostWeight = FIRST_WEIGHT;
   private boolean ended;
@@ -85,33 +89,53 @@ final class Chunks {
 
   /** Returns how many rows were applied. */
   long send() {
-    List<Part> sent = List.of();
-    CompletableFuture<Answer> answer =
-        CompletableFuture.completedFuture(new Answer(new BitSet(), null));
+    List<Part> sent = read();
+    if (ended) {
+      settle(sent, stage(sent).get());
+      return applied;
+    }
+    CompletableFuture<Answer> answer = queue(stage(sent));
+    CompletableFuture<Answer> last = answer;
     try {
-      while (true) {
+      while (!ended) {
         List<Part> next = read();
         Supplier<Answer> attempt = stage(next);
+        last = queue(attempt);
         Answer earlier = await(answer);
-        if (earlier.refusal() != null || ended) {
-          settle(sent, earlier);
-        }
-        if (ended) {
-          settle(next, attempt.get());
-          return applied;
-        }
-        answer = CompletableFuture.supplyAsync(attempt, Threads.pool());
         if (earlier.refusal() == null) {
           settle(sent, earlier);
+        } else {
+          await(last);
+          settle(sent, earlier);
+          halted = false;
+          last = queue(attempt);
         }
         sent = next;
+        answer = last;
       }
+      settle(sent, await(answer));
+      return applied;
     } finally {
-      if (!answer.isDone()) {
+      if (!last.isDone() && !answer.isCompletedExceptionally()) {
         session.stop(new Cancelled());
-        answer.handle((result, thrown) -> true).join();
       }
+      last.handle((result, thrown) -> true).join();
     }
+  }
+
+  /** An attempt follows the one before it at once, and is skipped if that did not succeed. */
+  private CompletableFuture<Answer> queue(Supplier<Answer> attempt) {
+    return CompletableFuture.supplyAsync(
+        () -> {
+          if (halted) {
+            return new Answer(new BitSet(), null);
+          }
+          halted = true;
+          Answer answer = attempt.get();
+          halted = answer.refusal() != null;
+          return answer;
+        },
+        sender);
   }
 
   private List<Part> read() {

@@ -24,6 +24,11 @@ public interface Database extends Client {
   /** As {@link #query}, but the database refuses any change. For previews. */
   RowCursor queryReadOnly(String sql, Cancellation cancellation);
 
+  /** For a step that asks again and again. */
+  default Queries queries(boolean readOnly, Cancellation cancellation) {
+    return sql -> readOnly ? queryReadOnly(sql, cancellation) : query(sql, cancellation);
+  }
+
   /**
    * Runs several statements, in one transaction where the database allows.
    *

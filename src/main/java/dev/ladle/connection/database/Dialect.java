@@ -144,6 +144,15 @@ abstract class Dialect {
     return new JdbcRows(query(session, query.sql()), types());
   }
 
+  /** As above, for one of many small queries. */
+  RowSource readBriefly(Session session, Script.Statement query) throws SQLException {
+    return read(session, query);
+  }
+
+  boolean streamsOnlyInTransactions() {
+    return true;
+  }
+
   /** What ends a query so that the database looks for no second row. */
   String firstRowOnly() {
     return " LIMIT 1";
@@ -305,6 +314,16 @@ abstract class Dialect {
   /** Waits until no other of Ladle's transactions has locked these tables, and locks them. */
   abstract void lock(Session session, List<String> tables) throws SQLException;
 
+  /** As above for a transaction with just this write, which may need less than the whole table. */
+  void lock(Session session, TableWrite only) throws SQLException {
+    lock(session, List.of(only.table()));
+  }
+
+  /** The start of the statement that deletes the rows which a write replaces. */
+  String deleting(Session session, String table, TableWrite write) throws SQLException {
+    return "DELETE FROM " + table;
+  }
+
   /** Names for advisory locks, in the one order in which they are taken. */
   static List<String> lockKeys(String database, List<String> tables) {
     return tables.stream()
@@ -346,9 +365,9 @@ abstract class Dialect {
   /** Called once a write has added rows. */
   void afterAdding(Session session, StoredTable table) throws SQLException {}
 
-  /** Runs one of a user's statements for a row. */
-  void runForRow(Session session, String sql) throws SQLException {
-    session.run(sql);
+  /** Why the statement that has just run is not to be trusted, if it took a text for a number. */
+  Optional<String> coercion(Session session, String sql) throws SQLException {
+    return Optional.empty();
   }
 
   /** Throws a {@link BadValue} if a value's literal would be read as another value. */
@@ -375,7 +394,7 @@ abstract class Dialect {
   }
 
   /** Called after a user's statements, which may have changed any table. */
-  final void forgetTables() {
+  void forgetTables() {
     foreignKeys.clear();
   }
 
@@ -402,6 +421,11 @@ abstract class Dialect {
   String updateFromStage(String table, String stage, String on, List<StoredColumn> changed) {
     return "UPDATE %s AS t SET %s FROM %s s WHERE %s"
         .formatted(table, each(changed, "%s = s.%<s", ", "), stage, on);
+  }
+
+  /** Whether an UPDATE of the table can name the staged rows that it matched, by RETURNING. */
+  boolean returnsMatches(Session session, String table) throws SQLException {
+    return false;
   }
 
   /** It ends in a condition, to which more may be added. */

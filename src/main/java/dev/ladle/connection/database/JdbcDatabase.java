@@ -7,7 +7,6 @@ import dev.ladle.data.Columns;
 import dev.ladle.data.RowCursor;
 import dev.ladle.variable.SqlSyntax;
 import dev.ladle.variable.Value;
-import java.sql.SQLException;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.BitSet;
@@ -51,31 +50,23 @@ final class JdbcDatabase implements Database {
   private RowCursor query(Script.Statement query, Use use, Cancellation cancellation) {
     dialect.permit(query);
     Session session = pool.lease(use, cancellation);
-    RowCursor rows = null;
-    try {
-      session.begin();
-      rows =
-          ResultBatches.of(
-              session,
-              dialect.read(session, query),
-              complete -> {
-                try (session) {
-                  if (!complete) {
-                    session.discardResult();
-                  } else if (use == Use.QUERY) {
-                    session.commit();
-                  }
-                }
-              });
-      return rows;
-    } catch (SQLException refused) {
-      throw session.failure(refused);
-    } finally {
-      if (rows == null) {
-        session.discardResult();
-        session.close();
-      }
-    }
+    return ResultBatches.start(
+        session,
+        own -> {
+          own.begin();
+          return dialect.read(own, query);
+        },
+        () -> {
+          if (use == Use.QUERY) {
+            session.commit();
+          }
+          session.close();
+        });
+  }
+
+  @Override
+  public Queries queries(boolean readOnly, Cancellation cancellation) {
+    return new JdbcQueries(pool, dialect, readOnly ? Use.READ : Use.QUERY, cancellation);
   }
 
   @Override

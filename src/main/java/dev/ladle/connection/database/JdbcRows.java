@@ -64,9 +64,7 @@ final class JdbcRows implements RowSource {
   }
 
   @Override
-  public void close(boolean complete) throws SQLException {
-    if (complete) {
-      result.getStatement().close();
-    }
+  public void finish() throws SQLException {
+    result.getStatement().close();
   }
 }

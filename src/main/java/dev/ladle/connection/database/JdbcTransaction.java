@@ -10,6 +10,7 @@ import dev.ladle.data.batch.Batch;
 import dev.ladle.data.batch.ColumnVector;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
 
 /** A transaction on one JDBC connection. */
@@ -30,7 +31,10 @@ final class JdbcTransaction implements Transaction {
       // The key goes in first, so that a second worker at the same work waits here and writes
       // nothing.
       redundant = keyed && !commits.claim(session, terms.key());
-      if (!redundant && !terms.locks().isEmpty()) {
+      TableWrite only = terms.only();
+      if (!redundant && only != null) {
+        dialect.lock(session, only);
+      } else if (!redundant && !terms.locks().isEmpty()) {
         dialect.lock(session, terms.locks());
       }
       ready = true;
@@ -83,13 +87,21 @@ final class JdbcTransaction implements Transaction {
             () -> {
               for (Batch batch : statements.batches()) {
                 for (int row = 0; row < batch.size(); row++) {
-                  dialect.runForRow(session, String.valueOf(batch.vector(0).get(row)));
+                  run(String.valueOf(batch.vector(0).get(row)));
                 }
               }
             };
     new Chunks(
             session, rows, List.of(), fitting, action, new Chunks.Fates(rows::written, row -> {}))
         .send();
+  }
+
+  private void run(String sql) throws SQLException {
+    session.run(sql);
+    Optional<String> coercion = dialect.coercion(session, sql);
+    if (coercion.isPresent()) {
+      throw new Refusal(coercion.get());
+    }
   }
 
   private String permitted(String sql) {

@@ -3,6 +3,7 @@ package dev.ladle.connection.database;
 import dev.ladle.connection.Site;
 import dev.ladle.connection.database.Session.Use;
 import dev.ladle.core.Failure;
+import dev.ladle.data.BadValue;
 import dev.ladle.data.ColumnType;
 import dev.ladle.variable.SqlSyntax;
 import dev.ladle.variable.SqlSyntax.Trait;
@@ -20,7 +21,6 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Properties;
 import java.util.StringJoiner;
-import java.util.function.IntPredicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -54,6 +54,7 @@ final class MariaDbDialect extends Dialect {
 
   private final Server server;
   private final MariaDbZone zone;
+  private final MariaDbLocks locks;
   private final TypeMappings types;
   private volatile boolean changesRoles;
   private volatile boolean mariaDb;
@@ -61,6 +62,7 @@ final class MariaDbDialect extends Dialect {
   MariaDbDialect(Server server, Site site) {
     super(site, server.timeout().duration(), server.lockTimeout().duration(), server.zone().id());
     this.server = server;
+    locks = new MariaDbLocks(server.database(), this);
     zone = new MariaDbZone(server.zone().id());
     types = new MariaDbTypes(server.zone().id());
   }
@@ -349,13 +351,32 @@ final class MariaDbDialect extends Dialect {
 
   @Override
   void lock(Session session, List<String> tables) throws SQLException {
-    for (String key : lockKeys(server.database(), tables)) {
-      if (!session
-          .texts("SELECT GET_LOCK('ladle %s', %d)".formatted(key, lockTimeout().toSeconds()))
-          .equals(List.of("1"))) {
-        throw lockedOut();
-      }
+    locks.lock(session, tables);
+  }
+
+  @Override
+  void lock(Session session, TableWrite only) throws SQLException {
+    Optional<MariaDbLocks.Slice> slice = locks.slice(session, only);
+    if (slice.isPresent()) {
+      locks.lock(session, only.table(), slice.get());
+    } else {
+      super.lock(session, only);
     }
+  }
+
+  /** A scan of the whole table would lock the rows of other slices as it passed them. */
+  @Override
+  String deleting(Session session, String table, TableWrite write) throws SQLException {
+    Optional<MariaDbLocks.Slice> slice = locks.slice(session, write);
+    return slice.isEmpty()
+        ? super.deleting(session, table, write)
+        : "DELETE %s FROM %<s FORCE INDEX (%s)".formatted(table, SYNTAX.name(slice.get().index()));
+  }
+
+  @Override
+  void forgetTables() {
+    super.forgetTables();
+    locks.forgetTables();
   }
 
   @Override
@@ -370,29 +391,33 @@ final class MariaDbDialect extends Dialect {
 
   @Override
   void refuseWarnings(Statement statement) throws SQLException {
-    refuseWarnings(statement, code -> code != UNSAFE_FOR_BINARY_LOG);
-  }
-
-  private static void refuseWarnings(Statement statement, IntPredicate harmful)
-      throws SQLException {
     for (SQLWarning warning = statement.getWarnings();
         warning != null;
         warning = warning.getNextWarning()) {
-      if (harmful.test(warning.getErrorCode())) {
+      if (warning.getErrorCode() != UNSAFE_FOR_BINARY_LOG) {
         throw new Refusal(String.valueOf(warning.getMessage()));
       }
     }
   }
 
-  /** A DELETE only warns when it takes '7a' for the number 7, or any word for 0. */
+  /** The server only warns when it takes '7a' for the number 7, or any word for 0. */
   @Override
-  void runForRow(Session session, String sql) throws SQLException {
-    try (Statement statement = session.statement()) {
-      if (!statement.execute(sql)) {
-        refuseWarnings(statement, code -> code == WRONG_VALUE);
+  Optional<String> coercion(Session session, String sql) throws SQLException {
+    for (SQLWarning warning = session.connection().getWarnings();
+        warning != null;
+        warning = warning.getNextWarning()) {
+      String text = String.valueOf(warning.getMessage()).replaceFirst("^[^']*'(?s)(.*)'.*", "$1");
+      if (warning.getErrorCode() == WRONG_VALUE && sql.contains(SYNTAX.string(text))) {
+        return Optional.of(
+            BadValue.shown(text) + " is compared with a number or a date, and is not one");
       }
     }
-    session.heard();
+    return Optional.empty();
+  }
+
+  @Override
+  boolean streamsOnlyInTransactions() {
+    return false;
   }
 
   @Override

@@ -301,9 +301,7 @@ final class MariaDbRows implements RowSource {
   }
 
   @Override
-  public void close(boolean complete) throws SQLException {
-    if (complete) {
-      result.getStatement().close();
-    }
+  public void finish() throws SQLException {
+    result.getStatement().close();
   }
 }

@@ -29,13 +29,24 @@ interface Matching {
     Optional<Stage> stage =
         Stage.create(session, table, Stream.concat(keys.stream(), changed.stream()).toList(), keys);
     return stage.isPresent()
-        ? new Joined(session, table.stored(), keys, changed, stage.get())
+        ? new Joined(
+            session,
+            table.stored(),
+            keys,
+            changed,
+            stage.get(),
+            !changed.isEmpty() && session.dialect().returnsMatches(session, table.sql()))
         : new RowByRow(session, table, keys, changed);
   }
 
   /** Joins the table to a chunk at a time. */
   record Joined(
-      Session session, StoredTable table, List<Integer> keys, List<Integer> changed, Stage stage)
+      Session session,
+      StoredTable table,
+      List<Integer> keys,
+      List<Integer> changed,
+      Stage stage,
+      boolean returning)
       implements Matching {
     /** Two of their values are equal to a database only if they are the same to Ladle. */
     private static final Set<Storage> EXACT =
@@ -43,28 +54,43 @@ interface Matching {
 
     @Override
     public Session.Work merge(Chunk rows, @Nullable Loader loader, BitSet unmatched) {
-      Dialect dialect = session.dialect();
       Duplicates duplicates = new Duplicates(rows, keys);
       Session.Work fill = stage.fill(rows, duplicates.distinct());
-      String on = dialect.each(table.at(keys), "t.%s = s.%<s", " AND ");
+      // Made ready while the database is busy, for the common chunk whose rows are all new.
+      Session.Work addAll =
+          loader == null ? () -> {} : loader.stage(rows.select(duplicates.distinct()));
       return () -> {
         fill.run();
         BitSet added = duplicates.distinct();
         requireDistinct(added.cardinality());
-        BitSet matched =
-            stage.select(
-                "SELECT s.%s FROM %s s WHERE EXISTS (SELECT 1 FROM %s t WHERE %s)"
-                    .formatted(Stage.PLACE, stage.name(), table.sql(), on));
-        if (!matched.isEmpty() && !changed.isEmpty()) {
-          session.run(dialect.updateFromStage(table.sql(), stage.name(), on, table.at(changed)));
-        }
+        BitSet matched = update();
         added.andNot(matched);
         if (loader == null) {
           unmatched.or(duplicates.withAlike(added));
+        } else if (matched.isEmpty()) {
+          addAll.run();
         } else if (!added.isEmpty()) {
           loader.stage(rows.select(added)).run();
         }
       };
+    }
+
+    /** Changes the rows that match the staged ones, and returns the places of those. */
+    private BitSet update() throws SQLException {
+      Dialect dialect = session.dialect();
+      String on = dialect.each(table.at(keys), "t.%s = s.%<s", " AND ");
+      String update = dialect.updateFromStage(table.sql(), stage.name(), on, table.at(changed));
+      if (returning) {
+        return stage.select(update + " RETURNING s." + Stage.PLACE);
+      }
+      BitSet matched =
+          stage.select(
+              "SELECT DISTINCT s.%s FROM %s s JOIN %s t ON %s"
+                  .formatted(Stage.PLACE, stage.name(), table.sql(), on));
+      if (!matched.isEmpty() && !changed.isEmpty()) {
+        session.run(update);
+      }
+      return matched;
     }
 
     private void requireDistinct(int count) throws SQLException {

@@ -5,9 +5,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.ladle.data.BadValue;
 import dev.ladle.data.ColumnType.Family;
 import dev.ladle.data.Columns;
+import dev.ladle.data.Utf8;
 import dev.ladle.data.batch.Batch;
 import dev.ladle.data.batch.ColumnVector;
-import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -75,7 +75,7 @@ final class PendingBatch {
 
   private static boolean isUtf8(byte[] bytes, int until) {
     try {
-      UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes, 0, until));
+      Utf8.require(bytes, until);
       return true;
     } catch (CharacterCodingException malformed) {
       return false;

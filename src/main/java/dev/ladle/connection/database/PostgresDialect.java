@@ -261,6 +261,26 @@ final class PostgresDialect extends Dialect {
     session.run("SET CONSTRAINTS ALL IMMEDIATE");
   }
 
+  /** A COPY must be described first, which would double the work. */
+  @Override
+  RowSource readBriefly(Session session, Script.Statement query) throws SQLException {
+    return super.read(session, query);
+  }
+
+  /** Not where anything could keep a row that matches from being updated. */
+  @Override
+  boolean returnsMatches(Session session, String table) throws SQLException {
+    return !session
+        .texts(
+            """
+            SELECT 1 FROM pg_class c WHERE oid = to_regclass(?) AND relkind = 'r'
+              AND NOT (relhasrules OR relrowsecurity OR relhassubclass)
+              AND NOT EXISTS (SELECT 1 FROM pg_trigger WHERE tgrelid = c.oid AND NOT tgisinternal)\
+            """,
+            table)
+        .isEmpty();
+  }
+
   @Override
   Loader loader(Session session, String table, List<ColumnMapping> columns) throws SQLException {
     return PostgresLoader.of(session, table, columns);

@@ -1,14 +1,21 @@
 package dev.ladle.connection.database;
 
 import dev.ladle.core.Failure;
-import dev.ladle.data.TextBytes;
+import java.nio.ByteBuffer;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import org.postgresql.PGConnection;
 import org.postgresql.copy.CopyIn;
 
-/** Loads rows by COPY. */
-record PostgresLoader(Session session, String copy) implements Loader {
+/**
+ * Loads rows by COPY.
+ *
+ * @param binary null if a column has a type that Ladle knows only by its text
+ */
+record PostgresLoader(Session session, String copy, @Nullable PostgresBinary binary)
+    implements Loader {
   /** COPY where it is allowed and does as INSERT would, and else INSERT. */
   static Loader of(Session session, String table, List<ColumnMapping> columns) throws SQLException {
     for (String generated :
@@ -25,12 +32,12 @@ record PostgresLoader(Session session, String copy) implements Loader {
       }
     }
     Dialect dialect = session.dialect();
+    List<StoredColumn> stored = columns.stream().map(ColumnMapping::stored).toList();
     Loader copy =
         new PostgresLoader(
             session,
-            "COPY %s (%s) FROM STDIN"
-                .formatted(
-                    table, dialect.names(columns.stream().map(ColumnMapping::stored).toList())));
+            "COPY %s (%s) FROM STDIN".formatted(table, dialect.names(stored)),
+            stored.stream().allMatch(PostgresBinary::knows) ? new PostgresBinary(stored) : null);
     boolean copies =
         session
                 .texts(
@@ -74,13 +81,25 @@ record PostgresLoader(Session session, String copy) implements Loader {
 
   @Override
   public Session.Work stage(Chunk rows) {
-    BulkText text = new BulkText(rows, "\\\\x");
+    List<ByteBuffer> pieces = new ArrayList<>();
+    String format = "";
+    if (binary != null && rows.batches().stream().allMatch(binary::takes)) {
+      format = " (FORMAT binary)";
+      pieces.add(ByteBuffer.wrap(PostgresBinary.HEADER));
+      rows.batches().forEach(batch -> pieces.add(binary.write(batch)));
+      pieces.add(ByteBuffer.wrap(new byte[] {-1, -1}));
+    } else {
+      new BulkText(rows, "\\\\x")
+          .pieces()
+          .forEach(text -> pieces.add(ByteBuffer.wrap(text.array(), 0, text.size())));
+    }
+    String sql = copy + format;
     return () -> {
       session.heard();
-      CopyIn in = session.connection().unwrap(PGConnection.class).getCopyAPI().copyIn(copy);
+      CopyIn in = session.connection().unwrap(PGConnection.class).getCopyAPI().copyIn(sql);
       try {
-        for (TextBytes piece : text.pieces()) {
-          in.writeToCopy(piece.array(), 0, piece.size());
+        for (ByteBuffer piece : pieces) {
+          in.writeToCopy(piece.array(), piece.arrayOffset(), piece.limit());
         }
         Loader.requireAll(in.endCopy(), rows.size());
       } finally {

@@ -1,5 +1,9 @@
 package dev.ladle.connection.database;
 
+import static dev.ladle.connection.database.PostgresBinary.DAY_MICROS;
+import static dev.ladle.connection.database.PostgresBinary.EPOCH_DAY;
+import static dev.ladle.connection.database.PostgresBinary.NEGATIVE;
+
 import dev.ladle.connection.database.StoredColumn.Storage;
 import dev.ladle.data.ColumnType;
 import dev.ladle.data.ColumnType.Family;
@@ -9,7 +13,6 @@ import java.math.BigInteger;
 import java.sql.SQLException;
 import java.time.LocalDate;
 import java.util.List;
-import java.util.Set;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.PGConnection;
@@ -20,29 +23,17 @@ import org.postgresql.copy.CopyOut;
  * makes the server wait to be asked for more.
  */
 final class PostgresRows implements RowSource {
-  /** The types whose binary form is their text, or in the case of jsonb a byte and then that. */
-  private static final Set<String> SENT_AS_TEXT =
-      Set.of("text", "varchar", "bpchar", "name", "json", "jsonb");
-
-  private static final int HEADER_BYTES = 19;
-  private static final long DAY_MICROS = 86_400 * ColumnVector.MICROS;
-
-  /** PostgreSQL counts from the year 2000. */
-  private static final long EPOCH_DAY = LocalDate.of(2000, 1, 1).toEpochDay();
-
-  private static final int NEGATIVE = 0x4000;
-
   private final CopyOut copy;
   private final List<StoredColumn> columns;
   private final Storage[] storages;
   private final int[] skipped;
-  private int start = HEADER_BYTES;
+  private int start = PostgresBinary.HEADER.length;
 
   private PostgresRows(CopyOut copy, List<StoredColumn> columns) {
     this.copy = copy;
     this.columns = columns;
     storages = columns.stream().map(StoredColumn::storage).toArray(Storage[]::new);
-    skipped = columns.stream().mapToInt(each -> each.declared().equals("jsonb") ? 1 : 0).toArray();
+    skipped = columns.stream().mapToInt(each -> PostgresBinary.isVersioned(each) ? 1 : 0).toArray();
   }
 
   /** Null if the query cannot be a subquery, or the server has no such COPY. */
@@ -57,11 +48,11 @@ final class PostgresRows implements RowSource {
         names.add(name);
         // Unlike a cast, concat gives the text that any client would see.
         values.add(
-            isDecoded(columns.get(index))
+            PostgresBinary.knows(columns.get(index))
                 ? name
                 : "CASE WHEN num_nulls(%s) = 0 THEN concat(%<s) END".formatted(name));
       }
-      if (!columns.stream().allMatch(PostgresRows::isDecoded)) {
+      if (!columns.stream().allMatch(PostgresBinary::knows)) {
         // The offset keeps each value from being computed twice.
         query =
             "(SELECT %s FROM (SELECT * FROM %s q OFFSET 0) q (%s))".formatted(values, query, names);
@@ -81,13 +72,6 @@ final class PostgresRows implements RowSource {
       session.begin();
       return null;
     }
-  }
-
-  private static boolean isDecoded(StoredColumn column) {
-    ColumnType type = column.type();
-    return column.isNumber()
-        || (type != null && type.family() != Family.TEXT)
-        || SENT_AS_TEXT.contains(column.declared());
   }
 
   @Override
@@ -216,7 +200,7 @@ final class PostgresRows implements RowSource {
 
   /** The driver holds the connection for as long as it thinks that the copy goes on. */
   @Override
-  public void close(boolean complete) {
+  public void abandon() {
     try {
       if (copy.isActive()) {
         copy.cancelCopy();

@@ -89,10 +89,35 @@ final class PostgresTypes extends TypeMappings {
                     String text = result.getString(at);
                     into.add(into.type().isNumber() ? Values.convert(text, into.type()) : text);
                   });
-      case BITS ->
-          asText(mapping)
-              .refusing((ids, row) -> ids.getLong(row) < 0, "is negative, and an oid has no sign");
+      // The binary form would wrap a number around.
+      case INTEGER, BITS -> {
+        int bits = Byte.SIZE * integerBytes(column);
+        long least = column.storage() == Storage.BITS ? 0 : -1L << (bits - 1);
+        long most = column.storage() == Storage.BITS ? (1L << bits) - 1 : ~least;
+        yield bits == Long.SIZE
+            ? asText(mapping)
+            : asText(mapping)
+                .refusing(
+                    (numbers, row) -> numbers.getLong(row) < least || numbers.getLong(row) > most,
+                    "is out of the range that the table keeps, %d to %d".formatted(least, most));
+      }
+      case DATE, TIMESTAMP, TIMESTAMPTZ -> {
+        long most =
+            MOST_YEARS * 365 * (column.storage() == Storage.DATE ? 1 : PostgresBinary.DAY_MICROS);
+        yield asText(mapping)
+            .refusing(
+                (times, row) -> times.getLong(row) < -most || times.getLong(row) > most,
+                "is too far from today");
+      }
       default -> asText(mapping);
+    };
+  }
+
+  static int integerBytes(StoredColumn column) {
+    return switch (column.declared()) {
+      case "int2", "smallserial" -> 2;
+      case "int8", "bigserial" -> 8;
+      default -> 4;
     };
   }
 

@@ -14,17 +14,12 @@ import java.util.stream.IntStream;
 
 /** A result as it streams in. Its columns that have no type say binary, and are {@link Untyped}. */
 final class ResultBatches extends BatchCursor {
-  /** Told once that the rows have all been read, or never will be. */
-  interface Ending {
-    void ended(boolean complete) throws SQLException;
-  }
-
   /** Batches start small, for the many short results and the few slow ones. */
   private static final int FIRST_ROWS = 16;
 
   private final Session session;
   private final RowSource source;
-  private final Ending ending;
+  private final Session.Work ending;
   private final Columns columns;
   private final int[] variable;
   private final int mostRows;
@@ -35,7 +30,7 @@ final class ResultBatches extends BatchCursor {
   private int capacity = FIRST_ROWS;
   private boolean ended;
 
-  private ResultBatches(Session session, RowSource source, Ending ending) {
+  private ResultBatches(Session session, RowSource source, Session.Work ending) {
     this.session = session;
     this.source = source;
     this.ending = ending;
@@ -56,11 +51,29 @@ final class ResultBatches extends BatchCursor {
     room = new int[columns.size()];
   }
 
-  static BatchCursor of(Session session, RowSource source, Ending ending) {
-    ResultBatches rows = new ResultBatches(session, source, ending);
-    return source.columns().stream().anyMatch(each -> each.type() == null)
-        ? new SurveyedRows(rows, source.columns())
-        : rows;
+  /**
+   * Starts a query. If that fails or its rows are not all read, the session is closed.
+   *
+   * @param ending called after the last row
+   */
+  static BatchCursor start(Session session, Session.Call<RowSource> query, Session.Work ending) {
+    BatchCursor rows = null;
+    try {
+      RowSource source = query.on(session);
+      ResultBatches all = new ResultBatches(session, source, ending);
+      rows =
+          source.columns().stream().anyMatch(each -> each.type() == null)
+              ? new SurveyedRows(all, source.columns())
+              : all;
+      return rows;
+    } catch (SQLException refused) {
+      throw session.failure(refused);
+    } finally {
+      if (rows == null) {
+        session.discardResult();
+        session.close();
+      }
+    }
   }
 
   @Override
@@ -91,7 +104,9 @@ final class ResultBatches extends BatchCursor {
       // A query that was stopped may just end early.
       session.heard();
       if (!more) {
-        end(true);
+        source.finish();
+        ending.run();
+        ended = true;
       }
     } catch (SQLException failed) {
       throw session.failure(failed);
@@ -115,20 +130,13 @@ final class ResultBatches extends BatchCursor {
     return bytes;
   }
 
-  private void end(boolean complete) throws SQLException {
-    source.close(complete);
-    ended = true;
-    ending.ended(complete);
-  }
-
   @Override
   public void close() {
-    try {
-      if (!ended) {
-        end(false);
-      }
-    } catch (SQLException failed) {
-      throw session.failure(failed);
+    if (!ended) {
+      ended = true;
+      source.abandon();
+      session.discardResult();
+      session.close();
     }
   }
 }

@@ -10,8 +10,11 @@ interface RowSource {
   /** Adds a cell to each of the vectors, or returns false after the last row. */
   boolean read(PendingBatch into) throws SQLException;
 
-  /** Called once, with whether the last row was read. */
-  void close(boolean complete) throws SQLException;
+  /** Called after the last row. */
+  default void finish() throws SQLException {}
+
+  /** Called in place of that, before the connection is given up. */
+  default void abandon() {}
 
   /** Whether its text is sure to be UTF-8. */
   default boolean checksText() {

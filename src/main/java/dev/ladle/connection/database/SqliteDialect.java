@@ -193,6 +193,11 @@ final class SqliteDialect extends Dialect {
   }
 
   @Override
+  boolean streamsOnlyInTransactions() {
+    return false;
+  }
+
+  @Override
   TypeMappings types() {
     return TYPES;
   }

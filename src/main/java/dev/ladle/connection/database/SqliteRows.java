@@ -66,9 +66,7 @@ final class SqliteRows implements RowSource {
   }
 
   @Override
-  public void close(boolean complete) throws SQLException {
-    if (complete) {
-      result.getStatement().close();
-    }
+  public void finish() throws SQLException {
+    result.getStatement().close();
   }
 }

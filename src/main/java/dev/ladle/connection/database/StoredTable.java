@@ -12,7 +12,11 @@ import java.util.List;
 record StoredTable(
     TableName name, String sql, List<StoredColumn> columns, List<StoredColumn> others) {
   static StoredTable describe(Session session, TableWrite write) throws SQLException {
-    TableName name = session.dialect().existing(session, write.table());
+    return describe(session, write, session.dialect().existing(session, write.table()));
+  }
+
+  static StoredTable describe(Session session, TableWrite write, TableName name)
+      throws SQLException {
     String sql = name.sql(session.dialect().syntax());
     List<StoredColumn> all = session.describe("SELECT * FROM " + sql + " WHERE 1 = 0");
     List<String> names = all.stream().map(StoredColumn::name).toList();

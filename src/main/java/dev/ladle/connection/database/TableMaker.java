@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 
@@ -21,7 +22,8 @@ record TableMaker(Session session, TableWrite write, Consumer<String> note) {
   void provide() throws SQLException {
     Dialect dialect = session.dialect();
     TableName name = TableName.parse(write.table());
-    if (dialect.find(session, name).isEmpty()) {
+    Optional<TableName> found = dialect.find(session, name);
+    if (found.isEmpty()) {
       if (write.columns().size() == 0 && write.mode() != TableWrite.Mode.DELETE) {
         return;
       }
@@ -29,7 +31,10 @@ record TableMaker(Session session, TableWrite write, Consumer<String> note) {
         note.accept("created the table " + write.table());
       }
     }
-    StoredTable table = StoredTable.describe(session, write);
+    StoredTable table =
+        found.isEmpty()
+            ? StoredTable.describe(session, write)
+            : StoredTable.describe(session, write, found.get());
     dialect.requireTransactional(session, table.name());
     if (write.creates() && !widenings(table).isEmpty()) {
       widen();

@@ -1,22 +1,16 @@
 package dev.ladle.connection.database;
 
 import dev.ladle.connection.database.TableWrite.Mode;
-import dev.ladle.data.BadValue;
 import dev.ladle.data.Row;
 import dev.ladle.data.batch.Batch;
 import dev.ladle.data.batch.ColumnVector;
 import jakarta.ws.rs.DELETE;
 import java.sql.SQLException;
 import java.util.ArrayList;
-import java.util.BitSet;
 import java.util.List;
-import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.function.ObjIntConsumer;
-import java.util.regex.Pattern;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Carries out one {@link TableWrite} inside a session's transaction. */
@@ -69,7 +63,8 @@ final class TableWriter {
       guard().check(condition, session::hasRows);
       deleted.set(
           session.run(
-              "DELETE FROM " + table.sql() + (write.where() == null ? "" : " WHERE " + condition)));
+              dialect.deleting(session, table.sql(), write)
+                  + (write.where() == null ? "" : " WHERE " + condition)));
     }
     long written =
         sources.isEmpty()
@@ -139,84 +134,8 @@ final class TableWriter {
     if (write.where() == null) {
       return insert();
     }
-    Loader loader = loader();
-    List<Integer> tested =
-        IntStream.range(0, sources.size())
-            .filter(place -> isTested(table.columns().get(place).stored()))
-            .boxed()
-            .toList();
-    Optional<Stage> stage =
-        tested.isEmpty() || table.stored().others().stream().anyMatch(this::isTested)
-            ? Optional.empty()
-            : Stage.create(session, table, tested, List.of());
-    return send(
-        (rows, outside) ->
-            stage.isPresent()
-                ? testFirst(rows, stage.get(), tested, loader, outside)
-                : countAfter(rows, loader),
-        feed::written,
-        row -> feed.reject(row, values(row, tested) + write.outside()));
-  }
-
-  private boolean isTested(StoredColumn column) {
-    return Pattern.compile(
-            "(?iu)(?<![\\p{L}\\p{N}_])" + Pattern.quote(column.name()) + "(?![\\p{L}\\p{N}_])")
-        .matcher(condition)
-        .find();
-  }
-
-  private String values(Row row, List<Integer> places) {
-    return places.stream()
-        .map(
-            place ->
-                "column '%s' is %s: "
-                    .formatted(
-                        table.columns().get(place).name(),
-                        BadValue.shown(row.get(sources.get(place)))))
-        .collect(Collectors.joining());
-  }
-
-  /**
-   * Has the database test each distinct set of values against where, and loads the rows that pass.
-   */
-  private Session.Work testFirst(
-      Chunk rows, Stage stage, List<Integer> tested, Loader loader, BitSet outside) {
-    Duplicates duplicates = new Duplicates(rows, tested);
-    Session.Work fill = stage.fill(rows, duplicates.distinct());
-    Session.Work loadAll = loader.stage(rows);
-    String alias = dialect.syntax().name(table.stored().name().table());
-    return () -> {
-      fill.run();
-      outside.or(
-          duplicates.withAlike(
-              stage.select(
-                  "SELECT %s FROM %s %s WHERE %s IS NOT TRUE"
-                      .formatted(Stage.PLACE, stage.name(), alias, condition))));
-      if (outside.isEmpty()) {
-        loadAll.run();
-      } else if (outside.cardinality() < rows.size()) {
-        BitSet inside = (BitSet) outside.clone();
-        inside.flip(0, rows.size());
-        loader.stage(rows.select(inside)).run();
-      }
-    };
-  }
-
-  /** For a condition on values that the database fills in, or where there can be no stage. */
-  private Session.Work countAfter(Chunk rows, Loader loader) {
-    Session.Work load = loader.stage(rows);
-    return () -> {
-      long before = count();
-      load.run();
-      if (count() - before < rows.size()) {
-        throw new Refusal(write.outside());
-      }
-    };
-  }
-
-  private long count() throws SQLException {
-    return Long.parseLong(
-        session.texts("SELECT COUNT(*) FROM " + table.sql() + " WHERE " + condition).get(0));
+    WhereCheck check = new WhereCheck(session, table, write, condition, loader());
+    return send(check, feed::written, row -> feed.reject(row, check.explain(row)));
   }
 
   private long send(Chunks.Action action, Consumer<Batch> applied, Consumer<Row> leftOut) {

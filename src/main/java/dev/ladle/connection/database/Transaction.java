@@ -3,6 +3,7 @@ package dev.ladle.connection.database;
 import dev.ladle.data.Row;
 import java.util.List;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** All of one attempt's changes to one database. One thread uses it at a time. */
 public interface Transaction extends AutoCloseable {
@@ -13,8 +14,18 @@ public interface Transaction extends AutoCloseable {
    * @param durable whether {@link Database#committed} must know the key after a crash
    * @param locks the tables in which no other of Ladle's transactions may work meanwhile
    * @param readMeanwhile whether the same pipeline may query the database while this is open
+   * @param only its one write, if that needs a lock and no row of it may be bad
    */
-  record Terms(String key, boolean durable, List<String> locks, boolean readMeanwhile) {}
+  record Terms(
+      String key,
+      boolean durable,
+      List<String> locks,
+      boolean readMeanwhile,
+      @Nullable TableWrite only) {
+    public Terms(String key, boolean durable, List<String> locks, boolean readMeanwhile) {
+      this(key, durable, locks, readMeanwhile, null);
+    }
+  }
 
   /** Stands for the tables that a user's statements change, among the locks. */
   String STATEMENTS = "ladle_statements";

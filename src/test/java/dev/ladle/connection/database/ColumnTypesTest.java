@@ -23,7 +23,6 @@ import java.util.Random;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.assertj.core.api.SoftAssertions;
@@ -114,7 +113,7 @@ class ColumnTypesTest {
             .assertThat(write(way, columns, List.of(row(values, 0L))).rejected)
             .as("%s", way)
             .isEmpty();
-        requireStored("select * from t", Map.of(0L, values), way);
+        requireStored("select * from t", samples, Map.of(0L, values), way);
       }
     }
     int turn = 0;
@@ -161,34 +160,53 @@ class ColumnTypesTest {
       spoilt.keySet().removeIf(id -> feed.rejected.remove(id) != null);
       softly.assertThat(spoilt).as("bad rows that %s took", way).isEmpty();
       softly.assertThat(feed.rejected.values().stream().limit(3)).as("%s", way).isEmpty();
-      requireStored("select * from t where padding is not null", expected, way);
+      requireStored("select * from t where padding is not null", samples, expected, way);
     }
   }
 
+  /** Alone, a type takes the bulk path that is its own. */
   @Test
-  void aValueMatchesItselfAsAKey() {
-    for (ColumnSample sample : samples.stream().filter(ColumnSample::keyed).toList()) {
+  void aColumnIsKeptByItselfAndItsValuesMatchAsKeys() {
+    for (ColumnSample sample : samples) {
       Columns columns = new Columns(List.of(ID, sample.column()));
-      List<String> key = List.of(sample.column().name());
-      // Some databases find a space equal to no text at all.
-      List<Kept> values =
-          sample.kept().stream()
-              .filter(each -> each.back() != null && !each.back().isBlank())
-              .toList();
-      List<Row> rows =
-          IntStream.range(0, values.size())
-              .mapToObj(id -> Row.of((long) id, values.get(id).value()))
-              .toList();
-      try (Transaction transaction = begin()) {
-        for (Mode mode : List.of(Mode.UPSERT, Mode.UPDATE, Mode.DELETE)) {
-          ListFeed feed = new ListFeed(columns, rows);
-          transaction.write(new TableWrite("t", columns, mode, key, null, List.of(), true), feed);
-          softly.assertThat(feed.rejected).as("%s, by %s", sample, mode).isEmpty();
-        }
-        transaction.commit();
+      Map<Long, List<Kept>> expected = new HashMap<>();
+      List<Row> rows = new ArrayList<>();
+      for (Kept value : sample.kept()) {
+        expected.put((long) rows.size(), List.of(value));
+        rows.add(Row.of((long) rows.size(), value.value()));
       }
-      softly.assertThat(Databases.rows(database, "select id from t")).as("%s", sample).isEmpty();
+      write(WAYS.get(1), columns, rows);
+      requireStored(
+          "select id, padding, %s from t".formatted(sample.column().name()),
+          List.of(sample),
+          expected,
+          WAYS.get(1));
+      if (sample.keyed()) {
+        requireMatching(
+            sample,
+            columns,
+            rows.stream()
+                .filter(row -> expected.get((Long) row.get(0)).get(0).back() != null)
+                .toList());
+      }
     }
+  }
+
+  private void requireMatching(ColumnSample sample, Columns columns, List<Row> rows) {
+    String key = sample.column().name();
+    try (Transaction transaction = begin()) {
+      for (Mode mode : List.of(Mode.DELETE, Mode.UPSERT, Mode.UPDATE, Mode.DELETE)) {
+        ListFeed feed = new ListFeed(columns, rows);
+        transaction.write(
+            new TableWrite("t", columns, mode, List.of(key), null, List.of(), true), feed);
+        softly.assertThat(feed.rejected).as("%s, by %s", sample, mode).isEmpty();
+      }
+      transaction.commit();
+    }
+    softly
+        .assertThat(Databases.rows(database, "select id from t where " + key + " is not null"))
+        .as("%s", sample)
+        .isEmpty();
   }
 
   private Columns columns(Stream<Column> first) {
@@ -224,7 +242,8 @@ class ColumnTypesTest {
     return feed;
   }
 
-  private void requireStored(String query, Map<Long, List<Kept>> expected, Way way) {
+  private void requireStored(
+      String query, List<ColumnSample> read, Map<Long, List<Kept>> expected, Way way) {
     Set<String> changes = new TreeSet<>();
     Set<Object> ids = new HashSet<>();
     // PostgreSQL's driver reads what cannot be copied, such as a query that also changes rows.
@@ -238,8 +257,7 @@ class ColumnTypesTest {
           String back = values.get(index).back();
           if (!isSame(row.get(2 + index), back)) {
             changes.add(
-                "%s: '%s' came back as '%s'"
-                    .formatted(samples.get(index), back, row.text(2 + index)));
+                "%s: '%s' came back as '%s'".formatted(read.get(index), back, row.text(2 + index)));
           }
         }
       }

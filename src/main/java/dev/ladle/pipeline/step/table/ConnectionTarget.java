@@ -55,7 +55,11 @@ final class ConnectionTarget implements TransactionTarget {
       open =
           database.begin(
               new Transaction.Terms(
-                  key, durable.getAsBoolean(), streams() ? List.of() : tables(), readMeanwhile),
+                  key,
+                  durable.getAsBoolean(),
+                  streams() ? List.of() : tables(),
+                  readMeanwhile,
+                  writers.size() == 1 && !streams() ? writers.get(0).strictWrite() : null),
               cancellation);
       transaction = open;
     }

@@ -1,52 +1,56 @@
 package dev.ladle.pipeline.step.table;
 
+import dev.ladle.connection.database.Queries;
 import dev.ladle.data.BadValue;
-import dev.ladle.data.Column;
-import dev.ladle.data.ColumnType;
 import dev.ladle.data.Columns;
 import dev.ladle.data.Row;
-import dev.ladle.data.Values;
+import dev.ladle.data.batch.Batch;
+import dev.ladle.data.batch.ColumnVector;
 import dev.ladle.pipeline.Flow;
 import dev.ladle.pipeline.step.table.TableLookup.OnMany;
-import java.math.BigDecimal;
-import java.time.Instant;
-import java.time.LocalDate;
-import java.time.LocalDateTime;
-import java.time.LocalTime;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Runs a table-lookup: gathers rows, asks for what is not remembered, and puts them out in order.
  */
 final class Matches {
-  private static final int MOST_QUESTIONS = 200;
   private static final long MOST_WAITING = 2 << 20;
-  private static final long MOST_REMEMBERED = 16 << 20;
 
-  private record Waiting(Row row, List<Row> matches) {}
+  /** What each lookup may remember. Beyond that, all of them share what a large heap can spare. */
+  private static final long OWN_MEMORY = 16 << 20;
+
+  private static final AtomicLong SPARE_MEMORY =
+      new AtomicLong(Runtime.getRuntime().maxMemory() / 4 - 2 * OWN_MEMORY);
+
+  /** Some rows, and the answer to each; null where nothing can match. */
+  private record Waiting(Batch rows, @Nullable LookupAnswer[] answers) {}
 
   private final TableLookup step;
   private final Finder finder;
-  private final Columns input;
+  private final Queries queries;
+  private final Columns output;
   private final Flow flow;
-  private final Map<String, List<Row>> remembered = new LinkedHashMap<>(16, 0.75f, true);
-  private final List<String> questions = new ArrayList<>();
-  private final List<List<Row>> answers = new ArrayList<>();
+  private final Map<Object, LookupAnswer> remembered = new LinkedHashMap<>(16, 0.75f, true);
+  private final List<LookupAnswer> open = new ArrayList<>();
   private final List<Waiting> waiting = new ArrayList<>();
   private long waitingWeight;
   private long rememberedWeight;
+  private long borrowed;
 
-  Matches(TableLookup step, Finder finder, Columns input, Flow flow) {
+  Matches(TableLookup step, Finder finder, Queries queries, Columns output, Flow flow) {
     this.step = step;
     this.finder = finder;
-    this.input = input;
+    this.queries = queries;
+    this.output = output;
     this.flow = flow;
   }
 
@@ -58,139 +62,145 @@ final class Matches {
   }
 
   void run() {
-    for (Row row; (row = flow.next()) != null; ) {
-      try {
-        waiting.add(new Waiting(row, answerTo(finder.question(row))));
-      } catch (BadValue unfit) {
-        flow.reject(row, unfit.getMessage());
+    try {
+      for (Batch rows; (rows = flow.nextBatch()) != null; ) {
+        for (int from = 0; from < rows.size(); ) {
+          from = gather(rows, from);
+          if (open.isEmpty()
+              || open.size() == finder.mostQuestions()
+              || waitingWeight > MOST_WAITING) {
+            answer();
+          }
+        }
       }
-      waitingWeight += row.weight();
-      if (questions.isEmpty()
-          || questions.size() == MOST_QUESTIONS
-          || waitingWeight > MOST_WAITING) {
-        answer();
-      }
+      answer();
+    } finally {
+      SPARE_MEMORY.addAndGet(borrowed);
     }
-    answer();
   }
 
-  /** The matches, which a new question has only after {@link #answer}. */
-  private List<Row> answerTo(@Nullable String question) {
-    List<Row> matches = question == null ? List.of() : remembered.get(question);
-    if (matches != null) {
-      return matches;
+  /** Takes rows until enough is to be asked, and returns where it stopped. */
+  private int gather(Batch rows, int from) {
+    @Nullable LookupAnswer[] answers = new LookupAnswer[rows.size() - from];
+    int most = finder.mostQuestions();
+    int row = from;
+    for (; row < rows.size() && open.size() < most; row++) {
+      try {
+        answers[row - from] = answerTo(finder.question(rows, row));
+      } catch (BadValue unfit) {
+        LookupAnswer refusal = new LookupAnswer("", finder.added(), step.onMany());
+        refusal.fail(unfit.getMessage());
+        answers[row - from] = refusal;
+      }
     }
-    matches = new ArrayList<>(1);
-    // A row that answers two equal keys of one query is given only to the first.
-    if (step.cache() || !step.keys().isEmpty()) {
-      remembered.put(question, matches);
+    Batch taken = rows.slice(from, row);
+    waiting.add(new Waiting(taken, answers));
+    waitingWeight += taken.weight();
+    return row;
+  }
+
+  /** A new question's answer is filled only by {@link #answer}. */
+  private @Nullable LookupAnswer answerTo(@Nullable Object question) {
+    LookupAnswer answer = question == null ? null : remembered.get(question);
+    if (question != null && answer == null) {
+      answer = new LookupAnswer(question, finder.added(), step.onMany());
+      // A row that answers two equal keys of one query is given only to the first.
+      if (step.cache() || !step.keys().isEmpty()) {
+        remembered.put(question, answer);
+      }
+      open.add(answer);
     }
-    questions.add(question);
-    answers.add(matches);
-    return matches;
+    return answer;
   }
 
   private void answer() {
-    if (!questions.isEmpty()) {
+    if (!open.isEmpty()) {
       flow.flush();
-      finder.find(
-          questions,
-          (place, match) -> {
-            if (step.onMany() == OnMany.ALL || answers.get(place).size() < 2) {
-              answers.get(place).add(match);
-            }
-          });
-      for (int place = 0; place < questions.size(); place++) {
-        rememberedWeight += weight(questions.get(place), answers.get(place));
-      }
-      questions.clear();
-      answers.clear();
+      finder.find(queries, open);
+      open.forEach(answer -> rememberedWeight += answer.weight());
+      open.clear();
       forgetOldest();
     }
-    waiting.forEach(each -> putOut(each.row(), each.matches()));
+    waiting.forEach(this::putOut);
     waiting.clear();
     waitingWeight = 0;
   }
 
-  private static long weight(String question, List<Row> matches) {
-    return 150 + question.length() + matches.stream().mapToLong(Row::weight).sum();
-  }
-
   private void forgetOldest() {
-    Iterator<Map.Entry<String, List<Row>>> oldest = remembered.entrySet().iterator();
-    while (oldest.hasNext() && (!step.cache() || rememberedWeight > MOST_REMEMBERED)) {
-      Map.Entry<String, List<Row>> entry = oldest.next();
-      rememberedWeight -= weight(entry.getKey(), entry.getValue());
+    long lacking = step.cache() ? rememberedWeight - OWN_MEMORY - borrowed : 0;
+    if (lacking > 0
+        && SPARE_MEMORY.getAndUpdate(left -> left < lacking ? left : left - lacking) >= lacking) {
+      borrowed += lacking;
+    }
+    Iterator<LookupAnswer> oldest = remembered.values().iterator();
+    while (oldest.hasNext() && (!step.cache() || rememberedWeight > OWN_MEMORY + borrowed)) {
+      rememberedWeight -= oldest.next().weight();
       oldest.remove();
     }
   }
 
-  private void putOut(Row row, List<Row> matches) {
-    if (matches.isEmpty()) {
+  private void putOut(Waiting some) {
+    Batch rows = some.rows();
+    long rowWeight = rows.weight() / rows.size();
+    int[] places = new int[Batch.MOST_ROWS];
+    List<Row> joined = new ArrayList<>();
+    List<Row> blank = List.of(Row.of(new Object[finder.added().size()]));
+    long weight = 0;
+    for (int row = 0; row < rows.size(); row++) {
+      for (Row match : matches(rows, row, some.answers()[row], blank)) {
+        places[joined.size()] = row;
+        joined.add(match);
+        weight += rowWeight + match.weight();
+        if (joined.size() == Batch.MOST_ROWS || weight > 2 * Batch.FULL_WEIGHT) {
+          emit(rows, places, joined);
+          joined = new ArrayList<>();
+          weight = 0;
+        }
+      }
+    }
+    emit(rows, places, joined);
+  }
+
+  /** What a row comes out with, once for each; none if it is dropped or bad. */
+  private List<Row> matches(Batch rows, int row, @Nullable LookupAnswer answer, List<Row> blank) {
+    String failure = answer == null ? null : answer.failure();
+    if (answer == null || !answer.isFound()) {
       flow.miss();
       switch (step.onMiss()) {
-        case KEEP ->
-            flow.emit(
-                row.with(
-                    Arrays.copyOf(
-                        row.cells(), row.size() + finder.added().size(), Object[].class)));
+        case KEEP -> {
+          return blank;
+        }
         case DROP -> {}
-        case ERROR ->
-            flow.reject(row, describe(row, input, finder.keys()) + " has no match in the database");
+        case ERROR -> reject(rows, row, " has no match in the database");
       }
-    } else if (matches.size() > 1 && step.onMany() == OnMany.ERROR) {
-      flow.reject(
-          row,
-          describe(row, input, finder.keys())
-              + " matches several rows; set on-many: first or on-many: all");
+    } else if (answer.hasSeveral() && step.onMany() == OnMany.ERROR) {
+      reject(rows, row, " matches several rows; set on-many: first or on-many: all");
+    } else if (failure != null) {
+      flow.reject(rows.row(row), failure);
     } else {
-      List<Row> joined;
-      try {
-        joined =
-            matches.stream()
-                .limit(step.onMany() == OnMany.ALL ? Long.MAX_VALUE : 1)
-                .map(match -> join(row, match))
-                .toList();
-      } catch (BadValue unfit) {
-        flow.reject(row, unfit.getMessage() + "; give the column its type under types");
-        return;
-      }
-      joined.forEach(flow::emit);
+      return answer.matches();
     }
+    return List.of();
   }
 
-  private Row join(Row row, Row match) {
-    @Nullable Object[] cells =
-        Arrays.copyOf(row.cells(), row.size() + finder.added().size(), Object[].class);
-    for (int index = 0; index < finder.added().size(); index++) {
-      Column column = finder.added().get(index);
-      Object value = match.get(index);
-      try {
-        cells[row.size() + index] =
-            isOf(value, column.type()) ? value : Values.convert(value, column.type());
-      } catch (BadValue unfit) {
-        throw unfit.in(column.name());
-      }
-    }
-    return row.with(cells);
+  private void reject(Batch rows, int row, String afterKeys) {
+    flow.reject(rows.row(row), describe(rows.row(row), rows.columns(), finder.keys()) + afterKeys);
   }
 
-  /** A result's types may depend on its values, so one answer's may not be those of the step. */
-  private static boolean isOf(@Nullable Object value, ColumnType type) {
-    return switch (type.family()) {
-      case TEXT, JSON -> value instanceof String;
-      case INTEGER -> value instanceof Long;
-      case DECIMAL ->
-          value instanceof BigDecimal number
-              && number.scale() == type.scale()
-              && number.precision() <= type.precision();
-      case DOUBLE -> value instanceof Double;
-      case BOOLEAN -> value instanceof Boolean;
-      case DATE -> value instanceof LocalDate;
-      case TIME -> value instanceof LocalTime;
-      case TIMESTAMP -> value instanceof LocalDateTime;
-      case TIMESTAMPTZ -> value instanceof Instant;
-      case BINARY -> value instanceof byte[];
-    };
+  private void emit(Batch rows, int[] places, List<Row> joined) {
+    if (joined.isEmpty()) {
+      return;
+    }
+    boolean each =
+        joined.size() == rows.size()
+            && IntStream.range(0, rows.size()).allMatch(row -> places[row] == row);
+    Batch own = each ? rows : rows.select(places, joined.size());
+    flow.emit(
+        new Batch(
+            output,
+            Stream.of(own.vectors(), new Batch(finder.added(), joined).vectors())
+                .flatMap(Stream::of)
+                .toArray(ColumnVector[]::new),
+            own.origins()));
   }
 }

@@ -1,7 +1,6 @@
 package dev.ladle.pipeline.step.table;
 
 import dev.ladle.connection.database.Database;
-import dev.ladle.data.Columns;
 import dev.ladle.data.RowCursor;
 import dev.ladle.pipeline.StepContext;
 
@@ -19,14 +18,5 @@ record Source(StepContext context, String connection) {
 
   String selectAll(String table) {
     return database().selectAll(table, context.cancellation());
-  }
-
-  /** A query's columns, whose types may be guesses. It reads no rows. */
-  Columns names(String sql) {
-    try (RowCursor none = query("SELECT * FROM " + database().subquery(sql) + " q WHERE 1 = 0")) {
-      // Reading to the end keeps the connection fit for the pool.
-      none.next();
-      return none.columns();
-    }
   }
 }

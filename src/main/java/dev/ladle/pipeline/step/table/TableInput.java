@@ -1,10 +1,12 @@
 package dev.ladle.pipeline.step.table;
 
+import dev.ladle.connection.database.BatchCursor;
 import dev.ladle.connection.database.Database;
 import dev.ladle.connection.database.UnreadableRow;
 import dev.ladle.core.Cancellation;
 import dev.ladle.data.Row;
 import dev.ladle.data.RowCursor;
+import dev.ladle.data.batch.Batch;
 import dev.ladle.pipeline.Flow;
 import dev.ladle.pipeline.Plan;
 import dev.ladle.pipeline.Step;
@@ -65,15 +67,28 @@ public record TableInput(
     try (rows) {
       while (true) {
         try {
-          Row row = rows.next();
-          if (row == null) {
+          if (!emitNext(rows, flow)) {
             return;
           }
-          flow.emit(row);
         } catch (UnreadableRow unreadable) {
           flow.reject(unreadable.cells(), unreadable.getMessage());
         }
       }
     }
+  }
+
+  private static boolean emitNext(RowCursor rows, Flow flow) {
+    if (rows instanceof BatchCursor batches) {
+      Batch batch = batches.nextBatch();
+      if (batch != null) {
+        flow.emit(batch);
+      }
+      return batch != null;
+    }
+    Row row = rows.next();
+    if (row != null) {
+      flow.emit(row);
+    }
+    return row != null;
   }
 }

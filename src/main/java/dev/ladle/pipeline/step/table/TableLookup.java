@@ -1,6 +1,7 @@
 package dev.ladle.pipeline.step.table;
 
 import dev.ladle.connection.database.Database;
+import dev.ladle.connection.database.Queries;
 import dev.ladle.core.Failure;
 import dev.ladle.data.Column;
 import dev.ladle.data.ColumnType;
@@ -95,7 +96,15 @@ public record TableLookup(
     }
     Columns output =
         new Columns(Stream.concat(own.list().stream(), finder.added().list().stream()).toList());
-    return new Plan.Java(output, own, flow -> new Matches(this, finder, own, flow).run());
+    return new Plan.Java(
+        output,
+        own,
+        flow -> {
+          try (Queries queries =
+              source.database().queries(context.isPreview(), context.cancellation())) {
+            new Matches(this, finder, queries, output, flow).run();
+          }
+        });
   }
 
   /** The chosen columns of those that were found, each in its given type if it has one. */

@@ -61,10 +61,14 @@ final class Writer {
     return change.table();
   }
 
-  /** Appends that expect duplicates could wait for each other's keys, so those take the lock. */
+  /** Its write, unless it expects bad rows: duplicates could wait for another writer's keys. */
+  @Nullable TableWrite strictWrite() {
+    return context.toleratesBadRows() ? null : change.write();
+  }
+
   boolean needsNoLock() {
-    TableWrite write = change.write();
-    return write != null && write.mode() == TableWrite.Mode.APPEND && !context.toleratesBadRows();
+    TableWrite write = strictWrite();
+    return write != null && write.mode() == TableWrite.Mode.APPEND;
   }
 
   void run(Flow flow) {

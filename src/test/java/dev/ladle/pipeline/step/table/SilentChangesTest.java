@@ -88,6 +88,14 @@ class SilentChangesTest extends TableCase {
                 .error())
         .contains("7a");
     assertThat(table()).hasSize(2);
+    assertThat(
+            pipelines.lines(
+                """
+                - {id: make, type: rows, columns: {id: text}, values: [[x], ['7']]}
+                - {id: find, type: table-lookup, connection: db, sql: "select n from t where id = ${row.id}", max-errors: 2}
+                - {id: show, type: log, header: false}
+                """))
+        .containsExactly("7|0");
   }
 
   @Test

@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.ladle.connection.database.EveryDatabase;
 import dev.ladle.testing.Pipelines;
 import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class TableLookupTest extends TableCase {
@@ -98,5 +100,40 @@ class TableLookupTest extends TableCase {
                 """))
         .containsExactly("20000");
     assertThat(Long.parseLong(db.rows(selects).get(0)) - before).isBetween(1L, 10L);
+  }
+
+  @EveryDatabase
+  void manyRowsKeepTheirOrderAndEachFindsItsOwnMatches(String type) throws IOException {
+    open(type);
+    pipelines
+        .run(
+            """
+            - {id: make, type: generate, count: 3000}
+            - {id: keys, type: compute, columns: {k: n % 2500, code: "'c' || (n % 2500)"}}
+            - {id: write, type: table-output, connection: db, table: many}
+            """)
+        .succeeded();
+    List<String> expected = new ArrayList<>();
+    for (int row = 1; row <= 5000; row++) {
+      int key = row * 7 % 2600;
+      for (int n = key == 0 ? 2500 : key; key < 2500 && n <= 3000; n += 2500) {
+        expected.add(row + "|" + n);
+      }
+    }
+    for (String keys : List.of("k: k", "code: code", "k: k, code: code")) {
+      assertThat(
+              pipelines.lines(
+                  """
+                  - {id: make, type: generate, count: 5000}
+                  - {id: keys, type: compute, columns: {k: n * 7 %% 2600, code: "'c' || (n * 7 %% 2600)"}}
+                  - {id: find, type: table-lookup, connection: db, sql: "select k, code, n as found from many",
+                     keys: {%s}, columns: found, on-many: all, on-miss: drop, order-by: found}
+                  - {id: pick, type: select, columns: [n, found]}
+                  - {id: show, type: log, header: false}
+                  """
+                      .formatted(keys)))
+          .as(keys)
+          .isEqualTo(expected);
+    }
   }
 }
