@@ -3,7 +3,6 @@ package dev.ladle.connection.database;
 import dev.ladle.core.Failure;
 import dev.ladle.data.Row;
 import dev.ladle.data.Values;
-import java.util.Arrays;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -26,10 +25,5 @@ public final class UnreadableRow extends Failure {
   /** Its cells as text. */
   public Row cells() {
     return cells;
-  }
-
-  /** The same, with only the first so many cells. */
-  public UnreadableRow first(int count) {
-    return new UnreadableRow(getMessage(), Row.of(Arrays.copyOf(cells.cells(), count)));
   }
 }

@@ -2,7 +2,7 @@ package dev.ladle.pipeline.incremental;
 
 import dev.ladle.core.Disk;
 import dev.ladle.core.Json;
-import dev.ladle.pipeline.incremental.Progress.Segment;
+import dev.ladle.pipeline.incremental.window.Progress.Segment;
 import java.io.IOException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;

@@ -1,5 +1,6 @@
 package dev.ladle.pipeline.incremental;
 
+import dev.ladle.pipeline.incremental.window.Progress;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;

@@ -10,6 +10,7 @@ import dev.ladle.pipeline.graph.Stage;
 import dev.ladle.pipeline.graph.StepGraph;
 import dev.ladle.pipeline.incremental.IncrementalRead.Group;
 import dev.ladle.pipeline.incremental.MarkStore.Stored;
+import dev.ladle.pipeline.incremental.window.Progress;
 import dev.ladle.run.StepCount;
 import java.io.IOException;
 import java.util.ArrayList;

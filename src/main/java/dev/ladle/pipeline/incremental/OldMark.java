@@ -4,6 +4,8 @@ import dev.ladle.core.Digest;
 import dev.ladle.data.Columns;
 import dev.ladle.data.Row;
 import dev.ladle.data.Values;
+import dev.ladle.pipeline.incremental.window.Bag;
+import dev.ladle.pipeline.incremental.window.Seen;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;

@@ -1,5 +1,6 @@
 package dev.ladle.pipeline.incremental;
 
+import dev.ladle.pipeline.incremental.window.Progress;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 

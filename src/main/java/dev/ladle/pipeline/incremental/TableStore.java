@@ -7,7 +7,7 @@ import dev.ladle.connection.database.Transaction;
 import dev.ladle.core.Cancellation;
 import dev.ladle.core.Failure;
 import dev.ladle.core.Json;
-import dev.ladle.pipeline.incremental.Progress.Segment;
+import dev.ladle.pipeline.incremental.window.Progress.Segment;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;

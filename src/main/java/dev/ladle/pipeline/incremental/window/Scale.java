@@ -1,4 +1,4 @@
-package dev.ladle.pipeline.incremental;
+package dev.ladle.pipeline.incremental.window;
 
 import dev.ladle.data.ColumnType;
 import dev.ladle.data.Fingerprint;
@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * What an incremental column holds. Numbers and times have a place on a line: the whole number, or
  * the microsecond.
  */
-enum Scale {
+public enum Scale {
   INTEGER,
   FRACTION,
   DATE,
@@ -31,18 +31,18 @@ enum Scale {
   UNORDERED;
 
   /** The place of NULL, and of any other value that has none. */
-  static final long NOWHERE = Long.MAX_VALUE;
+  public static final long NOWHERE = Long.MAX_VALUE;
 
   private static final long MICROS = 1_000_000;
 
   /** Some databases take no time before this in SQL, so no floor lies below it. */
-  static final long FIRST_TIME = placeOfTime(LocalDate.of(1, 1, 2));
+  public static final long FIRST_TIME = placeOfTime(LocalDate.of(1, 1, 2));
 
   private static final long DAY = 86_400 * MICROS;
   private static final BigDecimal FARTHEST = BigDecimal.valueOf(Long.MAX_VALUE - 1);
 
   /** The scale of a column, given one of its values. */
-  static Scale of(ColumnType type, Object value) {
+  public static Scale of(ColumnType type, Object value) {
     return switch (type.family()) {
       case INTEGER -> INTEGER;
       case DECIMAL -> type.scale() == 0 ? INTEGER : FRACTION;
@@ -56,11 +56,11 @@ enum Scale {
     };
   }
 
-  boolean isTime() {
+  public boolean isTime() {
     return this == DATE || this == TIMESTAMP || this == INSTANT || this == DATED_TEXT;
   }
 
-  long place(@Nullable Object value) {
+  public long place(@Nullable Object value) {
     if (value == null || this == OPAQUE || this == UNORDERED) {
       return NOWHERE;
     }
@@ -100,12 +100,12 @@ enum Scale {
     return NOWHERE;
   }
 
-  static LocalDateTime time(long place) {
+  public static LocalDateTime time(long place) {
     return LocalDateTime.ofEpochSecond(Math.floorDiv(place, MICROS), 0, ZoneOffset.UTC);
   }
 
   /** The place so long before a time, or the start of its day where values are days or text. */
-  long before(long place, Duration span) {
+  public long before(long place, Duration span) {
     long seconds = Math.min(span.toSeconds(), (place - FIRST_TIME) / MICROS + 1);
     long moved = place - Math.max(0, seconds) * MICROS - span.toNanosPart() / 1000;
     return this == DATE || this == DATED_TEXT ? Math.floorDiv(moved, DAY) * DAY : moved;
@@ -115,7 +115,7 @@ enum Scale {
    * A value that the database holds to be at most every value at this place. It leaves room for a
    * float that is read as it is written, and for times that SQLite compares as text.
    */
-  Object bound(long place) {
+  public Object bound(long place) {
     return switch (this) {
       case INTEGER -> place;
       case FRACTION ->

@@ -1,4 +1,4 @@
-package dev.ladle.pipeline.incremental;
+package dev.ladle.pipeline.incremental.window;
 
 import java.time.Instant;
 import java.util.List;
@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param key the columns that tell rows with one value apart
  * @param columns those in a row's fingerprint
  */
-record Progress(
+public record Progress(
     String id,
     Instant at,
     @Nullable String value,
@@ -36,7 +36,7 @@ record Progress(
    * @param place below which a row counts as read; the least there is if only the literal is known
    * @param atMost a place that it is known not to lie above
    */
-  record Floor(String literal, long place, long atMost) {}
+  public record Floor(String literal, long place, long atMost) {}
 
   /**
    * How far the column had come when a read ended. No transaction that began later writes less.
@@ -45,7 +45,7 @@ record Progress(
    * @param literal the value in SQL, if it has no place
    * @param open the transactions that had begun and not ended
    */
-  record Checkpoint(Instant at, long place, @Nullable String literal, Set<String> open) {}
+  public record Checkpoint(Instant at, long place, @Nullable String literal, Set<String> open) {}
 
   /**
    * Some remembered rows, which are stored apart.
@@ -53,5 +53,5 @@ record Progress(
    * @param id a digest of its bytes
    * @param sum of their places; null unless those rise strictly
    */
-  record Segment(String id, int count, long low, long high, @Nullable Long sum) {}
+  public record Segment(String id, int count, long low, long high, @Nullable Long sum) {}
 }

@@ -1,8 +1,8 @@
-package dev.ladle.pipeline.incremental;
+package dev.ladle.pipeline.incremental.window;
 
 import dev.ladle.core.Digest;
 import dev.ladle.core.Failure;
-import dev.ladle.pipeline.incremental.Progress.Segment;
+import dev.ladle.pipeline.incremental.window.Progress.Segment;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
@@ -15,13 +15,13 @@ import java.util.List;
  * The rows that a read remembers, written to a scratch folder in segments as they come. Each is the
  * step from the last one's place as a zigzag varint, then 8 bytes of key and 4 of fingerprint.
  */
-final class Window {
-  static final int SEGMENT_ROWS = 1 << 15;
+public final class Window {
+  public static final int SEGMENT_ROWS = 1 << 15;
 
   private static final int MOST_ROW_BYTES = 10 + Long.BYTES + Integer.BYTES;
 
   /** Takes a remembered row. */
-  interface Rows {
+  public interface Rows {
     void add(long place, long key, int print);
   }
 
@@ -31,16 +31,16 @@ final class Window {
   /** Apart, so that they keep no segment of the others from falling below the floor. */
   private final Run unplaced = new Run();
 
-  Window(Path folder) {
+  public Window(Path folder) {
     this.folder = folder;
   }
 
-  void add(long place, long key, int print) {
+  public void add(long place, long key, int print) {
     (place == Scale.NOWHERE ? unplaced : placed).add(place, key, print);
   }
 
   /** All that was added, those with a place first. */
-  List<Segment> finish() {
+  public List<Segment> finish() {
     placed.cut();
     unplaced.cut();
     List<Segment> all = new ArrayList<>(placed.segments);
@@ -49,7 +49,7 @@ final class Window {
   }
 
   /** Keeps a segment in the scratch folder, and returns its id. */
-  String put(byte[] bytes) {
+  public String put(byte[] bytes) {
     String id = Digest.of(bytes);
     try {
       Files.write(folder.resolve(id), bytes);
@@ -60,7 +60,7 @@ final class Window {
   }
 
   /** A segment that was written or put here. */
-  byte[] bytes(String id) {
+  public byte[] bytes(String id) {
     try {
       return Files.readAllBytes(folder.resolve(id));
     } catch (IOException unreadable) {
@@ -68,7 +68,7 @@ final class Window {
     }
   }
 
-  void read(Segment segment, Rows rows) {
+  public void read(Segment segment, Rows rows) {
     ByteBuffer bytes = ByteBuffer.wrap(bytes(segment.id()));
     for (long place = 0; bytes.hasRemaining(); ) {
       long zigzag = 0;

@@ -1,4 +1,4 @@
-package dev.ladle.pipeline.incremental;
+package dev.ladle.pipeline.incremental.window;
 
 import dev.ladle.data.Columns;
 import dev.ladle.data.Fingerprint;
@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.Locale;
 
 /** How rows are known again: by their value and key, and by a fingerprint of all their cells. */
-final class RowPrints {
+public final class RowPrints {
   private final int value;
   private final int[] key;
   private final int[] printed;
@@ -16,7 +16,7 @@ final class RowPrints {
   /**
    * @param printed the columns that count, so that one which was added since changes no row
    */
-  RowPrints(Columns columns, int value, List<String> key, List<String> printed) {
+  public RowPrints(Columns columns, int value, List<String> key, List<String> printed) {
     this.value = value;
     this.key = key.stream().mapToInt(columns::indexOf).toArray();
     this.printed = printed.stream().mapToInt(columns::find).filter(place -> place >= 0).toArray();
@@ -30,7 +30,7 @@ final class RowPrints {
    * The columns that tell rows with one value apart: the primary key, or else one named id, or the
    * incremental one if it is named as an id, or else the first that can.
    */
-  static List<String> key(Columns columns, int value, List<String> primaryKey) {
+  public static List<String> key(Columns columns, int value, List<String> primaryKey) {
     if (!primaryKey.isEmpty() && primaryKey.stream().allMatch(columns::has)) {
       return primaryKey;
     } else if (columns.has("id")) {
@@ -43,7 +43,7 @@ final class RowPrints {
     return List.of(columns.get(value == 0 && time && columns.size() > 1 ? 1 : 0).name());
   }
 
-  long key(Row row) {
+  public long key(Row row) {
     long bits = cell(row, value);
     for (int place : key) {
       bits = Fingerprint.join(bits, cell(row, place));
@@ -52,7 +52,7 @@ final class RowPrints {
   }
 
   /** It stays the same when a column moves. */
-  int print(Row row) {
+  public int print(Row row) {
     long sum = 0;
     for (int place : printed) {
       sum += Fingerprint.join(names[place], cell(row, place));

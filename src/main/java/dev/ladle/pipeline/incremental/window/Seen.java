@@ -1,10 +1,10 @@
-package dev.ladle.pipeline.incremental;
+package dev.ladle.pipeline.incremental.window;
 
 import dev.ladle.data.Row;
 import org.jspecify.annotations.Nullable;
 
 /** The rows that some outputs have had, to be asked once about each row that a read returns. */
-interface Seen {
+public interface Seen {
   /** What outputs with no mark have had. */
   Seen NOTHING =
       new Seen() {

@@ -1,4 +1,4 @@
-package dev.ladle.pipeline.incremental;
+package dev.ladle.pipeline.incremental.window;
 
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -8,7 +8,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 
 /** Counts of fingerprints, in a hash table that is mapped from a file when it is large. */
-final class Bag {
+public final class Bag {
   private static final int SLOT = Long.BYTES + Integer.BYTES;
   private static final int PAGE_BITS = 24;
   private static final long MOST_SLOTS_IN_HEAP = 1 << 18;
@@ -17,7 +17,7 @@ final class Bag {
   private final ByteBuffer[] pages;
 
   /** A bag for at most so many fingerprints. */
-  Bag(long most, Path scratch) throws IOException {
+  public Bag(long most, Path scratch) throws IOException {
     slots = most + most / 2 + 1;
     pages = new ByteBuffer[Math.toIntExact((slots >> PAGE_BITS) + 1)];
     if (slots <= MOST_SLOTS_IN_HEAP) {
@@ -40,18 +40,18 @@ final class Bag {
     }
   }
 
-  void add(long print) {
+  public void add(long print) {
     long slot = find(print);
     page(slot).putLong(offset(slot), print);
     setCount(slot, Math.max(0, count(slot)) + 1);
   }
 
-  boolean has(long print) {
+  public boolean has(long print) {
     return count(find(print)) > 0;
   }
 
   /** Takes one out, and says whether there was one. */
-  boolean take(long print) {
+  public boolean take(long print) {
     long slot = find(print);
     int count = count(slot);
     if (count > 0) {
