@@ -4,6 +4,8 @@ import dev.ladle.connection.Connections;
 import dev.ladle.connection.file.LocalFiles;
 import dev.ladle.core.Cancellation;
 import dev.ladle.data.Columns;
+import dev.ladle.data.batch.MergeSort;
+import dev.ladle.data.batch.SortKey;
 import dev.ladle.data.batch.Spool;
 import dev.ladle.pipeline.commit.Commit;
 import dev.ladle.pipeline.sql.SqlEngine;
@@ -67,6 +69,9 @@ public interface StepContext {
 
   /** Rows kept in order, in memory and then in {@link #scratch}. */
   Spool spool(Columns columns);
+
+  /** Rows sorted in memory, and then in {@link #scratch}. */
+  MergeSort sorter(Columns columns, List<SortKey> keys);
 
   /** The {@link Row#origin} of line 0 of a file; add the line to it. */
   long origin(String file);

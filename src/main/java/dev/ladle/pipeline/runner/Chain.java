@@ -9,6 +9,8 @@ import dev.ladle.data.Columns;
 import dev.ladle.data.Row;
 import dev.ladle.data.batch.Batch;
 import dev.ladle.data.batch.ColumnVector;
+import dev.ladle.data.batch.MergeSort;
+import dev.ladle.data.batch.SortKey;
 import dev.ladle.pipeline.Plan;
 import dev.ladle.pipeline.graph.Stage;
 import dev.ladle.pipeline.graph.StepGraph.Source;
@@ -409,6 +411,18 @@ final class Chain {
     @Override
     public long weigh(Relation.Stored table, Columns columns) {
       return stored.weigh(table, columns);
+    }
+
+    @Override
+    public boolean canSort(long rows, long bytes) {
+      return engine.canSort(rows, bytes);
+    }
+
+    @Override
+    public String mergeSorted(String from, Columns columns, List<SortKey> keys) {
+      MergeSort sort = tail.sorter(columns, keys);
+      execute(hooks.drain(from, columns, sort::add));
+      return hooks.feed(columns, true, sort::next);
     }
 
     @Override

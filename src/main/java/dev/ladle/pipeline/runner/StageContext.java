@@ -4,6 +4,8 @@ import dev.ladle.connection.Connections;
 import dev.ladle.connection.file.LocalFiles;
 import dev.ladle.core.Cancellation;
 import dev.ladle.data.Columns;
+import dev.ladle.data.batch.MergeSort;
+import dev.ladle.data.batch.SortKey;
 import dev.ladle.data.batch.Spool;
 import dev.ladle.pipeline.Attempt;
 import dev.ladle.pipeline.StepContext;
@@ -97,6 +99,11 @@ record StageContext(Execution execution, Execution.Setting setting, Station stat
   @Override
   public Spool spool(Columns columns) {
     return own(new Spool(columns, ledger::scratch));
+  }
+
+  @Override
+  public MergeSort sorter(Columns columns, List<SortKey> keys) {
+    return station.sorter(columns, keys);
   }
 
   @Override

@@ -6,7 +6,9 @@ import dev.ladle.data.ColumnType;
 import dev.ladle.data.Columns;
 import dev.ladle.data.Row;
 import dev.ladle.data.batch.Batch;
+import dev.ladle.data.batch.MergeSort;
 import dev.ladle.data.batch.RowBatcher;
+import dev.ladle.data.batch.SortKey;
 import dev.ladle.data.batch.Spool;
 import dev.ladle.pipeline.Flow;
 import dev.ladle.pipeline.Plan;
@@ -129,9 +131,14 @@ final class Station implements Flow {
     return intake == null ? null : intake.buffer;
   }
 
-  /** Whether some of its rows come through a buffer. */
-  boolean isFed() {
-    return !intakes.isEmpty();
+  MergeSort sorter(Columns columns, List<SortKey> keys) {
+    return ledger.own(
+        new MergeSort(
+            columns,
+            keys,
+            Math.min(256 << 20, Runtime.getRuntime().maxMemory() / 6),
+            ledger::scratch,
+            cancellation));
   }
 
   void leaveInputs() {

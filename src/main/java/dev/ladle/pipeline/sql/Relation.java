@@ -1,8 +1,11 @@
 package dev.ladle.pipeline.sql;
 
 import dev.ladle.data.Column;
+import dev.ladle.data.ColumnType;
 import dev.ladle.data.Columns;
 import dev.ladle.data.Row;
+import dev.ladle.data.batch.SortKey;
+import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.function.Function;
@@ -100,6 +103,33 @@ public record Relation(
 
     /** Roughly the bytes that some columns of a table would take in memory. */
     long weigh(Stored table, Columns columns);
+
+    /** Whether DuckDB has the memory to sort so many rows of so many bytes in all. */
+    boolean canSort(long rows, long bytes);
+
+    /** Reads a relation now, and gives its rows sorted outside DuckDB, with ties in their order. */
+    String mergeSorted(String from, Columns columns, List<SortKey> keys);
+
+    /**
+     * The SELECT of some columns in the order of a row number.
+     *
+     * @param list the expressions for the columns and the origin
+     * @param bytes roughly what the rows hold
+     */
+    default String inOrderOf(
+        String number, Columns columns, String list, String from, long rows, long bytes) {
+      if (canSort(rows, bytes)) {
+        return "SELECT " + list + " FROM " + from + " ORDER BY " + number;
+      }
+      String place = Sql.HIDDEN + "place";
+      return "SELECT * EXCLUDE ("
+          + place
+          + ") FROM "
+          + mergeSorted(
+              "(SELECT " + list + ", " + number + " AS " + place + " FROM " + from + ")",
+              columns.with(new Column(place, ColumnType.INTEGER)),
+              List.of(new SortKey(columns.size(), false, false)));
+    }
   }
 
   /** A table whose {@code row} numbers its rows in their order. */

@@ -34,6 +34,8 @@ public final class SqlInstance {
   /** With less for each column, an ordered writer gives up a thread. */
   private static final long WRITER_BYTES = 16L << 20;
 
+  private static final long ROW_GROUP = 122_880;
+
   private final SqlEngine.Limits limits;
   private final long threads;
   private final Callbacks callbacks = new Callbacks();
@@ -125,6 +127,11 @@ public final class SqlInstance {
         throw new SqlFailure(failed);
       }
     }
+  }
+
+  /** Each of a sort's threads holds a row group at once, even when the rest spills. */
+  public boolean canSort(long rows, long bytes) {
+    return bytes / Math.max(1, rows) * Math.min(rows, threads * ROW_GROUP) < limits.memory() / 4;
   }
 
   long memory() {

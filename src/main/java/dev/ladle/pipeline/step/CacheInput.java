@@ -50,6 +50,7 @@ public record CacheInput(
             files.columns(),
             sources ->
                 Distinct.select(
+                    sources,
                     sources.store(files.select(), files.columns()),
                     files.columns(),
                     held.keys(),

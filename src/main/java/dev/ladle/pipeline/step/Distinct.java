@@ -31,21 +31,31 @@ public record Distinct(
     Columns input = context.input();
     keys.forEach(input::indexOf);
     return new Plan.Sql(
-        Relation.of(input, sources -> select(sources.store(0), input, keys, keep == Keep.LAST)));
+        Relation.of(
+            input, sources -> select(sources, sources.store(0), input, keys, keep == Keep.LAST)));
   }
 
-  static String select(Relation.Stored rows, Columns columns, List<String> keys, boolean last) {
+  static String select(
+      Relation.Sources sources,
+      Relation.Stored rows,
+      Columns columns,
+      List<String> keys,
+      boolean last) {
     String key =
         Sql.list(
             (keys.isEmpty() ? columns.names() : keys)
                 .stream().map(name -> Sql.name(columns.get(name).name())),
             "true");
-    return "SELECT %1$s FROM %2$s WHERE %3$s IN (SELECT %4$s(%3$s) FROM %2$s GROUP BY %5$s) ORDER BY %3$s"
-        .formatted(
-            Sql.names(columns, Sql.ORIGIN),
-            rows.table(),
-            rows.row(),
-            last ? "max" : "min",
-            key.replaceFirst(", true$", ""));
+    String kept =
+        "%1$s WHERE %2$s IN (SELECT %3$s(%2$s) FROM %1$s GROUP BY %4$s)"
+            .formatted(
+                rows.table(), rows.row(), last ? "max" : "min", key.replaceFirst(", true$", ""));
+    return sources.inOrderOf(
+        rows.row(),
+        columns,
+        Sql.names(columns, Sql.ORIGIN),
+        kept,
+        rows.rows(),
+        sources.weigh(rows, columns));
   }
 }

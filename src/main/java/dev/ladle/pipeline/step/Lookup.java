@@ -48,6 +48,13 @@ public record Lookup(
 
   private static final String MATCHES = Sql.HIDDEN + "matches";
 
+  private static final List<Column> MARKS =
+      List.of(
+          new Column(Mark.BAD.column(), ColumnType.TEXT),
+          new Column(Relation.GOOD, ColumnType.BOOLEAN),
+          new Column(Mark.MISS.column(), ColumnType.BOOLEAN),
+          new Column(Mark.ROUTE.column(), ColumnType.INTEGER));
+
   @Override
   public Plan plan(StepContext context) {
     Columns own = context.input();
@@ -126,19 +133,28 @@ public record Lookup(
                 Mark.MISS.column(),
                 Mark.ROUTE.column());
     String list =
-        "SELECT l.*, "
-            + Sql.list(added.stream().map(column -> "r." + Sql.name(column.name())), marks);
+        "l.*, " + Sql.list(added.stream().map(column -> "r." + Sql.name(column.name())), marks);
     String join = " l LEFT JOIN " + unique + " r ON " + pairs.condition();
     if (!context.orderMatters()) {
-      return list + " FROM " + sources.stream(0) + join;
+      return "SELECT " + list + " FROM " + sources.stream(0) + join;
     }
     // On one thread, a left join on unique keys keeps order, but only while its table fits in
     // memory.
-    if (sources.weigh(table, theirs) < context.sql().limits().memory() / 16) {
-      return "FROM " + sources.serial("(" + list + " FROM " + sources.stream(0) + join + ")");
+    long bytes = sources.weigh(table, theirs);
+    if (bytes < context.sql().limits().memory() / 16) {
+      return "FROM "
+          + sources.serial("(SELECT " + list + " FROM " + sources.stream(0) + join + ")");
     }
     Relation.Stored own = sources.store(0);
-    return list + " FROM " + own.table() + join + " ORDER BY l." + own.row();
+    Columns marked =
+        new Columns(Stream.of(context.input().list(), added, MARKS).flatMap(List::stream).toList());
+    return sources.inOrderOf(
+        "l." + own.row(),
+        marked,
+        list,
+        own.table() + join,
+        own.rows(),
+        sources.weigh(own, context.input()) + bytes / table.rows() * own.rows());
   }
 
   private String explain(String matches, Row row, Columns own, KeyPairs pairs) {

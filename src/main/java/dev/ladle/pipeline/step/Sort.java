@@ -1,6 +1,10 @@
 package dev.ladle.pipeline.step;
 
 import dev.ladle.data.Columns;
+import dev.ladle.data.batch.Batch;
+import dev.ladle.data.batch.MergeSort;
+import dev.ladle.data.batch.SortKey;
+import dev.ladle.pipeline.Flow;
 import dev.ladle.pipeline.Plan;
 import dev.ladle.pipeline.Step;
 import dev.ladle.pipeline.StepContext;
@@ -11,10 +15,10 @@ import dev.ladle.yaml.Option;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 @Kind(
     name = "sort",
@@ -33,62 +37,90 @@ public record Sort(
   /** Fewer rows are sorted in less time than a query takes. */
   private static final int LEAST_LOOKED_AT = 50_000;
 
-  private record Key(String name, boolean descending, String nulls) {
-    String sql() {
-      return name + (descending ? " DESC" : "") + nulls;
-    }
-  }
+  /** DuckDB holds 256 KB for each column of a table that it fills, and more to sort it. */
+  private static final long BYTES_PER_COLUMN = 1 << 20;
 
   @Override
   public Plan plan(StepContext context) {
     Columns input = context.input();
     // "sku, total desc" is two keys, unless a column has just that name.
-    List<Key> keys =
+    List<SortKey> keys =
         by.stream()
             .flatMap(key -> input.has(key) ? Stream.of(key) : Stream.of(key.split(",")))
             .map(key -> order(key.strip(), input))
             .toList();
-    return new Plan.Sql(
-        Relation.of(
-            input,
-            sources -> {
-              Relation.Stored rows = sources.store(0);
-              List<Key> needed = new ArrayList<>(keys);
-              while (!needed.isEmpty() && isInOrder(rows, needed.get(needed.size() - 1), sources)) {
-                needed.remove(needed.size() - 1);
-              }
-              return "SELECT "
-                  + Sql.names(input, Sql.ORIGIN)
-                  + " FROM "
-                  + rows.table()
-                  + " ORDER BY "
-                  + Sql.list(needed.stream().map(Key::sql), rows.tieBreaker());
-            }));
+    if (input.size() * BYTES_PER_COLUMN
+        > Math.min(context.sql().limits().memory(), 512 * BYTES_PER_COLUMN)) {
+      return new Plan.Java(input, input, flow -> mergeSort(context.sorter(input, keys), flow));
+    }
+    return new Plan.Sql(Relation.of(input, sources -> select(sources, input, keys)));
+  }
+
+  private static void mergeSort(MergeSort sort, Flow flow) {
+    for (Batch rows; (rows = flow.nextBatch()) != null; ) {
+      sort.add(rows);
+    }
+    for (Batch rows; (rows = sort.next()) != null; ) {
+      flow.emit(rows);
+    }
+  }
+
+  private static String select(Relation.Sources sources, Columns input, List<SortKey> keys) {
+    Relation.Stored rows = sources.store(0);
+    if (!sources.canSort(rows.rows(), sources.weigh(rows, input))) {
+      return "FROM " + sources.mergeSorted(rows.table(), input, keys);
+    }
+    List<SortKey> needed = new ArrayList<>(keys);
+    while (!needed.isEmpty() && isInOrder(rows, input, needed.get(needed.size() - 1), sources)) {
+      needed.remove(needed.size() - 1);
+    }
+    return "SELECT "
+        + Sql.names(input, Sql.ORIGIN)
+        + " FROM "
+        + rows.table()
+        + " ORDER BY "
+        + Sql.list(
+            needed.stream()
+                .map(
+                    key ->
+                        name(input, key)
+                            + (key.descending() ? " DESC" : "")
+                            + (key.nullsFirst() ? " NULLS FIRST" : " NULLS LAST")),
+            rows.tieBreaker());
+  }
+
+  private static String name(Columns input, SortKey key) {
+    return Sql.name(input.get(key.column()).name());
   }
 
   /**
    * Rows often arrive in the order of a last key, such as an id or a time. The tie-breaker then
    * stands for it, and shorter keys sort much faster. The look ends at the first row out of order.
    */
-  private static boolean isInOrder(Relation.Stored rows, Key key, Relation.Sources sources) {
+  private static boolean isInOrder(
+      Relation.Stored rows, Columns input, SortKey key, Relation.Sources sources) {
     String misplaced =
         """
         SELECT count(*) FROM (
           FROM (SELECT %1$s AS v, %2$s AS r, lag(%1$s) OVER () AS v0, lag(%2$s) OVER () AS r0 FROM %3$s)
           WHERE v IS NULL OR v %4$s v0 OR r < r0 LIMIT 1)
         """
-            .formatted(key.name(), rows.row(), rows.table(), key.descending() ? ">" : "<");
+            .formatted(name(input, key), rows.row(), rows.table(), key.descending() ? ">" : "<");
     return rows.rows() >= LEAST_LOOKED_AT && sources.number(misplaced) == 0;
   }
 
-  private static Key order(String key, Columns input) {
+  private static SortKey order(String key, Columns input) {
     Matcher parts = KEY.matcher(key);
     if (input.has(key) || !parts.matches()) {
-      return new Key(Sql.name(input.get(key).name()), false, " NULLS LAST");
+      return new SortKey(input.indexOf(key), false, false);
     }
-    return new Key(
-        Sql.name(input.get(parts.group(1).replaceFirst("^\"(.*)\"$", "$1")).name()),
-        Objects.requireNonNullElse(parts.group(2), "").toLowerCase(Locale.ROOT).endsWith("desc"),
-        Objects.requireNonNullElse(parts.group(3), " NULLS LAST"));
+    return new SortKey(
+        input.indexOf(parts.group(1).replaceFirst("^\"(.*)\"$", "$1")),
+        endsWith(parts.group(2), "desc"),
+        endsWith(parts.group(3), "first"));
+  }
+
+  private static boolean endsWith(@Nullable String words, String last) {
+    return words != null && words.toLowerCase(Locale.ROOT).endsWith(last);
   }
 }
