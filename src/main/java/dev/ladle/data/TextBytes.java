@@ -15,6 +15,8 @@ import java.util.Objects;
 /** Values as {@link Values#text} writes them, in UTF-8, with no string made for the commonest. */
 public final class TextBytes {
   private static final int LONGEST_VALUE = 48;
+  private static final byte[] TRUE = "true".getBytes(UTF_8);
+  private static final byte[] FALSE = "false".getBytes(UTF_8);
   private static final long DAY_MICROS = 86_400 * ColumnVector.MICROS;
   private static final long FIRST_DAY = LocalDate.of(0, 1, 1).toEpochDay();
   private static final long LAST_DAY = LocalDate.of(9999, 12, 31).toEpochDay();
@@ -72,11 +74,25 @@ public final class TextBytes {
             add(vector.bytes(), vector.start(row), vector.end(row));
             yield true;
           }
-          case DOUBLE, BOOLEAN, BINARY -> false;
+          case DOUBLE -> addDouble(vector.getDouble(row));
+          case BOOLEAN -> {
+            add(vector.getLong(row) == 0 ? FALSE : TRUE);
+            yield true;
+          }
+          case BINARY -> false;
         };
     if (!added) {
       addValue(Objects.requireNonNull(vector.get(row)));
     }
+  }
+
+  /** Where Java writes no exponent, its shortest digits are laid out as Ladle's are. */
+  private boolean addDouble(double number) {
+    boolean plain = number == 0 || (Math.abs(number) >= 1e-3 && Math.abs(number) < 1e7);
+    if (plain) {
+      add(NumberOutput.toString(number, true).getBytes(UTF_8));
+    }
+    return plain;
   }
 
   private boolean addDecimal(long unscaled, int scale) {

@@ -49,7 +49,10 @@ final class Chunks {
   /** Chunks start small, so that the database is soon at work, and grow to need few round trips. */
   private static final long FIRST_WEIGHT = 1 << 20;
 
-  private static final long MOST_WEIGHT = 4 << 20;
+  /** A write holds two chunks, each in up to four forms, and several writes may share the heap. */
+  private static final long MOST_WEIGHT =
+      Math.max(FIRST_WEIGHT, Math.min(4 << 20, Runtime.getRuntime().maxMemory() / 96));
+
   private static final int MOST_NAMED = 4;
 
   /** Some rows, those of them that fit, and by their places why the others do not. */

@@ -10,8 +10,8 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.function.BinaryOperator;
 import java.util.function.Consumer;
-import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** A system that answers SQL. */
@@ -76,12 +76,13 @@ public interface Database extends Client {
   Value value(@Nullable Object cell);
 
   /**
-   * Finds where a number would be tested for equality with text, in a database that would then find
-   * 7 equal to '007' and '7a'. Nothing is run.
+   * Finds where a number would be tested for equality with text, which a database would refuse, or
+   * answer by finding 7 equal to '007' and '7a'. Nothing is run.
    *
-   * @param places each gives the statement, with its argument at one place
+   * @param places each gives the statement, with its first argument at one place and its second at
+   *     the others
    */
-  default BitSet comparesWithText(List<UnaryOperator<String>> places, Cancellation cancellation) {
+  default BitSet comparesWithText(List<BinaryOperator<String>> places, Cancellation cancellation) {
     return new BitSet();
   }
 

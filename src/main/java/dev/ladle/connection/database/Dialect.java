@@ -21,7 +21,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.UnaryOperator;
+import java.util.function.BinaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -373,8 +373,8 @@ abstract class Dialect {
   /** Throws a {@link BadValue} if a value's literal would be read as another value. */
   void requireLiteral(Object value) {}
 
-  /** Whether a number, put where the function puts its argument, would make numbers of text. */
-  boolean comparesWithText(Session session, UnaryOperator<String> statement) throws SQLException {
+  /** See {@link Database#comparesWithText}. */
+  boolean comparesWithText(Session session, BinaryOperator<String> statement) throws SQLException {
     return false;
   }
 

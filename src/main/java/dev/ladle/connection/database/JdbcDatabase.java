@@ -13,12 +13,19 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.BinaryOperator;
 import java.util.function.Consumer;
-import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** A database that is reached through JDBC. */
 final class JdbcDatabase implements Database {
+  /** Whoever orders text by a number means the text to be read as numbers. */
+  private static final Pattern ORDERED =
+      Pattern.compile(
+          "(?i)(?:(?<![<=])>=?|<=?|between(?:\\s+\\S+\\s+and)?)\\s*ladle_value"
+              + "|ladle_value\\s*(?:>|<(?!=?>)|(?:not\\s+)?between)");
+
   private final Dialect dialect;
   private final Pool pool;
   private volatile boolean zoneSettled;
@@ -159,7 +166,7 @@ final class JdbcDatabase implements Database {
   }
 
   @Override
-  public BitSet comparesWithText(List<UnaryOperator<String>> places, Cancellation cancellation) {
+  public BitSet comparesWithText(List<BinaryOperator<String>> places, Cancellation cancellation) {
     BitSet textual = new BitSet();
     if (places.isEmpty() || !dialect.coercesText()) {
       return textual;
@@ -169,7 +176,8 @@ final class JdbcDatabase implements Database {
         cancellation,
         session -> {
           for (int place = 0; place < places.size(); place++) {
-            textual.set(place, dialect.comparesWithText(session, places.get(place)));
+            boolean orders = ORDERED.matcher(places.get(place).apply("ladle_value", "0")).find();
+            textual.set(place, !orders && dialect.comparesWithText(session, places.get(place)));
           }
           return textual;
         });

@@ -21,7 +21,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Properties;
 import java.util.StringJoiner;
-import java.util.function.UnaryOperator;
+import java.util.function.BinaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -436,7 +436,7 @@ final class MariaDbDialect extends Dialect {
   }
 
   @Override
-  boolean comparesWithText(Session session, UnaryOperator<String> statement) throws SQLException {
+  boolean comparesWithText(Session session, BinaryOperator<String> statement) throws SQLException {
     return TextProbe.meetsText(session, statement, mariaDb);
   }
 

@@ -20,6 +20,7 @@ import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Properties;
+import java.util.function.BinaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.Driver;
@@ -30,6 +31,7 @@ final class PostgresDialect extends Dialect {
   private static final SqlSyntax SYNTAX = SqlSyntax.of(Trait.POSTGRESQL_STRINGS);
 
   private static final int MOST_NAME_BYTES = 63;
+  private static final String NO_SUCH_OPERATOR = "42883";
 
   private final Server server;
   private final TypeMappings types;
@@ -279,6 +281,33 @@ final class PostgresDialect extends Dialect {
             """,
             table)
         .isEmpty();
+  }
+
+  @Override
+  boolean coercesText() {
+    return true;
+  }
+
+  /** Only a statement that cannot take a number there is changed. */
+  @Override
+  boolean comparesWithText(Session session, BinaryOperator<String> statement) throws SQLException {
+    return refusal(session, statement.apply("1", "NULL")).equals(NO_SUCH_OPERATOR)
+        && refusal(session, statement.apply("'1'", "NULL")).isEmpty();
+  }
+
+  /** The state with which a statement would be refused, or empty text. It is only planned. */
+  private String refusal(Session session, String sql) throws SQLException {
+    try {
+      if (Script.split(sql, SYNTAX).size() == 1) {
+        session.run("EXPLAIN (COSTS off) " + sql);
+      }
+      return "";
+    } catch (SQLException refused) {
+      if (isConnectionError(refused)) {
+        throw refused;
+      }
+      return String.valueOf(refused.getSQLState());
+    }
   }
 
   @Override

@@ -3,9 +3,8 @@ package dev.ladle.connection.database;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.util.Set;
+import java.util.function.BinaryOperator;
 import java.util.function.Consumer;
-import java.util.function.UnaryOperator;
-import java.util.regex.Pattern;
 import org.mariadb.jdbc.client.Completion;
 import org.mariadb.jdbc.client.Context;
 import org.mariadb.jdbc.client.DataType;
@@ -19,15 +18,10 @@ import org.mariadb.jdbc.message.client.PreparePacket;
 
 /**
  * Finds whether MariaDB or MySQL would test a value for equality with text, by preparing its
- * statement. Whoever orders text by a number means the text to be read as numbers.
+ * statement.
  */
 final class TextProbe {
   private static final Set<Integer> MIXED_COLLATIONS = Set.of(1267, 1270, 1271);
-  private static final String MARK = "ladle_probe";
-  private static final Pattern ORDERED =
-      Pattern.compile(
-          "(?i)(?:(?<![<=])>=?|<=?|between(?:\\s+\\S+\\s+and)?)\\s*MARK|MARK\\s*(?:>|<(?!=?>)|(?:not\\s+)?between)"
-              .replace("MARK", MARK));
   private static final Set<DataType> TEXTS =
       Set.of(
           DataType.VARCHAR,
@@ -43,16 +37,14 @@ final class TextProbe {
   private TextProbe() {}
 
   /**
-   * @param statement gives the SQL with its argument in the value's place
+   * @param statement gives the SQL with its first argument in the value's place
    */
-  static boolean meetsText(Session session, UnaryOperator<String> statement, boolean mariaDb)
+  static boolean meetsText(Session session, BinaryOperator<String> statement, boolean mariaDb)
       throws SQLException {
-    if (ORDERED.matcher(statement.apply(MARK)).find()) {
-      return false;
-    } else if (mariaDb) {
+    if (mariaDb) {
       return refusesUndecidedText(session, statement);
     }
-    FirstParameter parameter = new FirstParameter(statement.apply("?"));
+    FirstParameter parameter = new FirstParameter(statement.apply("?", "0"));
     session
         .connection()
         .unwrap(org.mariadb.jdbc.Connection.class)
@@ -65,11 +57,11 @@ final class TextProbe {
    * MariaDB gives a parameter no type. But text whose collation is undecided can be compared with
    * anything except other text.
    */
-  private static boolean refusesUndecidedText(Session session, UnaryOperator<String> statement)
+  private static boolean refusesUndecidedText(Session session, BinaryOperator<String> statement)
       throws SQLException {
     session.run("SET collation_connection = utf8mb4_unicode_520_ci");
     try {
-      String probe = statement.apply("CONCAT(CAST('' AS CHAR), CONVERT('' USING utf8mb4))");
+      String probe = statement.apply("CONCAT(CAST('' AS CHAR), CONVERT('' USING utf8mb4))", "0");
       session.run("PREPARE ladle FROM " + session.dialect().syntax().string(probe));
       return false;
     } catch (SQLException refused) {

@@ -23,6 +23,7 @@ import org.jspecify.annotations.Nullable;
  * Runs a table-lookup: gathers rows, asks for what is not remembered, and puts them out in order.
  */
 final class Matches {
+  private static final int FEWEST_QUESTIONS = 200;
   private static final long MOST_WAITING = 2 << 20;
 
   /** What each lookup may remember. Beyond that, all of them share what a large heap can spare. */
@@ -46,6 +47,9 @@ final class Matches {
   private long rememberedWeight;
   private long borrowed;
 
+  /** How many questions are asked together: fewer until the answers are known to be light. */
+  private int most = FEWEST_QUESTIONS;
+
   Matches(TableLookup step, Finder finder, Queries queries, Columns output, Flow flow) {
     this.step = step;
     this.finder = finder;
@@ -66,9 +70,7 @@ final class Matches {
       for (Batch rows; (rows = flow.nextBatch()) != null; ) {
         for (int from = 0; from < rows.size(); ) {
           from = gather(rows, from);
-          if (open.isEmpty()
-              || open.size() == finder.mostQuestions()
-              || waitingWeight > MOST_WAITING) {
+          if (open.isEmpty() || open.size() == most || waitingWeight > MOST_WAITING) {
             answer();
           }
         }
@@ -82,7 +84,7 @@ final class Matches {
   /** Takes rows until enough is to be asked, and returns where it stopped. */
   private int gather(Batch rows, int from) {
     @Nullable LookupAnswer[] answers = new LookupAnswer[rows.size() - from];
-    int most = finder.mostQuestions();
+
     int row = from;
     for (; row < rows.size() && open.size() < most; row++) {
       try {
@@ -117,7 +119,12 @@ final class Matches {
     if (!open.isEmpty()) {
       flow.flush();
       finder.find(queries, open);
-      open.forEach(answer -> rememberedWeight += answer.weight());
+      long weight = open.stream().mapToLong(LookupAnswer::weight).sum();
+      rememberedWeight += weight;
+      most =
+          weight / open.size() * finder.mostQuestions() < MOST_WAITING
+              ? finder.mostQuestions()
+              : FEWEST_QUESTIONS;
       open.clear();
       forgetOldest();
     }

@@ -11,7 +11,7 @@ import dev.ladle.variable.Template;
 import dev.ladle.variable.Value;
 import java.util.BitSet;
 import java.util.List;
-import java.util.function.UnaryOperator;
+import java.util.function.BinaryOperator;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -89,15 +89,15 @@ final class RowSql {
     return type.isNumber() || type.family() == Family.BOOLEAN;
   }
 
-  private UnaryOperator<String> probe(int tried) {
-    return code -> {
+  private BinaryOperator<String> probe(int tried) {
+    return (code, others) -> {
       try {
         return sql.sql(
             database.syntax(),
             index ->
                 places[index] < 0
                     ? null
-                    : new Value(index == tried ? code : "0", Value.Form.NUMBER));
+                    : new Value(index == tried ? code : others, Value.Form.NUMBER));
       } catch (Failure partOfName) {
         return "";
       }

@@ -49,8 +49,7 @@ class SilentChangesTest extends TableCase {
     assertThat(db.rows("table audit")).containsExactly("9");
   }
 
-  @ParameterizedTest
-  @ValueSource(strings = {"sqlite", "mariadb", "mysql"})
+  @EveryDatabase
   void aNumberInARowsSqlMatchesOnlyTheSameText(String type) throws IOException {
     open(type);
     db.sql(
@@ -70,7 +69,8 @@ class SilentChangesTest extends TableCase {
                   steps.formatted("update t set n = n + ${row.code} where " + condition)))
           .containsExactly("7|7");
     }
-    assertThat(db.rows("select code from t where n = 100000000000014 or n = 0")).hasSize(4);
+    assertThat(db.rows("select code from t where n = 100000000000014")).containsExactly("7");
+    assertThat(db.rows("select code from t where n = 0")).hasSize(3);
   }
 
   @ParameterizedTest
