@@ -413,8 +413,9 @@ abstract class Dialect {
     return Optional.empty();
   }
 
-  String clearStage(String stage) {
-    return "DELETE FROM " + stage;
+  /** The statements that empty a stage, given the one that made it. */
+  List<String> clearStage(String stage, String create) {
+    return List.of("DELETE FROM " + stage);
   }
 
   /** In {@code on}, the table is t and the stage is s. */

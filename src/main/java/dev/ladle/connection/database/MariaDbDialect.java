@@ -12,12 +12,12 @@ import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.SQLWarning;
+import java.sql.Savepoint;
 import java.sql.Statement;
 import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Properties;
 import java.util.StringJoiner;
@@ -55,6 +55,7 @@ final class MariaDbDialect extends Dialect {
   private final Server server;
   private final MariaDbZone zone;
   private final MariaDbLocks locks;
+  private final MariaDbCatalog catalog;
   private final TypeMappings types;
   private volatile boolean changesRoles;
   private volatile boolean mariaDb;
@@ -62,6 +63,7 @@ final class MariaDbDialect extends Dialect {
   MariaDbDialect(Server server, Site site) {
     super(site, server.timeout().duration(), server.lockTimeout().duration(), server.zone().id());
     this.server = server;
+    catalog = new MariaDbCatalog(server.database());
     locks = new MariaDbLocks(server.database(), this);
     zone = new MariaDbZone(server.zone().id());
     types = new MariaDbTypes(server.zone().id());
@@ -204,6 +206,15 @@ final class MariaDbDialect extends Dialect {
     session.run("SET autocommit = 0");
   }
 
+  /** The next savepoint takes this one's place, so it needs no release. */
+  @Override
+  void endSavepoint(Session session, @Nullable Savepoint savepoint, boolean keep)
+      throws SQLException {
+    if (!keep) {
+      session.run("ROLLBACK TO SAVEPOINT ladle");
+    }
+  }
+
   @Override
   void end(Session session, boolean commit) throws SQLException {
     session.run(commit ? "COMMIT" : "ROLLBACK");
@@ -211,7 +222,7 @@ final class MariaDbDialect extends Dialect {
 
   @Override
   ResultSet query(Session session, String sql) throws SQLException {
-    return known(session, own -> own.prepare(sql).executeQuery());
+    return known(session, own -> own.statement().executeQuery(sql));
   }
 
   @Override
@@ -298,50 +309,12 @@ final class MariaDbDialect extends Dialect {
   @Override
   Optional<String> widening(Session session, StoredTable table, String column, ColumnType type)
       throws SQLException {
-    return session
-        .texts(
-            "SELECT is_nullable FROM information_schema.columns WHERE table_schema = ? AND"
-                + " table_name = ? AND column_name = ? AND column_comment = ? AND extra = '' AND"
-                + " COALESCE(column_default, 'NULL') = 'NULL'",
-            schema(table.name()),
-            table.name().table(),
-            column,
-            MariaDbTypes.MAY_WIDEN)
-        .stream()
-        .findAny()
-        .map(
-            nullable ->
-                "ALTER TABLE %s MODIFY %s %s%s"
-                    .formatted(
-                        table.sql(),
-                        SYNTAX.name(column),
-                        typeName(type, 0),
-                        nullable.equals("NO") ? " NOT NULL" : ""));
-  }
-
-  private String schema(TableName table) {
-    return Objects.requireNonNullElse(table.schema(), server.database());
+    return catalog.widening(session, table, column, typeName(type, 0));
   }
 
   @Override
   void requireTransactional(Session session, TableName table) throws SQLException {
-    List<String> engine =
-        session.texts(
-            "SELECT engine FROM information_schema.tables WHERE table_schema = ? AND table_name = ?"
-                + " AND engine <> 'InnoDB'",
-            schema(table),
-            table.table());
-    if (!engine.isEmpty()
-        && session
-            .texts(
-                "SELECT 1 FROM information_schema.engines WHERE engine = ? AND transactions ="
-                    + " 'YES'",
-                engine.get(0))
-            .isEmpty()) {
-      throw new Failure(
-          "the table '%s' is a %s table, which cannot undo a failed load; change it with ALTER TABLE %1$s ENGINE = InnoDB"
-              .formatted(table, engine.get(0)));
-    }
+    catalog.requireTransactional(session, table);
   }
 
   @Override
@@ -440,19 +413,9 @@ final class MariaDbDialect extends Dialect {
     return TextProbe.meetsText(session, statement, mariaDb);
   }
 
-  /** A key that restricts is listed too, since the user may be shown no key's rule. */
   @Override
   List<ForeignKey> foreignKeys(Session session, TableName table) throws SQLException {
-    return ForeignKey.listed(
-        session.rows(
-            """
-            SELECT constraint_name, table_schema, table_name, column_name, referenced_column_name,
-              table_schema = referenced_table_schema AND table_name = referenced_table_name
-            FROM information_schema.key_column_usage WHERE referenced_table_schema = ? AND referenced_table_name = ?
-              AND table_schema NOT IN ('information_schema', 'performance_schema', 'mysql', 'sys')\
-            """,
-            schema(table),
-            table.table()));
+    return catalog.foreignKeys(session, table);
   }
 
   @Override
@@ -480,6 +443,12 @@ final class MariaDbDialect extends Dialect {
     return Optional.of(
         "CREATE TEMPORARY TABLE %s %s ENGINE = InnoDB %s"
             .formatted(stage, keys.isEmpty() ? "" : "(KEY (" + index + "))", select));
+  }
+
+  /** DELETE is slow, and TRUNCATE would commit. */
+  @Override
+  List<String> clearStage(String stage, String create) {
+    return List.of("DROP TEMPORARY TABLE " + stage, create);
   }
 
   @Override

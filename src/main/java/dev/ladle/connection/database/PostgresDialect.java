@@ -353,7 +353,7 @@ final class PostgresDialect extends Dialect {
   }
 
   @Override
-  String clearStage(String stage) {
-    return "TRUNCATE " + stage;
+  List<String> clearStage(String stage, String create) {
+    return List.of("TRUNCATE " + stage);
   }
 }

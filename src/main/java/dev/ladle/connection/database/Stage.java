@@ -24,9 +24,12 @@ final class Stage {
   private final String name;
   private final List<Integer> places;
   private final Loader loader;
+  private final List<String> clearing;
   private boolean used;
 
-  private Stage(Session session, String name, List<Integer> places, Loader loader) {
+  private Stage(
+      Session session, String name, List<Integer> places, Loader loader, List<String> clearing) {
+    this.clearing = clearing;
     this.session = session;
     this.name = name;
     this.places = places;
@@ -56,7 +59,13 @@ final class Stage {
     }
     List<ColumnMapping> columns = new ArrayList<>(table.at(places));
     columns.add(dialect.types().of(new StoredColumn(PLACE, "integer", Storage.INTEGER, 0, 0)));
-    return Optional.of(new Stage(session, name, places, dialect.loader(session, name, columns)));
+    return Optional.of(
+        new Stage(
+            session,
+            name,
+            places,
+            dialect.loader(session, name, columns),
+            dialect.clearStage(name, create.get())));
   }
 
   String name() {
@@ -67,8 +76,8 @@ final class Stage {
   Session.Work fill(Chunk rows, BitSet chosen) {
     Session.Work load = loader.stage(rows.numbered(places).select(chosen));
     return () -> {
-      if (used) {
-        session.run(session.dialect().clearStage(name));
+      for (String statement : used ? clearing : List.<String>of()) {
+        session.run(statement);
       }
       used = true;
       load.run();
