@@ -87,8 +87,18 @@ interface Matching {
           stage.select(
               "SELECT DISTINCT s.%s FROM %s s JOIN %s t ON %s"
                   .formatted(Stage.PLACE, stage.name(), table.sql(), on));
-      if (!matched.isEmpty() && !changed.isEmpty()) {
-        session.run(update);
+      if (!matched.isEmpty() && !changed.isEmpty() && session.run(update) < matched.cardinality()) {
+        // Some triggers skip the rows that would not change, which loses nothing.
+        String differs =
+            dialect.each(
+                table.at(changed),
+                "CAST(t.%s AS text) IS DISTINCT FROM CAST(s.%<s AS text)",
+                " OR ");
+        if (session.hasRows(
+            "SELECT 1 FROM %s s JOIN %s t ON %s WHERE %s"
+                .formatted(stage.name(), table.sql(), on, differs))) {
+          throw new Refusal("a trigger, rule or policy of the table skips the row");
+        }
       }
       return matched;
     }

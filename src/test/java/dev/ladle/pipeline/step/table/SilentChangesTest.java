@@ -111,6 +111,22 @@ class SilentChangesTest extends TableCase {
     assertThat(table()).containsExactly("1|1");
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"sqlite", "postgresql"})
+  void anUpdateThatATriggerSkipsIsABadRowUnlessItWouldChangeNothing(String type)
+      throws IOException {
+    open(type);
+    db.sql("create table t (id int, n int)", "insert into t values (1, 0), (2, 0)");
+    db.sql(
+        type.equals("sqlite")
+            ? "create trigger frozen before update on t when old.id = 2 begin select raise(ignore); end"
+            : "create function skip() returns trigger language plpgsql as 'begin return null; end';"
+                + "create trigger frozen before update on t for each row when (old.id = 2) execute function skip()");
+    assertThat(load("id,n;1,5;2,5", "mode: upsert, keys: id").error()).contains("line 3", "skips");
+    load("id,n;1,5;2,0", "mode: update, keys: id").succeeded();
+    assertThat(table()).containsExactly("1|5", "2|0");
+  }
+
   @Test
   void aTypeThatTheDriverDoesNotKnowIsRefusedInPlainWords() throws IOException {
     open("mysql");
