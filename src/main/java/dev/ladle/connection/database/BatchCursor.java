@@ -18,10 +18,10 @@ public abstract class BatchCursor implements RowCursor {
   private @Nullable Batch begun;
   private int taken;
 
-  BatchCursor() {}
+  public BatchCursor() {}
 
   /** Reads on, and says whether there may be more after that. */
-  abstract boolean readMore(Consumer<Supplier<Batch>> into);
+  public abstract boolean readMore(Consumer<Supplier<Batch>> into);
 
   /** At least one row, or null after the last. */
   public final @Nullable Batch nextBatch() {

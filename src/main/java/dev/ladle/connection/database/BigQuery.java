@@ -2,6 +2,8 @@ package dev.ladle.connection.database;
 
 import dev.ladle.connection.ConnectionType;
 import dev.ladle.connection.Site;
+import dev.ladle.connection.database.bigquery.BigQueryApi;
+import dev.ladle.connection.database.bigquery.BigQueryDatabase;
 import dev.ladle.core.Failure;
 import dev.ladle.variable.Span;
 import dev.ladle.yaml.Checked;
@@ -69,7 +71,7 @@ public record BigQuery(
     }
   }
 
-  static boolean isSafe(String url) {
+  public static boolean isSafe(String url) {
     return url.matches(
         "https://[\\w.-]+(:\\d+)?(/[\\w/.-]*)?|http://(localhost|127\\.0\\.0\\.1)(:\\d+)?(/[\\w/.-]*)?");
   }

@@ -2,6 +2,8 @@ package dev.ladle.connection.database;
 
 import dev.ladle.connection.ConnectionType;
 import dev.ladle.connection.Site;
+import dev.ladle.connection.database.jdbc.JdbcDatabase;
+import dev.ladle.connection.database.portable.PortableDialect;
 import dev.ladle.variable.Span;
 import dev.ladle.variable.Zone;
 import dev.ladle.yaml.Checked;

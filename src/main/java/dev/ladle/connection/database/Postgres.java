@@ -1,6 +1,8 @@
 package dev.ladle.connection.database;
 
 import dev.ladle.connection.Site;
+import dev.ladle.connection.database.jdbc.JdbcDatabase;
+import dev.ladle.connection.database.postgres.PostgresDialect;
 import dev.ladle.variable.Span;
 import dev.ladle.variable.Zone;
 import dev.ladle.yaml.Kind;

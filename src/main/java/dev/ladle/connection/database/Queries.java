@@ -10,5 +10,5 @@ public interface Queries extends AutoCloseable {
   RowCursor query(String sql);
 
   @Override
-  default void close() {}
+  public default void close() {}
 }

@@ -13,21 +13,21 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Cuts SQL into its statements, keeping the bodies of procedures and triggers whole. */
-final class Script {
+public final class Script {
   /**
    * One statement.
    *
    * @param words its first words outside quotes and comments, in lower case, each followed by a
    *     space
    */
-  record Statement(String sql, int line, String words) {
+  public record Statement(String sql, int line, String words) {
     /** Whether it begins with one of these words or phrases, given as a regular expression. */
-    boolean startsWith(String phrases) {
+    public boolean startsWith(String phrases) {
       return words.matches("(?:" + phrases + ") .*");
     }
 
     /** This statement, unless it is of a kind that could undo a session's being read-only. */
-    Statement reading() {
+    public Statement reading() {
       if (!startsWith("select|with|values|table|show|describe|desc|explain|call")) {
         throw new Failure("a preview changes nothing, so it runs only queries, such as SELECT");
       }
@@ -68,12 +68,12 @@ final class Script {
     this.code = SqlLexer.codeOnly(this.sql, syntax);
   }
 
-  static List<Statement> split(String sql, SqlSyntax syntax) {
+  public static List<Statement> split(String sql, SqlSyntax syntax) {
     return new Script(sql, syntax).read();
   }
 
   /** The statement in SQL that must hold just one. */
-  static Statement single(String sql, SqlSyntax syntax) {
+  public static Statement single(String sql, SqlSyntax syntax) {
     List<Statement> all = split(sql, syntax);
     if (all.size() != 1) {
       throw new Failure(

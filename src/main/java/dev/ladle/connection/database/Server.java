@@ -16,7 +16,7 @@ import java.util.Properties;
 import org.jspecify.annotations.Nullable;
 
 /** The settings that every built-in database server has. */
-interface Server extends ConnectionType, Checked {
+public interface Server extends ConnectionType, Checked {
   String HOST = "The server's name or address.";
   String PORT = "The server's port.";
   String DATABASE = "The database to use.";
@@ -56,7 +56,7 @@ interface Server extends ConnectionType, Checked {
   @Nullable String ca();
 
   @Override
-  default void check(Objections objections) {
+  public default void check(Objections objections) {
     if (!isPending(host())
         && !host().matches("[\\w.-]+|[0-9a-fA-F]*:[0-9a-fA-F]*:[0-9a-fA-F:.]*")) {
       objections.add(

@@ -13,14 +13,14 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A table as a definition names it: {@code orders}, {@code sales.orders} or {@code "a.b"}. */
-record TableName(List<Part> parts) {
+public record TableName(List<Part> parts) {
   /** A name between dots; one that was quoted keeps its case in every database. */
-  record Part(String text, boolean quoted) {}
+  public record Part(String text, boolean quoted) {}
 
   private static final Pattern PART =
       Pattern.compile("(?:\"((?:[^\"]|\"\")++)\"|`([^`]+)`|\\[([^]]+)]|([^.]+))(?:\\.(?=.)|\\z)");
 
-  static TableName parse(String written) {
+  public static TableName parse(String written) {
     List<Part> parts = new ArrayList<>();
     String name = written.strip();
     Matcher part = PART.matcher(name);
@@ -44,7 +44,7 @@ record TableName(List<Part> parts) {
   }
 
   /** A table as a catalogue names it. */
-  static TableName exact(@Nullable String schema, String table) {
+  public static TableName exact(@Nullable String schema, String table) {
     return new TableName(
         Stream.concat(Stream.ofNullable(schema), Stream.of(table))
             .map(name -> new Part(name, true))
@@ -52,27 +52,27 @@ record TableName(List<Part> parts) {
   }
 
   /** How a definition writes the name of one schema or table. */
-  static String written(String name) {
+  public static String written(String name) {
     return name.matches("[^.\"`\\[ ]([^.]*[^. ])?") ? name : '"' + name.replace("\"", "\"\"") + '"';
   }
 
-  String table() {
+  public String table() {
     return parts.get(parts.size() - 1).text();
   }
 
-  @Nullable String schema() {
+  public @Nullable String schema() {
     return parts.size() < 2 ? null : parts.get(parts.size() - 2).text();
   }
 
   /** The name as a database that changes the case of unquoted names would read it. */
-  TableName folded(UnaryOperator<String> fold) {
+  public TableName folded(UnaryOperator<String> fold) {
     return new TableName(
         parts.stream()
             .map(part -> part.quoted() ? part : new Part(fold.apply(part.text()), false))
             .toList());
   }
 
-  String sql(SqlSyntax syntax) {
+  public String sql(SqlSyntax syntax) {
     return parts.stream().map(part -> syntax.name(part.text())).collect(Collectors.joining("."));
   }
 

@@ -1,5 +1,6 @@
 package dev.ladle.connection.database;
 
+import dev.ladle.connection.database.jdbc.MarkTable;
 import dev.ladle.core.Cancellation;
 import java.nio.file.Path;
 import java.time.Instant;

@@ -45,5 +45,5 @@ public interface Transaction extends AutoCloseable {
 
   /** Undoes whatever was not committed. */
   @Override
-  void close();
+  public void close();
 }

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 public final class UnreadableRow extends Failure {
   private final transient Row cells;
 
-  UnreadableRow(String reason, @Nullable Object[] values) {
+  public UnreadableRow(String reason, @Nullable Object[] values) {
     this(
         reason,
         Row.of(

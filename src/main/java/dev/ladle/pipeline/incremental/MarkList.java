@@ -2,8 +2,8 @@ package dev.ladle.pipeline.incremental;
 
 import dev.ladle.connection.Connections;
 import dev.ladle.connection.database.Database;
-import dev.ladle.connection.database.MarkTable;
 import dev.ladle.connection.database.Tracking;
+import dev.ladle.connection.database.jdbc.MarkTable;
 import dev.ladle.core.Cancellation;
 import dev.ladle.core.Json;
 import dev.ladle.pipeline.Pipeline;

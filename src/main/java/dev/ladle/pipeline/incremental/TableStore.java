@@ -2,8 +2,8 @@ package dev.ladle.pipeline.incremental;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.ladle.connection.database.MarkTable;
 import dev.ladle.connection.database.Transaction;
+import dev.ladle.connection.database.jdbc.MarkTable;
 import dev.ladle.core.Cancellation;
 import dev.ladle.core.Failure;
 import dev.ladle.core.Json;

@@ -1,9 +1,9 @@
 package dev.ladle.pipeline.incremental;
 
 import dev.ladle.connection.database.Database;
-import dev.ladle.connection.database.MarkTable;
 import dev.ladle.connection.database.Tracking;
 import dev.ladle.connection.database.Tracking.Content;
+import dev.ladle.connection.database.jdbc.MarkTable;
 import dev.ladle.core.Digest;
 import dev.ladle.pipeline.incremental.MarkStore.Stored;
 import java.io.IOException;

@@ -3,6 +3,8 @@ package dev.ladle.connection.database;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.ladle.connection.Site;
+import dev.ladle.connection.database.jdbc.Dialect;
+import dev.ladle.connection.database.portable.PortableDialect;
 import dev.ladle.connection.file.LocalFiles;
 import dev.ladle.core.Secrets;
 import dev.ladle.variable.Span;

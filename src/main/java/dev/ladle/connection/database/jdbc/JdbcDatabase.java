@@ -1,0 +1,242 @@
+package dev.ladle.connection.database.jdbc;
+
+import dev.ladle.connection.database.Database;
+import dev.ladle.connection.database.Queries;
+import dev.ladle.connection.database.Script;
+import dev.ladle.connection.database.TableName;
+import dev.ladle.connection.database.TableWrite;
+import dev.ladle.connection.database.Tracking;
+import dev.ladle.connection.database.Transaction;
+import dev.ladle.connection.database.jdbc.Session.Use;
+import dev.ladle.connection.database.read.ResultBatches;
+import dev.ladle.connection.database.type.SqlTime;
+import dev.ladle.connection.database.type.StoredColumn;
+import dev.ladle.connection.database.write.TableMaker;
+import dev.ladle.core.Cancellation;
+import dev.ladle.data.Column;
+import dev.ladle.data.Columns;
+import dev.ladle.data.RowCursor;
+import dev.ladle.variable.SqlSyntax;
+import dev.ladle.variable.Value;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.BinaryOperator;
+import java.util.function.Consumer;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** A database that is reached through JDBC. */
+public final class JdbcDatabase implements Database {
+  /** Whoever orders text by a number means the text to be read as numbers. */
+  private static final Pattern ORDERED =
+      Pattern.compile(
+          "(?i)(?:(?<![<=])>=?|<=?|between(?:\\s+\\S+\\s+and)?)\\s*ladle_value"
+              + "|ladle_value\\s*(?:>|<(?!=?>)|(?:not\\s+)?between)");
+
+  private final Dialect dialect;
+  private final Pool pool;
+  private volatile boolean zoneSettled;
+  private final CommitTable commits;
+  private final Tracking tracking;
+
+  public JdbcDatabase(Dialect dialect) {
+    this.dialect = dialect;
+    pool = new Pool(dialect);
+    commits = new CommitTable(dialect, pool);
+    tracking = new JdbcTracking(dialect, pool);
+  }
+
+  @Override
+  public SqlSyntax syntax() {
+    return dialect.syntax();
+  }
+
+  @Override
+  public RowCursor query(String sql, Cancellation cancellation) {
+    return query(Script.single(sql, syntax()), Use.QUERY, cancellation);
+  }
+
+  @Override
+  public RowCursor queryReadOnly(String sql, Cancellation cancellation) {
+    return query(Script.single(sql, syntax()).reading(), Use.READ, cancellation);
+  }
+
+  private RowCursor query(Script.Statement query, Use use, Cancellation cancellation) {
+    dialect.permit(query);
+    Session session = pool.lease(use, cancellation);
+    return ResultBatches.start(
+        session,
+        own -> {
+          own.begin();
+          return dialect.read(own, query);
+        },
+        () -> {
+          if (use == Use.QUERY) {
+            session.commit();
+          }
+          session.close();
+        });
+  }
+
+  @Override
+  public Queries queries(boolean readOnly, Cancellation cancellation) {
+    return new JdbcQueries(pool, dialect, readOnly ? Use.READ : Use.QUERY, cancellation);
+  }
+
+  @Override
+  public void execute(String script, @Nullable String commitKey, Cancellation cancellation) {
+    try {
+      new ScriptRun(dialect, pool, commits, dialect.split(script)).execute(commitKey, cancellation);
+    } finally {
+      dialect.forgetTables();
+    }
+  }
+
+  @Override
+  public Optional<Boolean> committed(String commitKey) {
+    return commits.committed(commitKey);
+  }
+
+  @Override
+  public void warnOfUnknownCommits(Consumer<String> note, Cancellation cancellation) {
+    commits.warnOnce(note, cancellation);
+  }
+
+  @Override
+  public Tracking tracking() {
+    return tracking;
+  }
+
+  @Override
+  public boolean tableExists(String table) {
+    return pool.call(
+        Use.READ,
+        new Cancellation(),
+        session -> dialect.find(session, TableName.parse(table)).isPresent());
+  }
+
+  @Override
+  public List<String> tables() {
+    return pool.call(Use.READ, new Cancellation(), dialect::tables).stream()
+        .filter(
+            name -> !name.matches("(?i)(.*\\.)?(" + CommitTable.NAME + "|" + MarkTable.NAME + ")"))
+        .sorted()
+        .toList();
+  }
+
+  @Override
+  public String selectAll(String table, Cancellation cancellation) {
+    return "SELECT * FROM "
+        + pool.call(Use.READ, cancellation, session -> dialect.existing(session, table))
+            .sql(syntax());
+  }
+
+  @Override
+  public Columns describe(String sql, Cancellation cancellation) {
+    String query = "SELECT * FROM " + subquery(sql) + " q";
+    List<StoredColumn> stored =
+        pool.call(Use.READ, cancellation, session -> session.describe(query + " WHERE 1 = 0"));
+    if (stored.stream().allMatch(column -> column.type() != null)) {
+      return new Columns(
+          stored.stream()
+              .map(column -> new Column(column.name(), Objects.requireNonNull(column.type())))
+              .toList());
+    }
+    try (RowCursor rows = queryReadOnly(query, cancellation)) {
+      return rows.columns();
+    }
+  }
+
+  @Override
+  public String literal(Object value) {
+    settleZoneFor(value);
+    return dialect.literal(value);
+  }
+
+  /** Only a session shows which zone the server can go by. */
+  private void settleZoneFor(Object value) {
+    if (value instanceof Instant && !zoneSettled) {
+      zoneSettled =
+          dialect.zone() instanceof ZoneOffset
+              || pool.call(Use.READ, new Cancellation(), session -> true);
+    }
+  }
+
+  @Override
+  public Value value(@Nullable Object cell) {
+    if (cell == null || !SqlTime.isTemporal(cell)) {
+      return Value.ofCell(cell);
+    }
+    settleZoneFor(cell);
+    dialect.requireLiteral(cell);
+    return Value.ofText(dialect.timeText(cell));
+  }
+
+  @Override
+  public BitSet comparesWithText(List<BinaryOperator<String>> places, Cancellation cancellation) {
+    BitSet textual = new BitSet();
+    if (places.isEmpty() || !dialect.coercesText()) {
+      return textual;
+    }
+    return pool.call(
+        Use.QUERY,
+        cancellation,
+        session -> {
+          for (int place = 0; place < places.size(); place++) {
+            boolean orders = ORDERED.matcher(places.get(place).apply("ladle_value", "0")).find();
+            textual.set(place, !orders && dialect.comparesWithText(session, places.get(place)));
+          }
+          return textual;
+        });
+  }
+
+  @Override
+  public void provide(TableWrite write, Consumer<String> note, Cancellation cancellation) {
+    pool.call(
+        Use.WRITE,
+        cancellation,
+        session -> {
+          new TableMaker(session, write, note).provide();
+          return true;
+        });
+  }
+
+  @Override
+  public boolean appendsConcurrently() {
+    return dialect.appendsConcurrently();
+  }
+
+  @Override
+  public String lockName(String table) {
+    return dialect.lockName(table);
+  }
+
+  @Override
+  public Transaction begin(Transaction.Terms terms, Cancellation cancellation) {
+    return new JdbcTransaction(pool, commits, terms, cancellation);
+  }
+
+  @Override
+  public String test() {
+    return pool.call(
+        Use.READ,
+        new Cancellation(),
+        session -> {
+          dialect.tables(session);
+          java.sql.DatabaseMetaData about = session.connection().getMetaData();
+          return about.getDatabaseProductName()
+              + " "
+              + about.getDatabaseProductVersion()
+              + commits.foreseenWarning(session).map(warning -> ". Note: " + warning).orElse("");
+        });
+  }
+
+  @Override
+  public void close() {
+    pool.close();
+  }
+}

@@ -1,0 +1,64 @@
+package dev.ladle.connection.database.jdbc;
+
+import dev.ladle.connection.database.Queries;
+import dev.ladle.connection.database.Script;
+import dev.ladle.connection.database.jdbc.Session.Use;
+import dev.ladle.connection.database.read.ResultBatches;
+import dev.ladle.core.Cancellation;
+import dev.ladle.data.BadValue;
+import dev.ladle.data.RowCursor;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Queries that share one session, and hold no transaction or lock between them. */
+final class JdbcQueries implements Queries {
+  private final Pool pool;
+  private final Dialect dialect;
+  private final Use use;
+  private final Cancellation cancellation;
+  private @Nullable Session idle;
+
+  JdbcQueries(Pool pool, Dialect dialect, Use use, Cancellation cancellation) {
+    this.pool = pool;
+    this.dialect = dialect;
+    this.use = use;
+    this.cancellation = cancellation;
+  }
+
+  @Override
+  public RowCursor query(String sql) {
+    Script.Statement written = Script.single(sql, dialect.syntax());
+    Script.Statement query = use == Use.READ ? written.reading() : written;
+    dialect.permit(query);
+    Session session = idle == null ? pool.lease(use, cancellation) : idle;
+    idle = null;
+    boolean begins = dialect.streamsOnlyInTransactions();
+    return ResultBatches.start(
+        session,
+        own -> {
+          if (begins) {
+            own.begin();
+          }
+          return dialect.readBriefly(own, query);
+        },
+        () -> {
+          if (begins && use == Use.READ) {
+            session.rollback();
+          } else if (begins) {
+            session.commit();
+          }
+          Optional<String> coercion = dialect.coercion(session, sql);
+          if (coercion.isPresent()) {
+            throw new BadValue(coercion.get());
+          }
+          idle = session;
+        });
+  }
+
+  @Override
+  public void close() {
+    if (idle != null) {
+      idle.close();
+    }
+  }
+}

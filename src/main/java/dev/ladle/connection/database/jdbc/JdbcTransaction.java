@@ -1,0 +1,158 @@
+package dev.ladle.connection.database.jdbc;
+
+import dev.ladle.connection.database.RowFeed;
+import dev.ladle.connection.database.Script;
+import dev.ladle.connection.database.TableName;
+import dev.ladle.connection.database.TableWrite;
+import dev.ladle.connection.database.Transaction;
+import dev.ladle.connection.database.jdbc.Session.Use;
+import dev.ladle.connection.database.write.Cascades;
+import dev.ladle.connection.database.write.Chunk;
+import dev.ladle.connection.database.write.Chunks;
+import dev.ladle.connection.database.write.Refusal;
+import dev.ladle.connection.database.write.TableWriter;
+import dev.ladle.core.Cancellation;
+import dev.ladle.core.Failure;
+import dev.ladle.data.BadValue;
+import dev.ladle.data.ColumnType;
+import dev.ladle.data.Row;
+import dev.ladle.data.batch.Batch;
+import dev.ladle.data.batch.ColumnVector;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+
+/** A transaction on one JDBC connection. */
+final class JdbcTransaction implements Transaction {
+  private final Session session;
+  private final Dialect dialect;
+  private final boolean redundant;
+  private final Cascades cascades;
+
+  JdbcTransaction(Pool pool, CommitTable commits, Terms terms, Cancellation cancellation) {
+    boolean keyed = terms.durable() && commits.isUsable(cancellation);
+    session = pool.lease(Use.WRITE, cancellation);
+    dialect = session.dialect();
+    boolean ready = false;
+    try {
+      cascades = new Cascades(session, terms.locks());
+      dialect.beginWriting(session, terms.readMeanwhile());
+      // The key goes in first, so that a second worker at the same work waits here and writes
+      // nothing.
+      redundant = keyed && !commits.claim(session, terms.key());
+      TableWrite only = terms.only();
+      if (!redundant && only != null) {
+        dialect.lock(session, only);
+      } else if (!redundant && !terms.locks().isEmpty()) {
+        dialect.lock(session, terms.locks());
+      }
+      ready = true;
+    } catch (SQLException refused) {
+      throw session.failure(refused);
+    } finally {
+      if (!ready) {
+        session.close();
+      }
+    }
+  }
+
+  Session session() {
+    return session;
+  }
+
+  @Override
+  public boolean isRedundant() {
+    return redundant;
+  }
+
+  @Override
+  public void write(TableWrite write, RowFeed rows) {
+    run(
+        () -> {
+          if (write.columns().size() > 0
+              || dialect.find(session, TableName.parse(write.table())).isPresent()) {
+            new TableWriter(session, write, rows, cascades).write();
+          }
+        });
+  }
+
+  @Override
+  public void runEach(Function<Row, String> statement, RowFeed rows) {
+    Chunks.Fitting fitting =
+        (batch, misfits) -> {
+          ColumnVector statements = new ColumnVector(ColumnType.TEXT, batch.size());
+          for (int row = 0; row < batch.size(); row++) {
+            try {
+              statements.add(permitted(statement.apply(batch.row(row))));
+            } catch (BadValue unfit) {
+              misfits.accept(unfit.getMessage(), row);
+              statements.addNull();
+            }
+          }
+          return Chunk.batch(List.of(statements), batch.origins());
+        };
+    Chunks.Action action =
+        (statements, leftOut) ->
+            () -> {
+              for (Batch batch : statements.batches()) {
+                for (int row = 0; row < batch.size(); row++) {
+                  run(String.valueOf(batch.vector(0).get(row)));
+                }
+              }
+            };
+    new Chunks(
+            session, rows, List.of(), fitting, action, new Chunks.Fates(rows::written, row -> {}))
+        .send();
+  }
+
+  private void run(String sql) throws SQLException {
+    session.run(sql);
+    Optional<String> coercion = dialect.coercion(session, sql);
+    if (coercion.isPresent()) {
+      throw new Refusal(coercion.get());
+    }
+  }
+
+  private String permitted(String sql) {
+    Script.Statement statement = Script.single(sql, dialect.syntax());
+    dialect.permit(statement);
+    if (!statement.startsWith(
+        "insert|update|delete|merge|replace|select|with|call|exec|execute(?! immediate)")) {
+      throw new Failure(
+          "a statement for each row must be one that can be rolled back, such as INSERT, UPDATE,"
+              + " DELETE or CALL; use an sql task for others");
+    }
+    return statement.sql();
+  }
+
+  @Override
+  public void prepare() {
+    cascades.requireNone();
+    run(() -> dialect.prepareToCommit(session));
+  }
+
+  @Override
+  public void commit() {
+    try (session) {
+      session.commit();
+    } catch (SQLException refused) {
+      throw session.failure(
+          dialect.isConnectionError(refused) ? "the commit may or may not have gone through: " : "",
+          refused);
+    }
+  }
+
+  private void run(Session.Work work) {
+    try {
+      work.run();
+    } catch (SQLException refused) {
+      throw session.failure(refused);
+    }
+  }
+
+  @Override
+  public void close() {
+    session.close();
+  }
+}

@@ -1,0 +1,118 @@
+package dev.ladle.connection.database.write;
+
+import dev.ladle.connection.database.TableName;
+import dev.ladle.connection.database.TableWrite;
+import dev.ladle.connection.database.jdbc.Dialect;
+import dev.ladle.connection.database.jdbc.Session;
+import dev.ladle.connection.database.type.StoredColumn;
+import dev.ladle.data.Column;
+import dev.ladle.data.ColumnType;
+import dev.ladle.data.ColumnType.Family;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+
+/** Readies a table for a write, outside the write's transaction. */
+public record TableMaker(Session session, TableWrite write, Consumer<String> note) {
+  /** The precision from which a decimal's size is a guess, as inference from a file makes it. */
+  private static final int GUESSED_DIGITS = 18;
+
+  private static final int INTEGER_DIGITS = 19;
+
+  public void provide() throws SQLException {
+    Dialect dialect = session.dialect();
+    TableName name = TableName.parse(write.table());
+    Optional<TableName> found = dialect.find(session, name);
+    if (found.isEmpty()) {
+      if (write.columns().size() == 0 && write.mode() != TableWrite.Mode.DELETE) {
+        return;
+      }
+      if (write.creates() && dialect.createUnlessFound(session, name, create(name))) {
+        note.accept("created the table " + write.table());
+      }
+    }
+    StoredTable table =
+        found.isEmpty()
+            ? StoredTable.describe(session, write)
+            : StoredTable.describe(session, write, found.get());
+    dialect.requireTransactional(session, table.name());
+    if (write.creates() && !widenings(table).isEmpty()) {
+      widen();
+    }
+  }
+
+  private String create(TableName name) throws SQLException {
+    Dialect dialect = session.dialect();
+    List<Integer> keys = write.keyPlaces();
+    List<String> names = new ArrayList<>();
+    List<String> parts = new ArrayList<>();
+    for (Column column : write.columns()) {
+      ColumnType type = column.type();
+      if (type.precision() >= GUESSED_DIGITS) {
+        type = ColumnType.decimal(ColumnType.MOST_DIGITS, type.scale());
+      }
+      boolean key = keys.contains(names.size());
+      names.add(dialect.syntax().name(dialect.newColumnName(session, column.name())));
+      parts.add(
+          names.get(parts.size())
+              + " "
+              + dialect.typeName(type, key ? keys.size() : 0)
+              + (key ? " NOT NULL" : ""));
+    }
+    if (write.mode() == TableWrite.Mode.UPSERT) {
+      parts.add(
+          "PRIMARY KEY (" + keys.stream().map(names::get).collect(Collectors.joining(", ")) + ")");
+    }
+    return dialect.createTable(
+        dialect.newTableName(session, name).sql(dialect.syntax()), String.join(", ", parts));
+  }
+
+  /**
+   * Today's file may have more digits after the point than the one that a table was made from. The
+   * columns that Ladle made grow to hold them; nobody else's do.
+   */
+  private Map<String, String> widenings(StoredTable table) throws SQLException {
+    Map<String, String> statements = new LinkedHashMap<>();
+    for (int index = 0; index < table.columns().size(); index++) {
+      StoredColumn column = table.columns().get(index);
+      ColumnType held = column.type();
+      ColumnType given = write.columns().get(index).type();
+      boolean roomy =
+          held != null
+              && (held.family() == Family.INTEGER || held.precision() == ColumnType.MOST_DIGITS);
+      if (held != null
+          && roomy
+          && given.scale() > held.scale()
+          && given.scale() <= ColumnType.MOST_DIGITS - INTEGER_DIGITS) {
+        ColumnType wider = ColumnType.decimal(ColumnType.MOST_DIGITS, given.scale());
+        session
+            .dialect()
+            .widening(session, table, column.name(), wider)
+            .ifPresent(
+                sql ->
+                    statements.put(
+                        sql,
+                        "widened the column '%s' of %s to %s"
+                            .formatted(column.name(), write.table(), wider)));
+      }
+    }
+    return statements;
+  }
+
+  /** Looks again under the table's lock, since a parallel iteration may have gone further. */
+  private void widen() throws SQLException {
+    session.begin();
+    session.dialect().lock(session, List.of(write.table()));
+    Map<String, String> statements = widenings(StoredTable.describe(session, write));
+    for (String statement : statements.keySet()) {
+      session.run(statement);
+    }
+    session.commit();
+    statements.values().forEach(note);
+  }
+}

@@ -1,0 +1,186 @@
+package dev.ladle.connection.database.write;
+
+import dev.ladle.connection.database.RowFeed;
+import dev.ladle.connection.database.Script;
+import dev.ladle.connection.database.TableWrite;
+import dev.ladle.connection.database.TableWrite.Mode;
+import dev.ladle.connection.database.jdbc.Dialect;
+import dev.ladle.connection.database.jdbc.Session;
+import dev.ladle.connection.database.type.ColumnMapping;
+import dev.ladle.connection.database.type.ReadBack;
+import dev.ladle.data.Row;
+import dev.ladle.data.batch.Batch;
+import dev.ladle.data.batch.ColumnVector;
+import jakarta.ws.rs.DELETE;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
+import java.util.function.ObjIntConsumer;
+import org.jspecify.annotations.Nullable;
+
+/** Carries out one {@link TableWrite} inside a session's transaction. */
+public final class TableWriter {
+  private static final String ALL_ROWS = "1 = 1";
+
+  private final Session session;
+  private final Dialect dialect;
+  private final TableWrite write;
+  private final RowFeed feed;
+  private final Cascades cascades;
+  private final MappedTable table;
+  private final String condition;
+  private final List<Integer> sources;
+  private final List<Integer> keys;
+  private final List<ColumnMapping.Fit> fits = new ArrayList<>();
+  private final AtomicLong deleted = new AtomicLong();
+
+  public TableWriter(Session session, TableWrite write, RowFeed feed, Cascades cascades)
+      throws SQLException {
+    this.session = session;
+    this.write = write;
+    this.feed = feed;
+    this.cascades = cascades;
+    dialect = session.dialect();
+    StoredTable stored = StoredTable.describe(session, write);
+    table = new MappedTable(stored, dialect.types().of(session, stored));
+    String where = write.where();
+    // On lines of its own, so that a comment at its end stops there.
+    condition =
+        where == null ? ALL_ROWS : "(\n" + Script.single(where, dialect.syntax()).sql() + "\n)";
+    sources = write.usedPlaces();
+    keys = fitted(write.keyPlaces());
+    for (ColumnMapping column : table.columns()) {
+      fits.add(
+          (keys.contains(fits.size()) ? column.refusingNull("a key cannot be NULL") : column)
+              .fit());
+    }
+  }
+
+  private List<Integer> fitted(List<Integer> places) {
+    return places.stream().map(sources::indexOf).toList();
+  }
+
+  public void write() throws SQLException {
+    boolean replaces = write.mode() == Mode.REPLACE;
+    boolean cascaded = false;
+    if ((replaces || write.mode() == Mode.DELETE) && write.keys().isEmpty()) {
+      cascaded = write.where() == null && cascades.replaced(table.stored().name());
+      guard().check(condition, session::hasRows);
+      deleted.set(
+          session.run(
+              dialect.deleting(session, table.sql(), write)
+                  + (write.where() == null ? "" : " WHERE " + condition)));
+    }
+    long written =
+        sources.isEmpty()
+            ? 0
+            : switch (write.mode()) {
+              case APPEND -> insert();
+              case REPLACE -> replace();
+              case UPSERT -> merge(loader());
+              case UPDATE -> merge(null);
+              case DELETE -> deleteByKeys(feed::written);
+            };
+    if (replaces && written == 0 && (cascaded || deleted.get() > 0) && !write.allowEmpty()) {
+      throw write.wouldEmpty(
+          cascaded ? "the rows" : deleted.get() == 1 ? "1 row" : deleted.get() + " rows");
+    }
+    if (written > 0 && write.creates()) {
+      dialect.afterAdding(session, table.stored());
+    }
+  }
+
+  /** A step that is there to delete means what the table's keys then do. */
+  private Cascades.Guard guard() {
+    return write.mode() == Mode.REPLACE
+        ? cascades.guard(table.stored().name(), !keys.isEmpty())
+        : Cascades.Guard.NONE;
+  }
+
+  private Loader loader() throws SQLException {
+    return dialect.loader(session, table.sql(), table.columns());
+  }
+
+  private long insert() throws SQLException {
+    Loader loader = loader();
+    return send((rows, leftOut) -> loader.stage(rows), feed::written, row -> {});
+  }
+
+  private long merge(@Nullable Loader loader) throws SQLException {
+    Matching matching = Matching.of(session, table, keys, fitted(write.updatePlaces()));
+    return send(
+        compared((rows, leftOut) -> matching.merge(rows, loader, leftOut)),
+        feed::written,
+        feed::unmatched);
+  }
+
+  private long deleteByKeys(Consumer<Batch> then) throws SQLException {
+    Matching matching = Matching.of(session, table, keys, List.of());
+    return send(
+        compared((rows, leftOut) -> matching.delete(rows, condition, guard(), deleted::addAndGet)),
+        then,
+        row -> {});
+  }
+
+  /** Keys are compared in the state in which the session takes them. */
+  private Chunks.Action compared(Chunks.Action action) {
+    return (rows, leftOut) -> {
+      Sending sending = dialect.sending(rows);
+      return sending.around(session, action.stage(sending.rows(), leftOut));
+    };
+  }
+
+  private long replace() throws SQLException {
+    if (!keys.isEmpty()) {
+      // All deleting comes first, or a later chunk would delete an earlier one's rows.
+      deleteByKeys(feed::putBack);
+      feed.rewind();
+    }
+    if (write.where() == null) {
+      return insert();
+    }
+    WhereCheck check = new WhereCheck(session, table, write, condition, loader());
+    return send(check, feed::written, row -> feed.reject(row, check.explain(row)));
+  }
+
+  private long send(Chunks.Action action, Consumer<Batch> applied, Consumer<Row> leftOut) {
+    List<String> names = table.columns().stream().map(ColumnMapping::name).toList();
+    return new Chunks(
+            session, feed, names, this::fit, verified(action), new Chunks.Fates(applied, leftOut))
+        .send();
+  }
+
+  private Chunks.Action verified(Chunks.Action action) {
+    return (rows, leftOut) -> {
+      List<Session.Work> works = new ArrayList<>();
+      for (int place = 0; place < sources.size(); place++) {
+        ColumnMapping column = table.columns().get(place);
+        ReadBack readBack = column.readBack();
+        if (readBack != null) {
+          works.add(readBack.stage(session, column.name(), rows, place));
+        }
+      }
+      works.add(action.stage(rows, leftOut));
+      return () -> {
+        for (Session.Work work : works) {
+          work.run();
+        }
+      };
+    };
+  }
+
+  private Batch fit(Batch rows, ObjIntConsumer<String> misfits) {
+    List<ColumnVector> fitted = new ArrayList<>();
+    for (int place = 0; place < sources.size(); place++) {
+      String name = table.columns().get(place).name();
+      fitted.add(
+          fits.get(place)
+              .apply(
+                  rows.vector(sources.get(place)),
+                  (reason, row) -> misfits.accept("column '" + name + "': " + reason, row)));
+    }
+    return Chunk.batch(fitted, rows.origins());
+  }
+}
