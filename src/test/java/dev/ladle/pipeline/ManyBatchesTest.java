@@ -144,4 +144,94 @@ class ManyBatchesTest extends PipelineCase {
     assertThat(pipelines.run(READ + steps + WRITE).error())
         .contains("step 'more'", "in.csv line 55557", "some padding");
   }
+
+  @Test
+  void slowExpressionsKeepTheOrderOfRowsAndOfErrors() throws IOException {
+    int rows = 500_000;
+    pipelines.write(
+        "in.csv",
+        IntStream.range(0, rows)
+            .mapToObj(n -> n + ",t" + n + "\n")
+            .collect(Collectors.joining("", "n,t\n", "")));
+    String steps =
+        READ
+            + """
+        - {id: slow, type: compute, columns: {h: "length(sha256(md5(n::text))) + if(n >= %d, 'x', '0')::int"}}
+        - {id: some, type: filter, where: n %% 3 > 0}
+        """
+            + WRITE;
+    pipelines.run(steps.formatted(rows)).succeeded();
+    String expected =
+        IntStream.range(0, rows)
+            .filter(n -> n % 3 > 0)
+            .mapToObj(n -> n + ",t" + n + ",64\n")
+            .collect(Collectors.joining("", "n,t,h\n", ""));
+    assertThat(pipelines.read("out.csv").equals(expected)).isTrue();
+    Outcome failed = pipelines.run(steps.formatted(450_000)).outcome();
+    assertThat(failed.error()).contains("in.csv line 450002");
+    assertThat(failed.badRows().get(0).cells()).containsEntry("t", "t450000");
+  }
+
+  @Test
+  void longRowsKeepTheirOrderWhereDuckDbCouldNotSortThem() throws IOException {
+    String padding = "x".repeat(9000);
+    pipelines.write(
+        "in.csv",
+        IntStream.range(0, 6000)
+            .mapToObj(n -> n + "," + n % 1000 + "," + padding + "\n")
+            .collect(Collectors.joining("", "n,k,t\n", "")));
+    String end = "\n- {id: pick, type: select, columns: n}\n- {id: show, type: log, header: false}";
+    try (Pipelines small = new Pipelines(folder, 200 << 20, false)) {
+      assertThat(small.lines(READ + "- {id: order, type: sort, by: k desc}" + end))
+          .hasSize(6000)
+          .startsWith("999", "1999", "2999", "3999");
+      assertThat(small.lines(READ + "- {id: once, type: distinct, keys: k, keep: last}" + end))
+          .isEqualTo(IntStream.range(5000, 6000).mapToObj(String::valueOf).toList());
+      assertThat(
+              small.lines(
+                  READ
+                      + "- {id: keys, type: select, columns: [k], rename: {k: key}}\n- {id: find, type: lookup, in: read, keys: {key: n}, columns: [k, t]}"
+                      + end.replace("columns: n", "columns: k")))
+          .isEqualTo(IntStream.range(0, 6000).mapToObj(n -> String.valueOf(n % 1000)).toList());
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "{id: it, type: lookup, in: thirds, keys: n}",
+        "{id: it, type: lookup, in: thirds, keys: n}\n- {id: copy, type: parquet-output, path: copy.parquet}",
+        "{id: it, type: distinct, keys: n}\n- {id: more, type: compute, columns: {m: n + 1}}",
+        "{id: it, type: lookup, in: thirds, keys: n}\n- {id: each, type: group, by: n}"
+      })
+  void rowsThatEveryThreadReadsKeepTheirOrderThroughAJoin(String step) throws IOException {
+    int rows = 300_000;
+    pipelines
+        .run(
+            "- {id: all, type: generate, count: %d}\n- {id: out, type: parquet-output, path: in.parquet}"
+                .formatted(rows))
+        .succeeded();
+    pipelines
+        .run(
+            """
+        - {id: few, type: generate, count: 50000}
+        - {id: thirds, type: compute, columns: {n: n * 3, found: n}}
+        - {id: read, type: parquet-input, path: in.parquet}
+        - %s
+        """
+                    .formatted(step)
+                + (step.contains("copy") ? "" : WRITE))
+        .succeeded();
+    if (step.contains("copy")) {
+      pipelines.run("- {id: read, type: parquet-input, path: copy.parquet}\n" + WRITE).succeeded();
+    }
+    List<Integer> found =
+        pipelines
+            .read("out.csv")
+            .lines()
+            .skip(1)
+            .map(line -> Integer.valueOf(line.split(",")[0]))
+            .toList();
+    assertThat(found.equals(IntStream.rangeClosed(1, rows).boxed().toList())).isTrue();
+  }
 }

@@ -13,7 +13,7 @@ public final class Proofs {
   private final Set<DayOrder> orders = EnumSet.noneOf(DayOrder.class);
   private @Nullable DecimalMark lastMark;
 
-  void add(@Nullable DecimalMark mark) {
+  public void add(@Nullable DecimalMark mark) {
     if (mark != null && mark != lastMark) {
       marks.add(mark);
       lastMark = mark;

@@ -246,8 +246,20 @@ public final class CellTable {
     }
     List<ColumnSurvey> declared = gather(survey, this::declaredType);
     return IntStream.range(0, surveys.size())
-        .mapToObj(column -> (spec(column) == null ? surveys : declared).get(column).proofs())
+        .mapToObj(
+            column ->
+                spec(column) == null ? undeclaredProofs(column) : declared.get(column).proofs())
         .toList();
+  }
+
+  /** Where "1,5" stays text it may be a list, so it casts doubt on a point but settles nothing. */
+  private Proofs undeclaredProofs(int column) {
+    Proofs proofs = new Proofs();
+    proofs.add(surveys.get(column).proofs());
+    if (options.fractions() == Fractions.POINT && !proofs.marks().isEmpty()) {
+      proofs.add(DecimalMark.POINT);
+    }
+    return proofs;
   }
 
   /** The columns as a definition would declare them, with what their cells have proved. */

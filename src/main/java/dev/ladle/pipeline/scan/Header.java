@@ -29,7 +29,8 @@ public record Header(List<Cells> records, int rows, boolean padded) {
   public static final int SAMPLE = 200;
 
   private static final int MOST_TITLE_LINES = 20;
-  private static final Pattern VALUE = Pattern.compile("[-+(]?\\d[\\d.,:/ T-]*[%)]?");
+  private static final Pattern VALUE =
+      Pattern.compile("[-+(]?\\d[\\d.,:/ T-]*([%)Z]|[eE][-+]?\\d+|\\+[\\d:]+)?");
   private static final Pattern PERIOD = Pattern.compile("(19|20)\\d\\d([-/]\\d\\d?){0,2}");
   private static final Pattern NO_VALUE =
       Pattern.compile("(?i)[-–—.?]*|n/?a|nan|null|none|unknown");
@@ -127,8 +128,8 @@ public record Header(List<Cells> records, int rows, boolean padded) {
     return record.filled() < width
         || (width > 1 && record.count() == 1 && !record.cell(0).isBlank())
         || (record.count() < record.filled()
-            && hasCaption(record)
             && place + 1 < records.size()
+            && (hasCaption(record) || isSetApart(place + 1))
             && records.get(place + 1).count() > record.count()
             && isNames(records.get(place + 1)));
   }

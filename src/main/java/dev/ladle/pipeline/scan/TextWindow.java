@@ -31,7 +31,8 @@ public final class TextWindow implements Closeable {
   private long line = 1;
   private boolean ended;
 
-  private TextWindow(String file, InputStream source) {
+  /** A window on UTF-8. */
+  public TextWindow(String file, InputStream source) {
     this.file = file;
     this.source = source;
   }

@@ -120,8 +120,11 @@ public final class Callbacks {
     public String drain(String from, Columns columns, Consumer<Batch> batches) {
       List<ColumnType> types = new ArrayList<>(List.of(ColumnType.INTEGER, ColumnType.INTEGER));
       // Numbering rows makes DuckDB run this last stretch on one thread, and so in order. Sorts,
-      // joins and groups before it keep every core.
-      List<String> arguments = List.of("row_number() OVER ()", Wire.leaving(columns));
+      // joins and groups before it keep every core. After a join it gathers the rows to number
+      // them, and it takes a second numbering to read those back on one thread.
+      String place = Sql.HIDDEN + "sent_as";
+      String numbered = "(SELECT *, row_number() OVER () AS " + place + " FROM " + from + ")";
+      List<String> arguments = List.of("row_number() OVER () - " + place, Wire.leaving(columns));
       columns.forEach(column -> types.add(column.type()));
       String call = call(types, arguments, chunk -> Wire.read(chunk, 2, columns, batches));
       return "SELECT count("
@@ -131,7 +134,7 @@ public final class Callbacks {
           + " AS "
           + Sql.HIDDEN
           + "sent FROM "
-          + from
+          + numbered
           + ")";
     }
 

@@ -1,0 +1,231 @@
+package dev.ladle.pipeline;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.ladle.testing.Pipelines;
+import java.io.IOException;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Headers, footers and numbers as people save them give the right rows, or name an option. */
+class SavedFilesTest extends PipelineCase {
+  private Pipelines.Result read(String content, String options) throws IOException {
+    return pipelines
+        .write("in.csv", content)
+        .run(
+            "- {id: read, type: csv-input, path: in.csv, %s}\n- {id: show, type: log}"
+                .formatted(options));
+  }
+
+  private List<String> rows(String content, String options) throws IOException {
+    return read(content, options).succeeded().lines();
+  }
+
+  private static String many(String format, int count) {
+    return IntStream.rangeClosed(1, count)
+        .mapToObj(format::formatted)
+        .collect(Collectors.joining());
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "Rates,,(in %)\n",
+        "金利,,単位：％\n",
+        "Rates,March,\n",
+        "Rates,March\n",
+        "Printed,2024-03-05,\n",
+        "Rates,,\n,,Unit: EUR\n",
+        "Rates,,Bank\n\n",
+        ",Rates,\n"
+      })
+  void aTitleIsPassedOver(String title) throws IOException {
+    assertThat(rows(title + "day,low,high\n2024-03-01,1,2\n2024-03-02,3,4\n", ""))
+        .containsExactly("day|low|high", "2024-03-01|1|2", "2024-03-02|3|4");
+  }
+
+  @Test
+  void aHeaderWithUnnamedColumnsLosesNoRow() throws IOException {
+    String unclear = "name,city,,\nAnn,Bonn,called,twice\nBob,Leeds,3,4\n";
+    assertThat(read(unclear, "").error()).contains("line 1", "skip: 0", "skip: 1");
+    assertThat(rows(unclear, "skip: 0"))
+        .containsExactly("name|city|column3|column4", "Ann|Bonn|called|twice", "Bob|Leeds|3|4");
+    assertThat(rows("Staff,,\nid,name,\n1,Ann,x\n2,Bob,y\n", ""))
+        .containsExactly("id|name|column3", "1|Ann|x", "2|Bob|y");
+    assertThat(rows(",a,b\n0,x,1\n1,y,2\n", "")).containsExactly("column1|a|b", "0|x|1", "1|y|2");
+  }
+
+  @Test
+  void yearsBelowATitleAreAHeaderOnlyWhereThatIsPlain() throws IOException {
+    String table = "shop,2023,2024\nNorth,1,2\nSouth,3,4\n";
+    assertThat(rows("Sales\n" + table, "")).startsWith("shop|2023|2024");
+    assertThat(read("Sales,,\n" + table, "").error()).contains("skip: 1");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "Shop,FY23,,FY24,\n,Units,Sales,Units,Sales\n",
+        "Report,,,,\n,FY23,,FY24,\nShop,Units,Sales,Units,Sales\n",
+        "Shop,FY23,FY23,FY24,FY24\nShop,Units,Sales,Units,Sales\n"
+      })
+  void aHeaderOfTwoRowsIsRefusedOrJoined(String header) throws IOException {
+    String file = header + "North,1,10,2,20\nSouth,3,30,4,40\n";
+    assertThat(read(file, "").error()).contains("header-rows: 2");
+    assertThat(rows(file, "header-rows: 2"))
+        .containsExactly(
+            "Shop|FY23 Units|FY23 Sales|FY24 Units|FY24 Sales",
+            "North|1|10|2|20",
+            "South|3|30|4|40");
+    assertThat(rows(file, "header-rows: 2, columns: {fy24_sales: double}"))
+        .contains("South|3|30|4|40.0");
+  }
+
+  @Test
+  void aRowOfUnitsIsNotData() throws IOException {
+    String file = "item,weight,price\n,kg,EUR\ntea,1,2\nrice,3,4\n";
+    assertThat(read(file, "").error()).contains("line 2", "header-rows");
+    assertThat(rows(file, "header-rows: 2")).startsWith("item|weight kg|price EUR");
+    assertThat(rows(file, "header-rows: 1")).hasSize(4);
+    assertThat(rows("item,weight\n,n/a\ntea,1\nrice,3\n", "")).hasSize(4);
+  }
+
+  @Test
+  void namesThatDifferOnlyInCaseKeepTheirOwnValues() throws IOException {
+    pipelines
+        .write("in/1.csv", "B\nupper\n")
+        .write("in/2.csv", "b,B\nlower,upper\n")
+        .write("in/3.csv", "B,b\nupper,lower\n");
+    assertThat(shown("- {id: read, type: csv-input, path: in/*.csv}"))
+        .containsExactly("B|b_2", "upper|", "upper|lower", "upper|lower");
+    assertThat(rows("t,T\n5,7\n", "columns: {T: double}")).containsExactly("t_2|T", "5|7.0");
+    assertThat(rows("a,a,a\n1,2,3\n", "columns: {a_2: double}"))
+        .containsExactly("a|a_2|a_3", "1|2.0|3");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "Total,,15000\n",
+        "合　計,5000,\"15,000\"\n\n,,\n",
+        ",Grand total:,15000\nSource: till,,\n"
+      })
+  void aRowOfTotalsIsRefusedUnlessFooterSaysWhatToDo(String ending) throws IOException {
+    String file = "item,count,amount\n" + many("i%d,1,3\n", 5000) + ending;
+    int lines = ending.contains("Source") ? 2 : 1;
+    assertThat(read(file, "").error()).contains("line 5002", "footer: " + lines);
+    assertThat(read(file, "columns: {item: text, count: text, amount: text}").error())
+        .contains("footer");
+    assertThat(rows(file, "footer: " + lines)).hasSize(5001).endsWith("i5000|1|3");
+    assertThat(rows(file, "footer: 0")).hasSize(5001 + lines);
+  }
+
+  @Test
+  void neitherALabelNorASumAloneMakesATotal() throws IOException {
+    assertThat(rows("firm,sales\nShell,1\nBP,2\nTotal,4\n", "")).hasSize(4);
+    assertThat(rows("firm,sales\nShell,1\nBP,2\nEni,3\n", "")).hasSize(4);
+    assertThat(rows("id,firm,sales\n1,Shell,5\n2,BP,6\n3,Total,7\n", "")).hasSize(4);
+    assertThat(read("a;b\nx;1,5\ny;2,25\nSubtotal;3,75\nz;1\nSumme;4,75\n", "").error())
+        .contains("footer: 1");
+  }
+
+  @Test
+  void aFooterLongerThanABlockLeavesTypesAndRowsAlone() throws IOException {
+    pipelines.write("in.csv", "n\n" + many("%d\n", 3000) + many("note %d\n", 2500));
+    assertThat(
+            shown(
+                "- {id: read, type: csv-input, path: in.csv, footer: 2500}\n- {id: sum, type: group, columns: {n: sum(n)}}"))
+        .containsExactly("n", "4501500");
+  }
+
+  @Test
+  void aPointBeforeThreeDigitsIsReadOnlyAsTheFileProves() throws IOException {
+    assertThat(read("a;n\nx;1.500\ny;12\n", "").error()).contains("'1.500'", "decimal-mark");
+    assertThat(read("a;n\nx;1.500\n", "columns: {n: double}").error())
+        .contains("line 2", "decimal-mark");
+    assertThat(rows("a;n\nx;1.500\ny;0.250\n", "")).contains("x|1.500");
+    assertThat(rows("a,n\nx,1.500\n", "columns: {n: double}")).contains("x|1.5");
+    assertThat(rows("a,n\n\"19,99\",1.500\n", "columns: {a: double, n: double}"))
+        .contains("19.99|1500.0");
+    assertThat(read("a,n\n\"1,5\",1.500\n", "columns: {n: double}").error())
+        .contains("decimal-mark");
+    assertThat(rows("a,n\n\"1,5\",1.500\n", "")).contains("1,5|1.500");
+    assertThat(
+            rows(
+                "a;n\nx;1.500\n" + many("y;%d\n", 9000) + "z;2,5\n",
+                "columns: {a: text, n: double}"))
+        .contains("x|1500.0");
+  }
+
+  @Test
+  void aColumnThatProvesBothWaysFarApartIsNotReadByEither() throws IOException {
+    String filler = many("y;%d;\n", 9000);
+    assertThat(
+            read(
+                    "a;n;d\nx;1.500;\nx;0.25;\n" + filler + "z;2,5;\n",
+                    "columns: {a: text, n: double, d: date}, max-errors: 9")
+                .error())
+        .contains("disagree", "decimal-mark");
+    assertThat(
+            read(
+                    "a;n;d\nx;;13/02/2024\n" + filler + "z;;02/13/2024\nz;;01/02/2024\n",
+                    "columns: {a: text, n: double, d: date}, max-errors: 9")
+                .error())
+        .contains("disagree", "format");
+  }
+
+  @Test
+  void namedSpellingsAreNull() throws IOException {
+    pipelines.write("in.csv", "town,people\n-,120\nB, - \nC,\"N/A\"\n");
+    assertThat(
+            shown(
+                "- {id: read, type: csv-input, path: in.csv, nulls: ['-', N/A]}\n- {id: sum, type: group, columns: {towns: count(town), people: sum(people)}}"))
+        .containsExactly("towns|people", "2|120");
+  }
+
+  @Test
+  void aFileWithNothingInItIsRefusedOnlyIfItShouldHaveAHeader() throws IOException {
+    assertThat(read("", "").error()).contains("in.csv is empty", "header: false");
+    assertThat(read("\uFEFF\r\n", "columns: {n: integer}").error()).contains("is empty");
+    assertThat(rows("", "header: false, columns: {n: integer}")).containsExactly("n");
+    assertThat(rows("n\n", "columns: {n: integer, m: {type: text, optional: true}}"))
+        .containsExactly("n|m");
+  }
+
+  @Test
+  void utf8IsNotReadAsALegacyEncodingHoweverLateItShows() throws IOException {
+    assertThat(read("city\n" + many("a%d\n", 30_000) + "東京\n", "encoding: Shift_JIS").error())
+        .contains("is not Shift_JIS", "UTF-8");
+    assertThat(read("name\nJosé\n", "encoding: latin1").error()).contains("UTF-8");
+    pipelines.write("in.csv", "sex\n女\n".getBytes("GBK"));
+    assertThat(shown("- {id: read, type: csv-input, path: in.csv, encoding: GBK}")).contains("女");
+    pipelines.write("in.csv", "a|b\nポ|表\n".getBytes("windows-31j"));
+    assertThat(
+            shown(
+                "- {id: read, type: csv-input, path: in.csv, encoding: Shift_JIS}\n- {id: b, type: select, columns: b}"))
+        .containsExactly("b", "表");
+  }
+
+  @Test
+  void smallFilesThatStartAlikeKeepTheirOwnLinesAndWidths() throws IOException {
+    for (int file = 0; file < 40; file++) {
+      String end = file == 7 ? ",\n" : "\n";
+      pipelines.write(
+          "in/%02d.csv".formatted(file),
+          ("Title\nn,t\n" + many("%d,x" + end, 100) + (file == 30 ? "bad,x\n" : ""))
+              .getBytes(UTF_8));
+    }
+    Pipelines.Result result =
+        pipelines
+            .run(
+                "- {id: read, type: csv-input, path: in/*.csv, columns: {n: integer}}\n- {id: show, type: log, from: read.errors}")
+            .succeeded();
+    assertThat(result.step("read").rows()).isEqualTo(4000);
+    assertThat(result.lines()).hasSize(2).last().asString().contains("in/30.csv line 103");
+  }
+}
