@@ -89,16 +89,16 @@ def compare(options):
         rig.report("loop", rig.race({"Ladle": rig.ladle("loop", workloads.loop(1000)), "Hop": [*hop, "1000"]}, options.runs, rows_given))
 
 
+def load_data(path):
+    return (f"load data local infile '{path}' into table orders character set utf8mb4 "
+            "fields terminated by ',' optionally enclosed by '\"' escaped by '' ignore 1 lines")
+
+
 def databases(count, runs):
     with rig.mariadb() as client:
-        def ask(statement):
-            return subprocess.run([*client, statement], check=True, capture_output=True).stdout
-
-        bulk = (f"load data local infile '{rig.orders(count)}' into table orders character set utf8mb4 "
-                "fields terminated by ',' optionally enclosed by '\"' escaped by '' ignore 1 lines")
-        rig.report("load", rig.race({"Ladle": workloads.load(count), "LOAD DATA": [*client, bulk]}, runs,
-                                    lambda: ask("select count(*), sum(quantity * unit_price), sum(crc32(note)) from orders"),
-                                    lambda: ask(workloads.TABLE)))
+        rig.report("load", rig.race({"Ladle": workloads.load(count), "LOAD DATA": [*client, load_data(rig.orders(count))]}, runs,
+                                    lambda: rig.ask(client, "select count(*), sum(quantity * unit_price), sum(crc32(note)) from orders"),
+                                    lambda: rig.ask(client, workloads.TABLE)))
         rig.report("extract", rig.race({"Ladle": workloads.extract(), "client": [*client, "select * from orders"]}, runs, rows_given))
 
 

@@ -1,10 +1,11 @@
-"""What the suites share: data, definitions, a MariaDB, and a stopwatch for whole processes."""
+"""What the suites share: data, definitions, database servers, and a stopwatch for whole processes."""
 import contextlib
 import getpass
 import json
 import os
 import pathlib
 import shutil
+import signal
 import socket
 import statistics
 import subprocess
@@ -19,6 +20,7 @@ WORK = pathlib.Path(os.environ.get("BENCH_FOLDER", tempfile.gettempdir())) / "la
 OUT = WORK / "out"
 TYPES = {"order_id": "integer", "customer_id": "integer", "order_date": "date", "sku": "text",
          "quantity": "integer", "unit_price": "decimal(10,2)", "status": "text", "note": "text"}
+CONNECTIONS = {}
 
 
 class Timing(typing.NamedTuple):
@@ -122,6 +124,37 @@ def wait_until(condition, seconds=120):
     return result
 
 
+def connect(name, **settings):
+    CONNECTIONS[name] = {"host": "127.0.0.1", **settings}
+    (WORK / "connections.yaml").write_text(json.dumps(CONNECTIONS))
+
+
+def ask(client, statement):
+    return subprocess.run([*client, statement], check=True, capture_output=True).stdout
+
+
+@contextlib.contextmanager
+def postgresql():
+    """As mariadb(), for the connection `pg`. PostgreSQL will not run as root."""
+    port = free_port()
+    programs = pathlib.Path(shutil.which("initdb") or max(pathlib.Path("/usr/lib/postgresql").glob("*/bin/initdb"))).parent
+    user = "nobody" if os.geteuid() == 0 else None
+    with tempfile.TemporaryDirectory(dir=WORK) as folder:
+        if user:
+            shutil.chown(folder, user)
+        subprocess.run([programs / "initdb", "-D", folder, "-U", "etl", "-A", "trust", "-E", "UTF8", "--locale=C"], cwd=folder, user=user, check=True, capture_output=True)
+        server = subprocess.Popen([programs / "postgres", "-D", folder, "-h", "127.0.0.1", "-p", str(port), "-k", folder],
+                                  cwd=folder, user=user, stderr=subprocess.DEVNULL)
+        try:
+            client = ["psql", "-XqAt", "-v", "ON_ERROR_STOP=1", "-h", "127.0.0.1", "-p", str(port), "-U", "etl", "-d", "postgres", "-c"]
+            wait_until(lambda: subprocess.run([*client, "select 1"], capture_output=True).returncode == 0)
+            connect("pg", type="postgresql", port=port, database="postgres", user="etl")
+            yield client
+        finally:
+            server.send_signal(signal.SIGQUIT)
+            server.wait()
+
+
 @contextlib.contextmanager
 def mariadb():
     """Starts a server, names it `db` in connections.yaml, and gives the client command that takes a statement."""
@@ -137,8 +170,7 @@ def mariadb():
                       "--local-infile", "--quick", "--batch", "test", "-e"]
             wait_until(lambda: subprocess.run([*client, "select 1"], capture_output=True).returncode == 0)
             subprocess.run([*client, "alter database test character set utf8mb4"], check=True)
-            settings = {"type": "mariadb", "host": "127.0.0.1", "port": port, "database": "test", "user": "root"}
-            (WORK / "connections.yaml").write_text(json.dumps({"db": settings}))
+            connect("db", type="mariadb", port=port, database="test", user="root")
             yield client
         finally:
             server.kill()

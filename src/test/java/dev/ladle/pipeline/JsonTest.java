@@ -102,7 +102,7 @@ class JsonTest extends PipelineCase {
   void unnestGivesARowForEachElementAndARowIsBadAsAWhole() throws IOException {
     pipelines.write(
         "in.json",
-        ("{'id':1,'items':[{'n':1},{'n':2}]}\n{'id':2,'items':[]}\n{'id':3}\n{'id':4,'items':[{'n':3},{'n':'x'}]}\n{'id':5,'items':{'n':4}}\n")
+        "{'id':1,'items':[{'n':1},{'n':2}]}\n{'id':2,'items':[]}\n{'id':3}\n{'id':4,'items':[{'n':3},{'n':'x'}]}\n{'id':5,'items':{'n':4}}\n"
             .replace('\'', '"'));
     String steps =
         READ.formatted("")

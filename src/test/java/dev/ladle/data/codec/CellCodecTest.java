@@ -141,7 +141,7 @@ class CellCodecTest {
       for (int cell = 0; cell < 100; cell++) {
         ZonedDateTime time =
             Instant.ofEpochSecond(
-                    random.nextInt() / 3600 * 3600L + random.nextInt(2) * random.nextInt(3600),
+                    random.nextInt() / 3600 * 3600L + random.nextLong(2) * random.nextInt(3600),
                     random.nextInt(2) * 1000L * random.nextInt(1_000_000))
                 .atZone(ZoneOffset.ofTotalSeconds(900 * (random.nextInt(60) - 30)));
         agrees(codec, mangled(format.format(time), "0123456789-/.: TZ+"));

@@ -35,7 +35,7 @@ public final class CsvScannerFuzzer {
     CsvScanner.Dialect dialect =
         new CsvScanner.Dialect(
             new Delimiter(delimiter),
-            CsvFormat.Quote.values()[choice / 6 % 3],
+            List.of(CsvFormat.Quote.values()).get(choice / 6 % 3),
             choice > 200 && !delimiter.equals(" "));
     ByteArrayOutputStream file = new ByteArrayOutputStream();
     file.write(
