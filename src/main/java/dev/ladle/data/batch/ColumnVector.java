@@ -28,6 +28,9 @@ public final class ColumnVector {
   public static final int MOST_LONG_DIGITS = 18;
   public static final long MICROS = 1_000_000;
 
+  /** With this much room after its text, a vector can be read a word at a time. */
+  public static final int SLACK = 16;
+
   private static final long[] NO_LONGS = {};
   private static final int[] NO_OFFSETS = {};
   private static final byte[] NO_BYTES = {};
@@ -309,7 +312,7 @@ public final class ColumnVector {
     for (int at = 0; at < count; at++) {
       ends[at + 1] = ends[at] + end(rows[at]) - start(rows[at]);
     }
-    chosen.bytes = new byte[ends[count]];
+    chosen.bytes = new byte[ends[count] + SLACK];
     for (int at = 0; at < count; at++) {
       System.arraycopy(bytes, start(rows[at]), chosen.bytes, ends[at], ends[at + 1] - ends[at]);
     }

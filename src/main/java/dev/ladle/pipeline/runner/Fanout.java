@@ -18,7 +18,9 @@ import org.jspecify.annotations.Nullable;
  */
 final class Fanout {
 
-  private static final int MOST_BATCHES = 4;
+  private static final int MOST_BATCHES = 16;
+
+  private static final long MOST_WEIGHT = 3L * Batch.FULL_WEIGHT;
 
   private final List<Buffer> buffers = new ArrayList<>();
   private final BooleanSupplier rejoining;
@@ -73,6 +75,7 @@ final class Fanout {
     private final Deque<Batch> batches = new ArrayDeque<>();
     private final Supplier<Spool> newSpool;
     private @Nullable Spool spool;
+    private long weight;
     private boolean starving;
     private boolean left;
 
@@ -81,7 +84,9 @@ final class Fanout {
     }
 
     private boolean isFull() {
-      return batches.size() >= MOST_BATCHES || (spool != null && spool.size() > 0);
+      return batches.size() >= MOST_BATCHES
+          || weight >= MOST_WEIGHT
+          || (spool != null && spool.size() > 0);
     }
 
     void put(Batch batch) {
@@ -101,6 +106,7 @@ final class Fanout {
           spool.add(batch);
         } else {
           batches.add(batch);
+          weight += batch.weight();
         }
         starving = false;
         Fanout.this.notifyAll();
@@ -110,7 +116,7 @@ final class Fanout {
     /** Whether rows are waiting for the reader, and more would have to. */
     boolean isBacklogged() {
       synchronized (Fanout.this) {
-        return 2 * batches.size() > MOST_BATCHES;
+        return 2 * batches.size() > MOST_BATCHES || 2 * weight > MOST_WEIGHT;
       }
     }
 
@@ -136,7 +142,9 @@ final class Fanout {
           throw new Cancelled();
         }
         Fanout.this.notifyAll();
-        return batches.isEmpty() && spool != null ? spool.pollBatch() : batches.poll();
+        Batch batch = batches.poll();
+        weight -= batch == null ? 0 : batch.weight();
+        return batch == null && spool != null ? spool.pollBatch() : batch;
       }
     }
 

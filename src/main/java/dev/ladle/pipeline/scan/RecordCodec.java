@@ -155,7 +155,7 @@ public record RecordCodec(Columns columns, List<CellCodec> codecs) {
       int cell = records.cell(record, name);
       room += cell < 0 ? 0 : records.end(cell) - records.start(cell);
     }
-    ColumnVector vector = new ColumnVector(type, count, room);
+    ColumnVector vector = new ColumnVector(type, count, room + ColumnVector.SLACK);
     for (int record = from; record < from + count; record++) {
       int cell = records.cell(record, name);
       if (cell < 0) {

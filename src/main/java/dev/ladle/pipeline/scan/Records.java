@@ -21,7 +21,7 @@ public final class Records {
   private byte[] kinds;
   private int cells;
   private int[] firsts;
-  private int[] widths;
+  private int[] ends;
   private long[] lines;
   private @Nullable String[] flaws;
   private int size;
@@ -36,7 +36,7 @@ public final class Records {
     bounds = new int[2 * records * width];
     kinds = new byte[records * width];
     firsts = new int[records];
-    widths = new int[records];
+    ends = new int[records];
     lines = new long[records];
     flaws = new String[records];
   }
@@ -49,11 +49,12 @@ public final class Records {
   public void begin(long line) {
     if (size == lines.length) {
       firsts = Arrays.copyOf(firsts, 2 * size + 1);
-      widths = Arrays.copyOf(widths, firsts.length);
+      ends = Arrays.copyOf(ends, firsts.length);
       lines = Arrays.copyOf(lines, firsts.length);
       flaws = Arrays.copyOf(flaws, firsts.length);
     }
     firsts[size] = cells;
+    ends[size] = cells;
     lines[size++] = line;
   }
 
@@ -87,15 +88,15 @@ public final class Records {
     bounds[2 * cell] = from;
     bounds[2 * cell + 1] = until;
     kinds[cell] = kind;
-    widths[size - 1]++;
+    ends[size - 1] = cells;
   }
 
   /** Sets any cell of the last record. */
   public void set(int column, int from, int until, byte kind) {
-    while (widths[size - 1] < column) {
+    while (width(size - 1) < column) {
       add(0, 0, CellKind.NULL);
     }
-    if (widths[size - 1] == column) {
+    if (width(size - 1) == column) {
       add(from, until, kind);
     } else {
       int cell = firsts[size - 1] + column;
@@ -153,7 +154,7 @@ public final class Records {
     for (int record = 0; record < size; record++) {
       if (kept.test(record)) {
         firsts[count] = firsts[record];
-        widths[count] = widths[record];
+        ends[count] = ends[record];
         lines[count] = lines[record];
         flaws[count++] = flaws[record];
       }
@@ -209,13 +210,13 @@ public final class Records {
 
   /** How many cells a record has. */
   public int width(int record) {
-    return widths[record];
+    return ends[record] - firsts[record];
   }
 
   /** The number by which a cell is asked about; -1 if it is NULL. */
   public int cell(int record, int column) {
     int cell = firsts[record] + column;
-    return column < widths[record] && kinds[cell] != CellKind.NULL ? cell : -1;
+    return cell < ends[record] && kinds[cell] != CellKind.NULL ? cell : -1;
   }
 
   public int start(int cell) {
@@ -241,7 +242,7 @@ public final class Records {
   boolean isRegular(int width, long line) {
     for (int record = 0; record < size; record++) {
       int cell = firsts[record];
-      if (widths[record] != width
+      if (width(record) != width
           || width == 0
           || start(cell) == end(cell)
           || (bytes[start(cell)] & 0xFF) <= ' ') {
@@ -253,7 +254,7 @@ public final class Records {
 
   /** Whether it is what a spreadsheet saves for an empty row. */
   boolean isEmpty(int record) {
-    for (int column = 0; column < widths[record]; column++) {
+    for (int column = 0; column < width(record); column++) {
       if (!isBlank(record, column)) {
         return false;
       }
@@ -273,7 +274,7 @@ public final class Records {
 
   /** One record as text. */
   public Cells asText(int record) {
-    @Nullable String[] values = new String[widths[record]];
+    @Nullable String[] values = new String[width(record)];
     for (int column = 0; column < values.length; column++) {
       values[column] = text(record, column);
     }

@@ -4,15 +4,17 @@ import static dev.ladle.pipeline.sql.DriverInternals.field;
 import static dev.ladle.pipeline.sql.DriverInternals.method;
 import static dev.ladle.pipeline.sql.DriverInternals.unfit;
 
+import dev.ladle.data.Bytes;
 import dev.ladle.data.ColumnType;
 import dev.ladle.data.batch.ColumnVector;
 import java.lang.reflect.Field;
 import java.lang.reflect.Method;
 import java.nio.ByteBuffer;
+import java.util.Arrays;
+import java.util.stream.IntStream;
 import org.duckdb.DuckDBBindings;
 import org.duckdb.DuckDBReadableVector;
 import org.duckdb.DuckDBWritableVector;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Copies whole vectors to and from DuckDB's memory. The driver's own getters and setters take a
@@ -24,6 +26,12 @@ final class VectorMemory {
   private static final int MOST_INLINED = 12;
 
   private static final int STRING_SIZE = 16;
+
+  /** At 4 + n, the mask of a word's first n bytes. */
+  private static final long[] FIRST_BYTES =
+      IntStream.rangeClosed(-Integer.BYTES, MOST_INLINED)
+          .mapToLong(n -> n <= 0 ? 0 : n >= Long.BYTES ? -1 : (1L << (n * Byte.SIZE)) - 1)
+          .toArray();
 
   private static final Field READ_DATA = field(DuckDBReadableVector.class, "data");
   private static final Field READ_VALIDITY = field(DuckDBReadableVector.class, "validity");
@@ -198,32 +206,19 @@ final class VectorMemory {
   static void write(ColumnVector source, DuckDBWritableVector target) {
     try {
       ByteBuffer data = (ByteBuffer) WRITE_DATA.get(target);
-      byte[] heads = ColumnVector.holdsBytes(source.type()) ? inlined(source) : null;
-      if (!ColumnVector.holdsBytes(source.type())) {
-        writeNumbers(source, data);
-      } else if (heads != null) {
-        data.put(0, heads);
-      } else {
+      if (ColumnVector.holdsBytes(source.type())) {
+        // All the text goes in as one string, which the real ones then point into.
+        int length = source.start(source.size());
         ASSIGN_STRINGS.invoke(
-            null,
-            WRITE_HANDLE.get(target),
-            0L,
-            source.bytes(),
-            lengths(source),
-            source.start(source.size()));
+            null, WRITE_HANDLE.get(target), 0L, source.bytes(), new long[] {length}, length);
+        data.asLongBuffer().put(heads(source, data.getLong(Long.BYTES)));
+      } else {
+        writeNumbers(source, data);
       }
       ((ByteBuffer) WRITE_VALIDITY.get(target)).asLongBuffer().put(invert(source.nulls().clone()));
     } catch (ReflectiveOperationException changed) {
       throw unfit(changed);
     }
-  }
-
-  private static long[] lengths(ColumnVector source) {
-    long[] lengths = new long[source.size()];
-    for (int row = 0; row < lengths.length; row++) {
-      lengths[row] = (long) source.end(row) - source.start(row);
-    }
-    return lengths;
   }
 
   private static void writeNumbers(ColumnVector source, ByteBuffer data) {
@@ -267,18 +262,22 @@ final class VectorMemory {
     return pairs;
   }
 
-  /** The strings as DuckDB lays them out; null if one is too long for that. */
-  private static byte @Nullable [] inlined(ColumnVector source) {
-    byte[] heads = new byte[source.size() * STRING_SIZE];
+  /** The strings as DuckDB lays them out, on the little-endian machines that it has natives for. */
+  private static long[] heads(ColumnVector source, long address) {
+    long[] heads = new long[2 * source.size()];
+    int end = source.start(source.size());
+    byte[] text =
+        source.bytes().length >= end + ColumnVector.SLACK
+            ? source.bytes()
+            : Arrays.copyOf(source.bytes(), end + ColumnVector.SLACK);
     for (int row = 0; row < source.size(); row++) {
-      int length = source.end(row) - source.start(row);
-      if (length > MOST_INLINED) {
-        return null;
-      }
-      // The driver has natives only for little-endian machines.
-      heads[row * STRING_SIZE] = (byte) length;
-      System.arraycopy(
-          source.bytes(), source.start(row), heads, row * STRING_SIZE + Integer.BYTES, length);
+      int start = source.start(row);
+      int length = source.end(row) - start;
+      int kept = Math.min(length, MOST_INLINED);
+      heads[2 * row] =
+          length | ((Bytes.word(text, start) & FIRST_BYTES[kept + Integer.BYTES]) << Integer.SIZE);
+      long rest = Bytes.word(text, start + Integer.BYTES) & FIRST_BYTES[kept];
+      heads[2 * row + 1] = length > MOST_INLINED ? address + start : rest;
     }
     return heads;
   }

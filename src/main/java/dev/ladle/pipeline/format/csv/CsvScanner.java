@@ -225,8 +225,11 @@ final class CsvScanner implements CellReader {
   }
 
   private boolean isPadding(int from, int until) {
+    if (!padded) {
+      return from == until;
+    }
     int at = from;
-    while (padded && at < until && byteAt(at) == ' ') {
+    while (at < until && byteAt(at) == ' ') {
       at++;
     }
     return at == until;
