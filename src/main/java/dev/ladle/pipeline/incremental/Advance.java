@@ -6,9 +6,11 @@ import dev.ladle.core.Cancellation;
 import dev.ladle.data.ColumnType;
 import dev.ladle.data.Fingerprint;
 import dev.ladle.data.Values;
-import dev.ladle.pipeline.incremental.Progress.Checkpoint;
-import dev.ladle.pipeline.incremental.Progress.Floor;
-import dev.ladle.pipeline.incremental.Progress.Segment;
+import dev.ladle.pipeline.incremental.window.Progress;
+import dev.ladle.pipeline.incremental.window.Progress.Checkpoint;
+import dev.ladle.pipeline.incremental.window.Progress.Floor;
+import dev.ladle.pipeline.incremental.window.Progress.Segment;
+import dev.ladle.pipeline.incremental.window.Scale;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDateTime;
@@ -19,6 +21,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.function.Predicate;
@@ -81,6 +84,17 @@ final class Advance {
         && Collections.disjoint(waiting.get(0).open(), began.open())) {
       ripe = waiting.remove(0);
     }
+  }
+
+  /**
+   * Since when a transaction has kept the floor from rising, if that is a day past the look-back.
+   */
+  Optional<Instant> heldSince() {
+    return waiting.stream()
+        .limit(1)
+        .map(Checkpoint::at)
+        .filter(at -> Duration.between(at, began.at()).minusDays(1).compareTo(lookBack) > 0)
+        .findAny();
   }
 
   private void adopt(@Nullable Scale found) {

@@ -12,9 +12,14 @@ import dev.ladle.pipeline.Flow;
 import dev.ladle.pipeline.Plan;
 import dev.ladle.pipeline.StepContext;
 import dev.ladle.pipeline.graph.StepGraph;
-import dev.ladle.pipeline.incremental.Progress.Segment;
-import dev.ladle.pipeline.incremental.Seen.Side;
-import dev.ladle.pipeline.incremental.Seen.Verdict;
+import dev.ladle.pipeline.incremental.window.Progress;
+import dev.ladle.pipeline.incremental.window.Progress.Segment;
+import dev.ladle.pipeline.incremental.window.RowPrints;
+import dev.ladle.pipeline.incremental.window.Scale;
+import dev.ladle.pipeline.incremental.window.Seen;
+import dev.ladle.pipeline.incremental.window.Seen.Side;
+import dev.ladle.pipeline.incremental.window.Seen.Verdict;
+import dev.ladle.pipeline.incremental.window.Window;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.ArrayList;
@@ -185,6 +190,14 @@ final class IncrementalRead {
             began,
             leading.start(),
             columns.get(value).type());
+    advance
+        .heldSince()
+        .ifPresent(
+            since ->
+                context.note(
+                    "a transaction on the source has been open since before "
+                        + since
+                        + ", so all rows since then are compared again until it ends"));
     long count = pass(flow, open, limit, advance);
     for (Served each : open) {
       sift(each, flow);
@@ -193,9 +206,9 @@ final class IncrementalRead {
         // for an upsert, it may have been something else meanwhile.
         boolean none = count == 0 && unchanged.isEmpty();
         remembered.missing(
-            (place, print, cells) -> {
+            (place, rowKey, print) -> {
               if (none || (place != Scale.NOWHERE && !each.takesChanges())) {
-                window.add(place, print, cells);
+                window.add(place, rowKey, print);
               }
             });
       }

@@ -2,12 +2,12 @@ package dev.ladle.pipeline.incremental;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.ladle.connection.database.MarkTable;
 import dev.ladle.connection.database.Transaction;
+import dev.ladle.connection.database.jdbc.MarkTable;
 import dev.ladle.core.Cancellation;
 import dev.ladle.core.Failure;
 import dev.ladle.core.Json;
-import dev.ladle.pipeline.incremental.Progress.Segment;
+import dev.ladle.pipeline.incremental.window.Progress.Segment;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;

@@ -49,8 +49,7 @@ class SilentChangesTest extends TableCase {
     assertThat(db.rows("table audit")).containsExactly("9");
   }
 
-  @ParameterizedTest
-  @ValueSource(strings = {"sqlite", "mariadb", "mysql"})
+  @EveryDatabase
   void aNumberInARowsSqlMatchesOnlyTheSameText(String type) throws IOException {
     open(type);
     db.sql(
@@ -70,7 +69,8 @@ class SilentChangesTest extends TableCase {
                   steps.formatted("update t set n = n + ${row.code} where " + condition)))
           .containsExactly("7|7");
     }
-    assertThat(db.rows("select code from t where n = 100000000000014 or n = 0")).hasSize(4);
+    assertThat(db.rows("select code from t where n = 100000000000014")).containsExactly("7");
+    assertThat(db.rows("select code from t where n = 0")).hasSize(3);
   }
 
   @ParameterizedTest
@@ -88,6 +88,14 @@ class SilentChangesTest extends TableCase {
                 .error())
         .contains("7a");
     assertThat(table()).hasSize(2);
+    assertThat(
+            pipelines.lines(
+                """
+                - {id: make, type: rows, columns: {id: text}, values: [[x], ['7']]}
+                - {id: find, type: table-lookup, connection: db, sql: "select n from t where id = ${row.id}", max-errors: 2}
+                - {id: show, type: log, header: false}
+                """))
+        .containsExactly("7|0");
   }
 
   @Test
@@ -101,6 +109,22 @@ class SilentChangesTest extends TableCase {
     load("id,n;1,1;2,0;3,3", "mode: replace", aside).succeeded();
     load("id,n;1,1;2,0;3,0", "mode: replace, max-errors: 3", aside).succeeded();
     assertThat(table()).containsExactly("1|1");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"sqlite", "postgresql"})
+  void anUpdateThatATriggerSkipsIsABadRowUnlessItWouldChangeNothing(String type)
+      throws IOException {
+    open(type);
+    db.sql("create table t (id int, n int)", "insert into t values (1, 0), (2, 0)");
+    db.sql(
+        type.equals("sqlite")
+            ? "create trigger frozen before update on t when old.id = 2 begin select raise(ignore); end"
+            : "create function skip() returns trigger language plpgsql as 'begin return null; end';"
+                + "create trigger frozen before update on t for each row when (old.id = 2) execute function skip()");
+    assertThat(load("id,n;1,5;2,5", "mode: upsert, keys: id").error()).contains("line 3", "skips");
+    load("id,n;1,5;2,0", "mode: update, keys: id").succeeded();
+    assertThat(table()).containsExactly("1|5", "2|0");
   }
 
   @Test
