@@ -73,6 +73,11 @@ public final class ConnectionForm {
             .toList();
   }
 
+  /** Whether the form shows something that its settings lack, such as a header without a name. */
+  boolean isUnfinished() {
+    return remarks.anyLeftOut();
+  }
+
   ObjectNode settings() {
     ObjectNode settings = JsonNodeFactory.instance.objectNode().put("type", type);
     settings.setAll((ObjectNode) json(reading.values()));

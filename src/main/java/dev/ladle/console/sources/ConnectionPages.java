@@ -142,7 +142,7 @@ public class ConnectionPages {
   private Response act(String name, ConnectionForm form, Map<String, String> sent) {
     form.read(sent);
     List<List<String>> unkept = connections.unkept(visit.workspace(), name, form.settings());
-    if (!unkept.isEmpty() && sent.containsKey("@action")) {
+    if ((!unkept.isEmpty() || form.isUnfinished()) && sent.containsKey("@action")) {
       unkept.forEach(form::askAgain);
       return refused(form);
     }

@@ -222,6 +222,10 @@ class SourcesBrowserTest {
 
       tab.link("ads").click();
       page.locator("#f-url").fill(web.url() + "/v2?appid=********");
+      page.locator("[id='f-headers.0.key']").fill("");
+      tab.button("Save").click();
+      assertThat(page.locator(".entry .error:visible")).containsText("Give this row a name");
+      assertThat(page.getByText("Saved.")).hasCount(0);
       page.locator("[id='f-headers.0.key']").fill("X-Api-Key");
       tab.button("Save").click();
       assertThat(page.locator(".entry .error:visible")).containsText("Type this secret again");
