@@ -163,6 +163,9 @@ class EditsBrowserTest {
               - id: looped
                 type: csv-input
                 path: ${folder}/${n}.csv
+                columns:
+                  # how many
+                  n: integer # whole
               - {id: zipped, type: csv-input, path: all.zip}
         """);
     try (Tab tab = new Tab(api)) {
@@ -174,7 +177,10 @@ class EditsBrowserTest {
       page.waitForCondition(() -> !held.isEmpty());
       editor.field("file-column").fill("origin");
       held.get(0).resume();
-      assertThat(editor.yaml()).contains("file-column: origin", "code: text", "n: integer");
+      assertThat(editor.yaml())
+          .contains(
+              "file-column: origin",
+              "code: text\n          # how many\n          n: integer # whole");
       assertThat(editor.field("file-column")).hasValue("origin");
       assertThat(editor.field("columns.0.key")).hasValue("code");
       assertThat(editor.select("zipped").press("Guess").yaml())
