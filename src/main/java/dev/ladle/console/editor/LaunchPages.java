@@ -2,6 +2,7 @@ package dev.ladle.console.editor;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.ladle.console.Refusal;
 import dev.ladle.console.access.Needs;
 import dev.ladle.console.access.Role;
 import dev.ladle.console.access.Visit;
@@ -10,7 +11,10 @@ import dev.ladle.console.definitions.WorkspaceDefinitions.Revision;
 import dev.ladle.console.page.Language;
 import dev.ladle.console.page.Page;
 import dev.ladle.console.runs.DateRange;
+import dev.ladle.console.runs.History;
 import dev.ladle.console.runs.Launcher;
+import dev.ladle.console.runs.Retries;
+import dev.ladle.console.runs.RunSummary;
 import dev.ladle.core.Failure;
 import dev.ladle.core.Json;
 import dev.ladle.job.Definition;
@@ -39,6 +43,7 @@ import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.time.ZonedDateTime;
 import java.time.format.DateTimeParseException;
+import java.time.temporal.ChronoUnit;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Objects;
@@ -113,6 +118,8 @@ public class LaunchPages {
   private final WorkspaceDefinitions definitions;
   private final Sampler sampler;
   private final Launcher launcher;
+  private final History history;
+  private final Retries retries;
   private final Clock clock;
 
   LaunchPages(
@@ -121,7 +128,11 @@ public class LaunchPages {
       WorkspaceDefinitions definitions,
       Sampler sampler,
       Launcher launcher,
+      History history,
+      Retries retries,
       Clock clock) {
+    this.history = history;
+    this.retries = retries;
     this.visit = visit;
     this.page = page;
     this.definitions = definitions;
@@ -130,13 +141,16 @@ public class LaunchPages {
     this.clock = clock;
   }
 
-  /** The query may fill in the fields. */
+  /** The query may fill in the fields, or name in {@code again} a run whose launch does. */
   @GET
   @Path("launch/{name:.+}")
-  public TemplateInstance form(@RestPath String name, @Context UriInfo address) {
+  public TemplateInstance form(
+      @RestPath String name, @RestQuery @Nullable String again, @Context UriInfo address) {
     return page(
         name,
-        Typed.of(Objects.toString(address.getRequestUri().getRawQuery(), "")),
+        again == null
+            ? Typed.of(Objects.toString(address.getRequestUri().getRawQuery(), ""))
+            : asBefore(name, again),
         new Paging("", 0, 0),
         null);
   }
@@ -186,6 +200,22 @@ public class LaunchPages {
               "");
       return Response.status(422).entity(page(name, again, paging, refused.getMessage())).build();
     }
+  }
+
+  /** The base time is kept too, since date variables and relative loops follow from it. */
+  private Typed asBefore(String name, String id) {
+    RunSummary run = history.get(visit.workspace(), id);
+    if (!run.definition().equals(name)) {
+      throw Refusal.missing("run '%s' of '%s'".formatted(id, name));
+    }
+    LocalDateTime at = LocalDateTime.ofInstant(run.at(), zoneOf(name));
+    return new Typed(
+        retries.given(run),
+        at.truncatedTo(ChronoUnit.MINUTES).toString(),
+        run.range(),
+        false,
+        UUID.randomUUID().toString(),
+        "");
   }
 
   private ZoneId zoneOf(String name) {

@@ -4,6 +4,7 @@ import static com.microsoft.playwright.assertions.PlaywrightAssertions.assertTha
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.microsoft.playwright.Page;
+import com.microsoft.playwright.options.SelectOption;
 import dev.ladle.core.Json;
 import dev.ladle.testing.ConsoleProcess;
 import dev.ladle.testing.Tab;
@@ -28,6 +29,49 @@ class LoadedBrowserTest {
       """;
 
   private final ConsoleProcess.Api api = ConsoleProcess.shared().newWorkspace();
+
+  @Test
+  void aProductHasAFilterForEachAccountAndRunsOneOfThem() {
+    api.define(
+        "ads",
+        """
+        tasks:
+          - id: load
+            type: file-exists
+            path: "${account}-${day}"
+            loop:
+              type: product
+              on-error: skip
+              of:
+                - {type: list, variables: account, values: [east, west]}
+                - {type: dates, from: 2024-01-02, to: 2024-01-03, variables: {day: {offset: -1 day}}}
+        """);
+    upload("east-2024-01-01", "east-2024-01-02", "west-2024-01-01");
+    run("ads", "{}");
+    try (Tab tab = new Tab(api)) {
+      Page page = tab.open("/runs?definition=ads");
+      tab.link("Calendar").click();
+      assertThat(page.locator(".day.succeeded")).hasText("1");
+      page.locator(".day.failed").click();
+      assertThat(page.locator(".day-account"))
+          .hasText(new String[] {"account = westFailed", "account = eastLoaded"});
+      tab.look("calendar-accounts");
+      page.getByLabel("Account").selectOption(new SelectOption().setLabel("account = east"));
+      assertThat(page.locator(".day.succeeded")).hasText(new String[] {"1", "2"});
+      page.getByLabel("Account").selectOption(new SelectOption().setLabel("account = west"));
+      assertThat(page.locator(".day.failed")).hasText("2");
+
+      upload("west-2024-01-02");
+      tab.button("Run these days").click();
+      assertThat(page.locator("#values")).containsText("Only the iterations with account = west");
+      page.locator("#launch button.primary").click();
+      assertThat(page.locator(".page-head .status")).hasText("Succeeded");
+      assertThat(page.locator(".iterations .status"))
+          .hasText(new String[] {"Skipped", "Succeeded"});
+      tab.open("/runs?definition=ads&calendar=load");
+      assertThat(page.locator(".day.succeeded")).hasText(new String[] {"1", "2"});
+    }
+  }
 
   @Test
   void aDayWaitsForAllItsHoursAndAGapBetweenLaunchesIsMissing() {
@@ -158,6 +202,25 @@ class LoadedBrowserTest {
       assertThat(page.locator(".page-head .status")).hasText("Succeeded");
       assertThat(page.locator(".iterations .status"))
           .hasText(new String[] {"Skipped", "Skipped", "Succeeded"});
+    }
+  }
+
+  @Test
+  void runAgainKeepsTheVariablesAndTheRangeButShowsNoSecret() {
+    api.define("daily", DAILY);
+    try (Tab tab = new Tab(api)) {
+      Page page = tab.open("/launch/daily?range=load&from=2023-05-06&to=2023-05-07");
+      page.getByLabel("region").fill("us & more");
+      page.getByLabel("key").fill("hidden-42");
+      page.locator("#at").fill("2023-06-01T09:30");
+      page.locator("#launch button.primary").click();
+      tab.link("Run again").click();
+      assertThat(page.getByLabel("region")).hasValue("us & more");
+      assertThat(page.getByLabel("folder")).hasValue("");
+      assertThat(page.locator("#at")).hasValue("2023-06-01T09:30");
+      assertThat(page.locator(".iterations td.mono"))
+          .hasText(new String[] {"2023-05-06", "2023-05-07"});
+      Assertions.assertThat(page.content()).doesNotContain("hidden-42");
     }
   }
 
