@@ -52,6 +52,9 @@ final class KettleLogging implements RunLog, AutoCloseable {
   @Override
   public synchronized void write(List<LogLine> lines) {
     for (LogLine line : lines) {
+      if (line.level() == LogLine.Level.DETAIL) {
+        continue;
+      }
       // The import has left out the log steps that are finer than the level.
       if (line.bare()
           || level.shows(line.level() == LogLine.Level.ERROR ? LogLevel.ERROR : LogLevel.BASIC)) {

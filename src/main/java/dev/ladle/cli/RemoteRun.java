@@ -159,7 +159,7 @@ final class RemoteRun {
         JsonNode data = Json.MAPPER.readTree(fields.getOrDefault("data", "{}"));
         if ("end".equals(fields.get("event"))) {
           return data;
-        } else if ("log".equals(fields.get("event"))) {
+        } else if ("log".equals(fields.get("event")) && !data.path("detail").asBoolean()) {
           show(data);
         }
         lastEvent = fields.getOrDefault("id", lastEvent);

@@ -143,8 +143,11 @@ final class Terminal implements RunLog, AutoCloseable {
 
   @Override
   public synchronized void write(List<LogLine> lines) {
-    erase();
     for (LogLine line : lines) {
+      if (line.level() == LogLine.Level.DETAIL) {
+        continue;
+      }
+      erase();
       if (line.bare()) {
         out.append(line.message()).append('\n');
         continue;

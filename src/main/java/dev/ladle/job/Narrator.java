@@ -11,8 +11,9 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.Collectors;
 
-/** Writes a run's own log. Of iterations it tells only what went wrong. */
+/** Writes a run's own log. What goes well in iterations is told as detail. */
 final class Narrator {
   private final RunLog log;
   private final RunState state;
@@ -46,10 +47,15 @@ final class Narrator {
     log.write(List.of(new LogLine(Instant.now(), level, null, 0, 0, false, message)));
   }
 
-  /** Those of a pipeline's bad rows that are among the run's first hundred. */
+  /** Those of a pipeline's bad rows that are among the run's first hundred, or that failed it. */
   synchronized List<BadRow> keep(List<BadRow> rows) {
-    List<BadRow> kept = rows.stream().limit(BadRow.MOST_KEPT - badRowsKept).toList();
-    badRowsKept += kept.size();
+    List<BadRow> kept = new ArrayList<>();
+    for (BadRow row : rows) {
+      if (row.fatal() || badRowsKept < BadRow.MOST_KEPT) {
+        kept.add(row);
+        badRowsKept++;
+      }
+    }
     return kept;
   }
 
@@ -68,7 +74,9 @@ final class Narrator {
           "attempt %d failed, and another follows: %s".formatted(work.attempt, failed.error());
       write(work.visit, failed.place().iteration(), LogLine.Level.WARNING, false, List.of(message));
     } else if (event instanceof Event.Ended ended) {
-      tell(state.visit(ended.place().visit()), ended.place().iteration(), ended.ending());
+      Visit visit = state.visit(ended.place().visit());
+      detail(visit, ended.place().iteration(), ended.ending());
+      tell(visit, ended.place().iteration(), ended.ending());
     } else if (event instanceof Event.RunEnded ended) {
       Ending ending = ended.ending();
       say(
@@ -93,21 +101,57 @@ final class Narrator {
       }
     }
     if (ending.status() == Status.FAILED && !visit.job.definition.isPipeline()) {
-      String values =
-          iteration == 0 || visit.loop == null
-              ? ""
-              : " for " + state.masking.line(visit.loop.table().iteration(iteration));
       write(
           visit,
           iteration,
           LogLine.Level.ERROR,
           false,
-          List.of("failed" + values + ": " + ending.error()));
+          List.of("failed" + values(visit, iteration) + ": " + ending.error()));
     } else if (iteration == 0 && ending.result() != null) {
       remark(visit, "answered " + ending.result());
     } else if (iteration == 0 && !(visit.task.loop() == null && visit.task.draft().isInstant())) {
       remark(visit, ending.status() + (tally == null ? "" : rows(tally)));
     }
+  }
+
+  /**
+   * An iteration's end, or that of a pipeline in the job which it calls, with each step's counts.
+   */
+  private void detail(Visit visit, int iteration, Ending ending) {
+    Ending.Tally tally = ending.pipeline();
+    String counts =
+        tally == null
+            ? ""
+            : tally.steps().stream().map(Narrator::counts).collect(Collectors.joining(", "));
+    String message;
+    if (iteration == 0 && (visit.outerIteration() == 0 || counts.isEmpty())) {
+      return;
+    } else if (ending.status() != Status.FAILED) {
+      String reason = ending.error() == null ? "" : ": " + ending.error();
+      message =
+          ending.status()
+              + values(visit, iteration)
+              + reason
+              + (counts.isEmpty() ? "" : "; " + counts);
+    } else if (!counts.isEmpty()) {
+      message = "stopped after " + counts;
+    } else {
+      return;
+    }
+    write(visit, iteration, LogLine.Level.DETAIL, false, List.of(message));
+  }
+
+  private static String counts(StepCount step) {
+    return count(step.rows(), "row")
+        + " at "
+        + step.id()
+        + (step.errors() == 0 ? "" : " (" + count(step.errors(), "bad row") + ")");
+  }
+
+  private String values(Visit visit, int iteration) {
+    return iteration == 0 || visit.loop == null
+        ? ""
+        : " for " + state.masking.line(visit.loop.table().iteration(iteration));
   }
 
   private static String rows(Ending.Tally tally) {

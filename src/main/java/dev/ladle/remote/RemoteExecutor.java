@@ -80,7 +80,8 @@ public final class RemoteExecutor implements PipelineExecutor {
   private BadRow masked(BadRow row) {
     Map<String, @Nullable String> cells = new LinkedHashMap<>(row.cells());
     cells.replaceAll((name, text) -> text == null ? null : secrets.mask(text));
-    return new BadRow(row.step(), row.file(), row.line(), secrets.mask(row.error()), cells);
+    return new BadRow(
+        row.step(), row.file(), row.line(), secrets.mask(row.error()), cells, row.fatal());
   }
 
   private void tell(Bulletin bulletin, AttemptListener listener) {

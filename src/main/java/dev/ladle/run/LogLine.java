@@ -21,6 +21,8 @@ public record LogLine(
 
   /** How much a line matters. */
   public enum Level {
+    /** How an iteration, or a task inside one, ended: too many lines for a terminal. */
+    DETAIL,
     INFO,
     WARNING,
     ERROR

@@ -112,7 +112,7 @@ public final class ReportFold implements Consumer<Event>, AutoCloseable {
     work.ended = ended.time();
     Ending.Tally tally = work.ending.pipeline();
     if (tally != null) {
-      tally.badRows().stream().limit(BadRow.MOST_KEPT - badRows.size()).forEach(badRows::add);
+      tally.badRows().forEach(row -> row.keepIn(badRows));
     }
     Table table = place.iteration() == 0 ? null : at(new Place(place.visit(), 0)).table;
     if (table != null) {

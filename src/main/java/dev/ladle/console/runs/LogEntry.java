@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param level "info", "warning" or "error"
  * @param output whether it is a log step's or task's own line, and not a remark of Ladle's
+ * @param detail whether it is one of the many lines that tell how iterations ended
  */
 public record LogEntry(
     Instant time,
@@ -24,6 +25,7 @@ public record LogEntry(
     @Nullable Integer visit,
     @Nullable Integer iteration,
     @Nullable Boolean output,
+    @Nullable Boolean detail,
     @Nullable String message,
     @Nullable Status status,
     @JsonProperty("tasks") @Nullable List<TaskVisit> changed) {
@@ -31,20 +33,22 @@ public record LogEntry(
   static final int MOST_CHARACTERS = 100_000;
 
   static LogEntry of(LogLine line) {
+    boolean detail = line.level() == LogLine.Level.DETAIL;
     return new LogEntry(
         line.time().truncatedTo(ChronoUnit.MILLIS),
-        line.level().name().toLowerCase(Locale.ROOT),
+        detail ? "info" : line.level().name().toLowerCase(Locale.ROOT),
         line.task(),
         line.visit() == 0 ? null : line.visit(),
         line.iteration() == 0 ? null : line.iteration(),
         line.bare() ? true : null,
+        detail ? true : null,
         Store.fit(line.message(), MOST_CHARACTERS),
         null,
         null);
   }
 
   static LogEntry running(Instant time, List<TaskVisit> changed) {
-    return new LogEntry(time, null, null, null, null, null, null, Status.RUNNING, changed);
+    return new LogEntry(time, null, null, null, null, null, null, null, Status.RUNNING, changed);
   }
 
   /** Its level as a number from 0, or -1 if it is no log line. */

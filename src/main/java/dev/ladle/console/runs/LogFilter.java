@@ -2,11 +2,15 @@ package dev.ladle.console.runs;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.ladle.console.page.Language;
 import dev.ladle.core.Failure;
 import dev.ladle.core.Json;
 import dev.ladle.core.Spelling;
 import dev.ladle.run.LogLine;
+import java.util.HashMap;
 import java.util.Locale;
+import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,13 +18,14 @@ import org.jspecify.annotations.Nullable;
  *
  * @param task a task's id; the tasks of a job that it calls count as its own
  * @param level the least level
- * @param text what the message must hold, in any case
+ * @param text what the message or the task must hold, in any case; or a level's name
  */
 public record LogFilter(
     @Nullable String task,
     @Nullable Integer iteration,
     LogLine.@Nullable Level level,
     @Nullable String text) {
+  private static final Map<String, String> LEVEL_NAMES = levelNames();
   public static final LogFilter ALL = new LogFilter(null, null, null, null);
 
   /** From a query's parameters, where blank means any. */
@@ -48,7 +53,27 @@ public record LogFilter(
         && entry.severity() >= least()
         && (task == null || isWithin(entry.task()))
         && (iteration == null || iteration.equals(entry.iteration()))
-        && (text == null || lower(entry.message()).contains(lower(text)));
+        && (text == null || finds(entry, lower(text)));
+  }
+
+  /** The line is searched as the page shows it, such as "load #3 Error failed for…". */
+  private static boolean finds(LogEntry entry, String wanted) {
+    String from =
+        entry.task() == null
+            ? ""
+            : entry.task() + (entry.iteration() == null ? "" : " #" + entry.iteration());
+    return lower(String.valueOf(entry.message())).contains(wanted)
+        || lower(from).contains(wanted)
+        || String.valueOf(entry.level()).equals(LEVEL_NAMES.get(wanted.strip()));
+  }
+
+  private static Map<String, String> levelNames() {
+    Map<String, String> names = new HashMap<>(Map.of("info", "info", "warn", "warning"));
+    for (Language language : Language.values()) {
+      Stream.of("warning", "error")
+          .forEach(level -> names.put(lower(language.text("run_level_" + level)), level));
+    }
+    return names;
   }
 
   boolean mayAdmit(LogBlock block) {
@@ -59,7 +84,7 @@ public record LogFilter(
 
   /** A quick look for the text in a block's JSON, which spares parsing most of them. */
   boolean mayAdmit(byte[] json) {
-    if (text == null) {
+    if (text == null || text.contains("#") || LEVEL_NAMES.containsKey(lower(text.strip()))) {
       return true;
     }
     String quoted = Json.write(text);

@@ -75,6 +75,10 @@ final class LogWriter implements AutoCloseable {
     ByteArrayOutputStream batch = new ByteArrayOutputStream();
     List<LogBlock> full = new ArrayList<>();
     for (LogEntry entry : entries) {
+      if (entry.detail() != null && size >= limit / 2) {
+        // A long loop's details must not crowd out its warnings and its own output.
+        continue;
+      }
       boolean within = size < limit;
       if (within || ("error".equals(entry.level()) && size < limit + ROOM_FOR_ERRORS)) {
         add(entry, batch, full);

@@ -26,10 +26,22 @@ import org.jspecify.annotations.Nullable;
 final class Ledger implements AutoCloseable {
   private static final int LINE_BITS = 40;
 
+  /** A bad row, which is put into words only if it is kept. */
+  private record Rejection(Columns columns, Row row, String reason) {}
+
+  /**
+   * One step's bad rows: the first ones, and the last, with which it may have reached its limit.
+   */
+  private static final class Rejected {
+    final List<BadRow> first = new ArrayList<>();
+    @Nullable Rejection last;
+    long count;
+  }
+
   private final Host host;
   private final Deque<AutoCloseable> owned = new ArrayDeque<>();
   private final List<String> files = new ArrayList<>();
-  private final Map<String, List<BadRow>> badRows = new HashMap<>();
+  private final Map<String, Rejected> badRows = new HashMap<>();
   private @Nullable Path scratch;
 
   Ledger(Host host) {
@@ -61,25 +73,39 @@ final class Ledger implements AutoCloseable {
 
   /** Keeps a bad row, and returns its reason with its file and line. */
   synchronized String record(String step, Columns columns, Row row, String reason) {
-    String file = row.origin() == 0 ? null : files.get((int) (row.origin() >> LINE_BITS) - 1);
-    Long line = file == null ? null : row.origin() & ((1L << LINE_BITS) - 1);
-    List<BadRow> kept = badRows.computeIfAbsent(step, unused -> new ArrayList<>());
-    if (kept.size() < BadRow.MOST_KEPT) {
-      Map<String, @Nullable String> cells = new LinkedHashMap<>();
-      for (int index = 0; index < Math.min(columns.size(), row.size()); index++) {
-        String text = row.text(index);
-        cells.put(
-            columns.get(index).name(), text == null ? null : shortened(host.secrets().mask(text)));
-      }
-      kept.add(
-          new BadRow(
-              step,
-              file == null ? null : host.secrets().mask(file),
-              line,
-              host.secrets().mask(reason),
-              cells));
+    Rejected rejected = badRows.computeIfAbsent(step, unused -> new Rejected());
+    rejected.last = new Rejection(columns, row, reason);
+    if (++rejected.count <= BadRow.MOST_KEPT) {
+      rejected.first.add(describe(step, rejected.last));
     }
-    return file == null ? reason : file + " line " + line + ": " + reason;
+    return row.origin() == 0 ? reason : fileOf(row) + " line " + lineOf(row) + ": " + reason;
+  }
+
+  private String fileOf(Row row) {
+    return files.get((int) (row.origin() >> LINE_BITS) - 1);
+  }
+
+  private static long lineOf(Row row) {
+    return row.origin() & ((1L << LINE_BITS) - 1);
+  }
+
+  private BadRow describe(String step, Rejection rejection) {
+    Row row = rejection.row();
+    Map<String, @Nullable String> cells = new LinkedHashMap<>();
+    for (int index = 0; index < Math.min(rejection.columns().size(), row.size()); index++) {
+      String text = row.text(index);
+      cells.put(
+          rejection.columns().get(index).name(),
+          text == null ? null : shortened(host.secrets().mask(text)));
+    }
+    boolean located = row.origin() != 0;
+    return new BadRow(
+        step,
+        located ? host.secrets().mask(fileOf(row)) : null,
+        located ? lineOf(row) : null,
+        host.secrets().mask(rejection.reason()),
+        cells,
+        false);
   }
 
   private static String shortened(String text) {
@@ -88,10 +114,25 @@ final class Ledger implements AutoCloseable {
 
   /** The first bad rows, step by step, so that they do not depend on which thread was quicker. */
   synchronized List<BadRow> badRows(List<Stage> shown) {
-    return shown.stream()
-        .flatMap(stage -> badRows.getOrDefault(stage.id(), List.of()).stream())
-        .limit(BadRow.MOST_KEPT)
-        .toList();
+    List<BadRow> kept = new ArrayList<>();
+    for (Stage stage : shown) {
+      Rejected rejected = badRows.get(stage.id());
+      if (rejected == null || rejected.last == null) {
+        continue;
+      }
+      List<BadRow> rows = new ArrayList<>(rejected.first);
+      Long most = stage.toleratesBadRows() ? stage.maxErrors() : Long.valueOf(1);
+      if (most != null && rejected.count >= most) {
+        if (most <= rows.size()) {
+          int fatal = (int) Math.max(0, most - 1);
+          rows.set(fatal, rows.get(fatal).asFatal());
+        } else {
+          rows.add(describe(stage.id(), rejected.last).asFatal());
+        }
+      }
+      rows.forEach(row -> row.keepIn(kept));
+    }
+    return kept;
   }
 
   @Override

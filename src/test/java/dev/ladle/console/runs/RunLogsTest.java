@@ -95,6 +95,10 @@ class RunLogsTest {
             line -> line.iteration() == 17,
             new LogFilter(null, null, LogLine.Level.ERROR, null),
             line -> line.level() == LogLine.Level.ERROR,
+            new LogFilter(null, null, null, "エラー"),
+            line -> line.level() == LogLine.Level.ERROR,
+            new LogFilter(null, null, null, "Inner"),
+            line -> line.task().equals("load/inner"),
             new LogFilter(null, null, null, "line \"41"),
             line -> line.message().startsWith("Line \"41"));
     filters.forEach(
@@ -145,5 +149,15 @@ class RunLogsTest {
     logs.download(RUN, LogFilter.ALL, text);
     assertThat(text.toString()).isEmpty();
     assertThat(logs.before(RUN, LogFilter.ALL, null, 10)).isEqualTo(new LogPage(List.of(), 0, 0));
+  }
+
+  @Test
+  void detailsLeaveHalfOfTheLogToOtherLines() throws IOException {
+    try (LogWriter writer = writer(10_000)) {
+      writer.write(Collections.nCopies(500, line(LogLine.Level.DETAIL, "load", 1, "succeeded")));
+      writer.write(List.of(line(LogLine.Level.INFO, "load", 1, "output")));
+    }
+    assertThat(messages(logs.before(RUN, LogFilter.ALL, null, 2)))
+        .containsExactly("succeeded", "output");
   }
 }
