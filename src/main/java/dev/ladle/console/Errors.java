@@ -4,23 +4,23 @@ import dev.ladle.console.store.Store;
 import dev.ladle.core.Failure;
 import dev.ladle.core.Json;
 import dev.ladle.yaml.InvalidDefinition;
-import io.quarkus.qute.Location;
-import io.quarkus.qute.Template;
 import io.vertx.core.http.HttpServerRequest;
 import jakarta.ws.rs.WebApplicationException;
+import jakarta.ws.rs.container.ContainerResponseContext;
 import jakarta.ws.rs.core.MediaType;
 import jakarta.ws.rs.core.Response;
 import java.util.List;
 import org.jboss.logging.Logger;
 import org.jboss.resteasy.reactive.server.ServerExceptionMapper;
+import org.jboss.resteasy.reactive.server.ServerResponseFilter;
 
 /** Turns whatever a route throws into a page for a browser, or problem details for a program. */
 class Errors {
   private static final Logger LOG = Logger.getLogger(Errors.class);
 
-  private final Template page;
+  private final ErrorPage page;
 
-  Errors(@Location("error") Template page) {
+  Errors(ErrorPage page) {
     this.page = page;
   }
 
@@ -28,12 +28,24 @@ class Errors {
   Response answer(Exception thrown, HttpServerRequest request) {
     ProblemDetails problem = describe(thrown, request);
     Response.ResponseBuilder response = Response.status(problem.status());
-    boolean browser =
-        !request.path().startsWith("/api/")
-            && String.valueOf(request.getHeader("Accept")).contains(MediaType.TEXT_HTML);
-    return browser
-        ? response.type("text/html;charset=UTF-8").entity(page.data("problem", problem)).build()
+    return ErrorPage.isWanted(request)
+        ? response.type(ErrorPage.MEDIA_TYPE).entity(page.render(problem, request)).build()
         : response.type(ProblemDetails.MEDIA_TYPE).entity(Json.write(problem)).build();
+  }
+
+  /** The check of a form's CSRF token refuses with no body, which would be a blank page. */
+  @ServerResponseFilter
+  void fillBlank(ContainerResponseContext response, HttpServerRequest request) {
+    if (response.getStatus() >= 400 && !response.hasEntity() && ErrorPage.isWanted(request)) {
+      String detail =
+          response.getStatus() == 400
+              ? "this form has expired, and nothing was changed; go back, reload it and send it again"
+              : response.getStatusInfo().getReasonPhrase();
+      response.setEntity(
+          page.render(ProblemDetails.of(response.getStatus(), detail, List.of()), request),
+          null,
+          MediaType.valueOf(ErrorPage.MEDIA_TYPE));
+    }
   }
 
   private static ProblemDetails describe(Exception thrown, HttpServerRequest request) {

@@ -2,6 +2,7 @@ package dev.ladle.console.access;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.ladle.console.ErrorPage;
 import dev.ladle.console.ProblemDetails;
 import dev.ladle.console.Settings;
 import dev.ladle.core.Json;
@@ -36,8 +37,10 @@ public class Door {
   private final Settings settings;
   private final String origin;
   private final Throttle rate;
+  private final ErrorPage errorPage;
 
-  Door(Credentials credentials, Settings settings, Clock clock) {
+  Door(Credentials credentials, Settings settings, Clock clock, ErrorPage errorPage) {
+    this.errorPage = errorPage;
     this.credentials = credentials;
     this.settings = settings;
     this.origin = settings.url();
@@ -138,7 +141,7 @@ public class Door {
         && !from.endsWith("://" + request.getHeader("Host"));
   }
 
-  private static void askToSignIn(RoutingContext context, String path) {
+  private void askToSignIn(RoutingContext context, String path) {
     HttpServerRequest request = context.request();
     if (isApi(path) || path.startsWith("/q/") || request.getHeader("HX-Request") != null) {
       context.response().putHeader("WWW-Authenticate", "Bearer").putHeader("HX-Refresh", "true");
@@ -155,12 +158,14 @@ public class Door {
     return path.startsWith("/api/");
   }
 
-  private static void refuse(RoutingContext context, int status, String detail) {
+  private void refuse(RoutingContext context, int status, String detail) {
+    ProblemDetails problem = ProblemDetails.of(status, detail, List.of());
+    boolean page = ErrorPage.isWanted(context.request());
     context
         .response()
         .setStatusCode(status)
-        .putHeader("Content-Type", ProblemDetails.MEDIA_TYPE)
-        .end(Json.write(ProblemDetails.of(status, detail, List.of())));
+        .putHeader("Content-Type", page ? ErrorPage.MEDIA_TYPE : ProblemDetails.MEDIA_TYPE)
+        .end(page ? errorPage.renderEarly(problem, context) : Json.write(problem));
     // Discards the body, so that a client which is still sending gets to read the answer.
     context.request().resume();
   }

@@ -25,6 +25,10 @@ public class Visit {
     return Door.callerOf(request) != null;
   }
 
+  public boolean inWorkspace() {
+    return actor != null;
+  }
+
   public Caller caller() {
     return Objects.requireNonNull(Door.callerOf(request), "this route is open to anyone");
   }
