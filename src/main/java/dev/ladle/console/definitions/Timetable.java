@@ -32,6 +32,17 @@ public class Timetable {
         .toList();
   }
 
+  /** The workspace's schedules that are due soonest. */
+  public List<Due> soonest(Workspace workspace, int most) {
+    return DefinitionEntity.<DefinitionEntity>find(
+            "workspace = ?1 and nextDue is not null order by nextDue, name", workspace.name())
+        .range(0, most - 1)
+        .list()
+        .stream()
+        .map(this::due)
+        .toList();
+  }
+
   private Due due(DefinitionEntity row) {
     Workspace workspace = workspaces.get(row.workspace);
     Schedule schedule =

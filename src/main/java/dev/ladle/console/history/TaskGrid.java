@@ -117,10 +117,10 @@ public record TaskGrid(Duration top, List<Bar> bars, List<Line> lines, int hidde
   }
 
   public Instant first() {
-    return bars.get(0).run().created();
+    return RunTimes.listedAt(bars.get(0).run());
   }
 
   public Instant last() {
-    return bars.get(bars.size() - 1).run().created();
+    return RunTimes.listedAt(bars.get(bars.size() - 1).run());
   }
 }

@@ -15,9 +15,9 @@ import org.jspecify.annotations.Nullable;
  *
  * @param next the first due time that is left for later; null if none ever comes
  */
-record Agenda(List<Item> items, @Nullable Instant next) {
+public record Agenda(List<Item> items, @Nullable Instant next) {
   /** A due time was missed if it is noticed later than this, or only once the next has come. */
-  static final Duration GRACE = Duration.ofMinutes(2);
+  public static final Duration GRACE = Duration.ofMinutes(2);
 
   /** Of the times that are not caught up on, how many the history shows. */
   static final int MOST_SHOWN = 100;

@@ -2,7 +2,8 @@
 // The server renders every state; this only fetches the page again and takes over its live parts.
 
 import { all, around, byId, morph, present } from "../dom.js";
-import { showTimes, toastFailure } from "../page.js";
+import { fetchPage } from "../live.js";
+import { showTimes } from "../page.js";
 import { Log } from "./log.js";
 import { Picture } from "./picture.js";
 
@@ -31,18 +32,9 @@ async function load({ keepTyped = false, quietly = false }) {
   clearTimeout(poll);
   request.abort();
   const { signal } = (request = new AbortController());
-  let status = 0;
-  /** @type {Document|undefined} */
-  let page;
-  try {
-    const answer = await fetch(location.href, { signal, headers: { Accept: "text/html" } });
-    status = answer.status;
-    page = new DOMParser().parseFromString(await answer.text(), "text/html");
-  } catch {
-    if (signal.aborted) return;
-  }
-  if (!page || status >= 500 || status === 429) {
-    if (!quietly) toastFailure(status);
+  const page = await fetchPage(signal);
+  if (signal.aborted) return;
+  if (!page) {
     poll = setTimeout(load, 3 * PAUSE_MILLIS, { keepTyped, quietly: true });
   } else if (!page.getElementById("summary")) {
     // Signed out, or the run is gone: that page says so.

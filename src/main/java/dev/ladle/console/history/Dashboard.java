@@ -1,0 +1,117 @@
+package dev.ladle.console.history;
+
+import dev.ladle.console.access.Visit;
+import dev.ladle.console.definitions.Timetable;
+import dev.ladle.console.definitions.WorkspaceDefinitions;
+import dev.ladle.console.runs.History;
+import dev.ladle.console.runs.Repair;
+import dev.ladle.console.runs.Repairs;
+import dev.ladle.console.runs.RunSummary;
+import dev.ladle.run.Status;
+import jakarta.enterprise.context.RequestScoped;
+import jakarta.inject.Named;
+import java.time.Clock;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** What lists say of a workspace's health; in a template, {@code inject:dashboard}. */
+@Named
+@RequestScoped
+public class Dashboard {
+  private static final int MOST_RUNS = 1000;
+  private static final int MOST_SCHEDULES = 100;
+
+  private final Visit visit;
+  private final History history;
+  private final Repairs repairs;
+  private final Timetable timetable;
+  private final WorkspaceDefinitions definitions;
+  private final Clock clock;
+  private final Map<String, String> lastLaunched = new HashMap<>();
+
+  Dashboard(
+      Visit visit,
+      History history,
+      Repairs repairs,
+      Timetable timetable,
+      WorkspaceDefinitions definitions,
+      Clock clock) {
+    this.visit = visit;
+    this.history = history;
+    this.repairs = repairs;
+    this.timetable = timetable;
+    this.definitions = definitions;
+    this.clock = clock;
+  }
+
+  public Standing standing() {
+    Set<String> names = Set.copyOf(definitions.names(visit.workspace()));
+    List<RunSummary> failed =
+        newest(null, Status.FAILED, MOST_RUNS)
+            .filter(run -> names.contains(run.definition()))
+            .toList();
+    Map<String, Repair> repaired = repairs(failed);
+    return Standing.of(
+        failed.stream()
+            .filter(run -> Objects.requireNonNull(repaired.get(run.id())).open())
+            .toList(),
+        Stream.of(Status.RUNNING, Status.QUEUED)
+            .flatMap(status -> newest(null, status, MOST_RUNS))
+            .toList(),
+        newest(null, Status.SKIPPED, MOST_RUNS)
+            .filter(run -> names.contains(run.definition()) && isLast(run))
+            .toList(),
+        timetable.soonest(visit.workspace(), MOST_SCHEDULES).stream()
+            .map(due -> new Standing.Line(due.definition(), due.time(), null, 1))
+            .toList(),
+        clock.instant());
+  }
+
+  private boolean isLast(RunSummary skipped) {
+    String last =
+        lastLaunched.computeIfAbsent(
+            skipped.definition(),
+            name -> {
+              RunSummary run = lastLaunched(name);
+              return run == null ? "" : run.id();
+            });
+    return skipped.id().compareTo(last) > 0;
+  }
+
+  /** By id, for those of the runs that failed. */
+  public Map<String, Repair> repairs(List<RunSummary> runs) {
+    return repairs.of(visit.workspace(), runs);
+  }
+
+  /**
+   * The run that tells how a definition is doing, given its newest. A skipped one tells nothing.
+   */
+  public @Nullable RunSummary telling(@Nullable RunSummary newest) {
+    RunSummary launched =
+        newest != null && newest.status() == Status.SKIPPED
+            ? lastLaunched(newest.definition())
+            : null;
+    return launched == null ? newest : launched;
+  }
+
+  private @Nullable RunSummary lastLaunched(String definition) {
+    return Stream.of(Status.values())
+        .filter(status -> status != Status.SKIPPED)
+        .flatMap(status -> newest(definition, status, 1))
+        .max(Comparator.comparing(RunSummary::id))
+        .orElse(null);
+  }
+
+  private Stream<RunSummary> newest(@Nullable String definition, Status status, int most) {
+    return history
+        .list(visit.workspace(), new History.Filter(definition, status, null, null), null, most)
+        .items()
+        .stream();
+  }
+}
