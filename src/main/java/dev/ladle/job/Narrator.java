@@ -122,30 +122,28 @@ final class Narrator {
     String counts =
         tally == null
             ? ""
-            : tally.steps().stream().map(Narrator::counts).collect(Collectors.joining(", "));
+            : tally.steps().stream().map(Narrator::counts).collect(Collectors.joining());
     String message;
     if (iteration == 0 && (visit.outerIteration() == 0 || counts.isEmpty())) {
       return;
     } else if (ending.status() != Status.FAILED) {
       String reason = ending.error() == null ? "" : ": " + ending.error();
-      message =
-          ending.status()
-              + values(visit, iteration)
-              + reason
-              + (counts.isEmpty() ? "" : "; " + counts);
+      message = ending.status() + values(visit, iteration) + reason;
     } else if (!counts.isEmpty()) {
-      message = "stopped after " + counts;
+      message = "stopped early";
     } else {
       return;
     }
-    write(visit, iteration, LogLine.Level.DETAIL, false, List.of(message));
+    write(visit, iteration, LogLine.Level.DETAIL, false, List.of(message + counts));
   }
 
   private static String counts(StepCount step) {
-    return count(step.rows(), "row")
-        + " at "
-        + step.id()
-        + (step.errors() == 0 ? "" : " (" + count(step.errors(), "bad row") + ")");
+    return at(step, step.rows(), "row")
+        + (step.errors() == 0 ? "" : at(step, step.errors(), "bad row"));
+  }
+
+  private static String at(StepCount step, long number, String thing) {
+    return "; " + count(number, thing) + " at " + step.id();
   }
 
   private String values(Visit visit, int iteration) {
@@ -159,7 +157,7 @@ final class Narrator {
       return "";
     }
     StepCount last = tally.steps().get(tally.steps().size() - 1);
-    return "; " + count(last.rows(), "row") + " at " + last.id();
+    return at(last, last.rows(), "row");
   }
 
   private static String count(long number, String thing) {

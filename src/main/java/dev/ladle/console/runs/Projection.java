@@ -20,6 +20,7 @@ import org.jspecify.annotations.Nullable;
 /** Applies a stretch of one run's journal to the tables, inside the caller's transaction. */
 final class Projection {
   private final RunEntity run;
+  private boolean onlyFatalRows;
   private final LoopPages pages;
   private final @Nullable LoadRecorder loads;
   private final Map<Integer, VisitEntity> touched = new TreeMap<>();
@@ -136,11 +137,25 @@ final class Projection {
       }
     }
     List<BadRow> bad = ending.pipeline() == null ? List.of() : ending.pipeline().badRows();
-    for (BadRow each : bad.subList(0, Math.min(bad.size(), BadRow.MOST_KEPT - run.badRows))) {
+    bad.forEach(this::keep);
+  }
+
+  private void keep(BadRow bad) {
+    if (run.badRows < BadRow.MOST_KEPT) {
       BadRowEntity row = new BadRowEntity();
       row.id = PartIds.of(run.id, ++run.badRows);
-      row.content = Json.write(each);
+      row.content = Json.write(bad);
       row.persist();
+    } else if (bad.fatal() && !onlyFatalRows) {
+      List<BadRowEntity> rows =
+          BadRowEntity.list("id > ?1 and id < ?2 order by id", run.id, run.id + PartIds.END);
+      List<BadRow> kept =
+          new ArrayList<>(rows.stream().map(row -> Json.read(row.content, BadRow.class)).toList());
+      bad.keepIn(kept);
+      for (int index = 0; index < rows.size(); index++) {
+        rows.get(index).content = Json.write(kept.get(index));
+      }
+      onlyFatalRows = kept.stream().allMatch(BadRow::fatal);
     }
   }
 

@@ -169,7 +169,8 @@ class OnCallBrowserTest {
       assertThat(page.locator(".log-line .message"))
           .hasText(
               new String[] {
-                "succeeded for 1; 2 rows at read (120 bad rows)", "read set aside 120 bad rows"
+                "succeeded for 1; 2 rows at read; 120 bad rows at read",
+                "read set aside 120 bad rows"
               });
       page.locator("[name=text]").fill("warning");
       assertThat(page.locator(".log-line .message")).hasText("read set aside 120 bad rows");

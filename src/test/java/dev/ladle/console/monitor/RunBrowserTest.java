@@ -86,7 +86,8 @@ class RunBrowserTest {
       assertThat(page.locator(".iterations td.mono")).hasText(new String[] {"2024-01-02"});
       assertThat(page.locator(".iterations .error")).containsText("=1+1");
       assertThat(page.locator(".log-line"))
-          .containsText(new String[] {"stopped after 0 rows at read (1 bad row)", "failed for"});
+          .containsText(
+              new String[] {"stopped early; 0 rows at read; 1 bad row at read", "failed for"});
       assertThat(page.locator(".log-line")).hasCount(2);
       tab.look("run-failed");
 
