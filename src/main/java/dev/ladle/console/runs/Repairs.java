@@ -9,8 +9,10 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds out which failures have been made good. */
@@ -31,25 +33,35 @@ public class Repairs {
     if (failures.isEmpty()) {
       return Map.of();
     }
-    Map<String, List<RunSummary>> chains =
-        RunEntity.<RunEntity>list(
-                "firstRun in ?1 and retryOf is not null order by id",
-                failures.stream().map(RunSummary::firstRun).distinct().toList())
-            .stream()
-            .map(RunEntity::summary)
-            .collect(Collectors.groupingBy(RunSummary::firstRun));
+    Map<String, RunSummary> next = retriesOf(failures);
     Map<String, Successes> successes = new HashMap<>();
     Map<String, Repair> repairs = new HashMap<>();
     for (RunSummary failed : failures) {
       List<RunSummary> retries =
-          chains.getOrDefault(failed.firstRun(), List.of()).stream()
-              .filter(run -> run.id().compareTo(failed.id()) > 0)
+          Stream.iterate(next.get(failed.id()), Objects::nonNull, run -> next.get(run.id()))
               .toList();
       Successes own =
           successes.computeIfAbsent(failed.definition(), name -> new Successes(workspace, name));
       repairs.put(failed.id(), Repair.of(failed, retries, () -> own.superseding(failed)));
     }
     return repairs;
+  }
+
+  /** By the id of the run before it, each retry or new run of what failed, at any remove. */
+  private static Map<String, RunSummary> retriesOf(List<RunSummary> failures) {
+    Map<String, RunSummary> next = new HashMap<>();
+    for (List<RunSummary> runs = failures; !runs.isEmpty(); ) {
+      Map<String, String> ids =
+          runs.stream().collect(Collectors.toMap(Launcher::retryKey, RunSummary::id));
+      runs = new ArrayList<>();
+      for (RunEntity retry : RunEntity.<RunEntity>list("launchKey in ?1", ids.keySet())) {
+        RunSummary summary = retry.summary();
+        if (next.put(Objects.requireNonNull(ids.get(retry.launchKey)), summary) == null) {
+          runs.add(summary);
+        }
+      }
+    }
+    return next;
   }
 
   /** One definition's successes, newest first, read only as far back as its failures need. */

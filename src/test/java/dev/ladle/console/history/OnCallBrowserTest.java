@@ -173,7 +173,8 @@ class OnCallBrowserTest {
                 "read set aside 120 bad rows"
               });
       page.locator("[name=text]").fill("warning");
-      assertThat(page.locator(".log-line .message")).hasText("read set aside 120 bad rows");
+      assertThat(page.locator(".log-line .message"))
+          .hasText(new String[] {"read set aside 120 bad rows"});
 
       tab.open("/runs/" + run + "?tab=bad");
       assertThat(page.locator(".bad-row")).hasCount(100);
