@@ -98,7 +98,9 @@ public final class RunLoads {
                 new Load(
                     Objects.requireNonNull(loop.calendar()),
                     account(loop.names(), way),
-                    slot(loop.path(), way.size() - 1, last)));
+                    slot(loop.path(), way.size() - 1, last)))
+        // An id has room for a year of four digits.
+        .filter(load -> load.slot().day().toString().length() == 10);
   }
 
   /** The account of an iteration of an outer loop, as far as it is known before its job runs. */

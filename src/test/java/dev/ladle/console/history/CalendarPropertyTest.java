@@ -6,6 +6,7 @@ import com.microsoft.playwright.Page;
 import dev.ladle.console.store.Home;
 import dev.ladle.core.Json;
 import dev.ladle.testing.ConsoleProcess;
+import dev.ladle.testing.MariaDbServer;
 import dev.ladle.testing.Tab;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -28,6 +29,8 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.awaitility.Awaitility;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
@@ -100,18 +103,31 @@ class CalendarPropertyTest {
    */
   private record Open(String run, List<String> units, int since) {}
 
-  private final ConsoleProcess.Api api = ConsoleProcess.shared().newWorkspace();
   private final Set<String> failed = new HashSet<>();
   private final Set<String> accounts = new TreeSet<>();
   private final TreeSet<Integer> reached = new TreeSet<>();
   private final List<Open> open = new ArrayList<>();
   private final List<String> story = new ArrayList<>();
+  private ConsoleProcess.Api api;
   private Path files;
   private Connection db;
 
   @ParameterizedTest
-  @EnumSource
+  @EnumSource(names = {"PRODUCT", "LAUNCH"})
   void theCalendarShowsWhatIsInTheTargetAndNoRetryDoublesADay(Shape shape) throws Exception {
+    play(ConsoleProcess.shared(), shape);
+  }
+
+  @Test
+  void soItDoesThroughACalledJobOnAConsoleInMariaDb(@TempDir Path folder) throws Exception {
+    try (ConsoleProcess console =
+        new ConsoleProcess(folder, ConsoleProcess.storedIn(MariaDbServer.shared().newDatabase()))) {
+      play(console, Shape.NESTED);
+    }
+  }
+
+  private void play(ConsoleProcess console, Shape shape) throws Exception {
+    api = console.newWorkspace();
     Random random = new Random(SEED * 31 + shape.name().hashCode());
     api.upload("data.db", "");
     api.connect("db", "{\"type\": \"sqlite\", \"path\": \"data.db\"}");

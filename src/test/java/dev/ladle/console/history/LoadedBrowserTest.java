@@ -90,11 +90,16 @@ class LoadedBrowserTest {
     run("hourly", range.formatted("03-28", "03-29T11:00"));
     run("hourly", range.formatted("03-31", "04-01"));
     run("hourly", range.formatted("04-01T06:00", "04-01"));
+    api.define("weekly", job.replace("1 hour", "1 week"));
+    run("weekly", range.formatted("01-01", "01-08"));
+    run("weekly", range.formatted("01-29", "01-29"));
     try (Tab tab = new Tab(api)) {
       Page page = tab.open("/runs?definition=hourly&calendar=load");
       assertThat(page.locator(".day.succeeded")).hasText(new String[] {"28", "31"});
       assertThat(page.locator(".day.warning")).hasText(new String[] {"29", "30"});
       assertThat(page.locator(".day.failed")).hasText("1");
+      tab.open("/runs?definition=weekly&calendar=load");
+      assertThat(page.locator(".day.warning")).hasText(new String[] {"15", "22"});
     }
   }
 
