@@ -64,7 +64,6 @@ class OnCallBrowserTest {
       String slow = api.launch("slow", "{}");
       try {
         assertThat(page.locator("#standing-running a")).containsText("slow");
-        tab.look("list-summary");
         page.setViewportSize(360, 740);
         Assertions.assertThat(page.evaluate("document.documentElement.scrollWidth")).isEqualTo(360);
         assertThat(page.locator("#standing-next a")).isInViewport();
@@ -79,7 +78,6 @@ class OnCallBrowserTest {
         assertThat(repairOf(page, again)).hasText("Not repaired");
         assertThat(repairOf(page, us)).hasText("Its retry failed");
         Assertions.assertThat(page.evaluate("document.documentElement.scrollWidth")).isEqualTo(360);
-        tab.look("history-phone");
       } finally {
         api.send("POST", "runs/" + slow + "/cancel", "");
       }
