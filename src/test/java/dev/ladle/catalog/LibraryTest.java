@@ -31,6 +31,22 @@ class LibraryTest {
   }
 
   @Test
+  void namesMayHoldAMiddleDot() {
+    assertThat(
+            problems(
+                """
+                variables: {店舗・名: 京都}
+                tasks:
+                  - id: 売上・日次
+                    type: pipeline
+                    steps:
+                      - {id: 読込･元, type: generate, count: 1}
+                      - {id: 销售·输出, type: csv-output, path: "${店舗・名}.csv"}
+                """))
+        .isEmpty();
+  }
+
+  @Test
   void everyMistakeIsReportedAtItsLineWithTheNearestName() {
     assertThat(
             problems(

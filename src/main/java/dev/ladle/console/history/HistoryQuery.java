@@ -4,6 +4,7 @@ import dev.ladle.console.monitor.Statuses;
 import dev.ladle.console.page.Link;
 import dev.ladle.console.runs.History;
 import dev.ladle.core.Failure;
+import dev.ladle.variable.TypedDate;
 import java.time.DateTimeException;
 import java.time.LocalDate;
 import java.time.YearMonth;
@@ -76,7 +77,7 @@ public record HistoryQuery(
 
   private static Optional<LocalDate> day(@Nullable String text) {
     try {
-      Optional<LocalDate> day = given(text).map(LocalDate::parse);
+      Optional<LocalDate> day = given(text).map(TypedDate::plain).map(LocalDate::parse);
       day.ifPresent(
           each -> java.time.temporal.ValueRange.of(0, 9999).checkValidValue(each.getYear(), null));
       return day;

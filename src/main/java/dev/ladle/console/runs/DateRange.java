@@ -9,6 +9,7 @@ import dev.ladle.core.Failure;
 import dev.ladle.core.Json;
 import dev.ladle.loop.Slot;
 import dev.ladle.variable.Amount;
+import dev.ladle.variable.TypedDate;
 import dev.ladle.yaml.Node;
 import dev.ladle.yaml.YamlReader;
 import java.io.UncheckedIOException;
@@ -47,8 +48,8 @@ public record DateRange(
           field.startsWith("{") ? Json.read(field, Field.class) : new Field(field, true, null);
       return new DateRange(
           String.valueOf(read.task()),
-          LocalDate.parse(String.valueOf(from)),
-          LocalDate.parse(String.valueOf(to)),
+          LocalDate.parse(TypedDate.plain(String.valueOf(from))),
+          LocalDate.parse(TypedDate.plain(String.valueOf(to))),
           read.loaded(),
           read.only());
     } catch (DateTimeParseException | UncheckedIOException wrong) {
