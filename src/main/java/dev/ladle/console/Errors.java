@@ -1,5 +1,6 @@
 package dev.ladle.console;
 
+import dev.ladle.console.page.Page;
 import dev.ladle.console.store.Store;
 import dev.ladle.core.Failure;
 import dev.ladle.core.Json;
@@ -19,8 +20,10 @@ class Errors {
   private static final Logger LOG = Logger.getLogger(Errors.class);
 
   private final ErrorPage page;
+  private final Page reader;
 
-  Errors(ErrorPage page) {
+  Errors(ErrorPage page, Page reader) {
+    this.reader = reader;
     this.page = page;
   }
 
@@ -30,7 +33,10 @@ class Errors {
     Response.ResponseBuilder response = Response.status(problem.status());
     return ErrorPage.isWanted(request)
         ? response.type(ErrorPage.MEDIA_TYPE).entity(page.render(problem, request)).build()
-        : response.type(ProblemDetails.MEDIA_TYPE).entity(Json.write(problem)).build();
+        : response
+            .type(ProblemDetails.MEDIA_TYPE)
+            .entity(Json.write(spoken(problem, request)))
+            .build();
   }
 
   /** The check of a form's CSRF token refuses with no body, which would be a blank page. */
@@ -46,6 +52,14 @@ class Errors {
           null,
           MediaType.valueOf(ErrorPage.MEDIA_TYPE));
     }
+  }
+
+  /** A page's scripts show the detail as it comes. The API stays English. */
+  private ProblemDetails spoken(ProblemDetails problem, HttpServerRequest request) {
+    return request.path().startsWith("/api/")
+        ? problem
+        : new ProblemDetails(
+            problem.title(), problem.status(), reader.say(problem.detail()), problem.problems());
   }
 
   private static ProblemDetails describe(Exception thrown, HttpServerRequest request) {

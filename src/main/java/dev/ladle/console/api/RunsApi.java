@@ -4,6 +4,7 @@ import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.ladle.console.access.Needs;
 import dev.ladle.console.access.Role;
 import dev.ladle.console.access.Visit;
+import dev.ladle.console.page.Language;
 import dev.ladle.console.runs.Corrections;
 import dev.ladle.console.runs.History;
 import dev.ladle.console.runs.Launcher;
@@ -146,10 +147,11 @@ public class RunsApi {
       @RestQuery @Nullable Integer iteration,
       @RestQuery @Nullable String level,
       @RestQuery @Nullable String text,
+      @RestQuery @Nullable String language,
       @RestQuery @Nullable Long before,
       @RestQuery @Nullable Long after,
       @RestQuery @DefaultValue("200") int limit) {
-    LogFilter filter = LogFilter.parse(task, iteration, level, text);
+    LogFilter filter = LogFilter.parse(task, iteration, level, text).in(Language.asked(language));
     return after == null
         ? logs.before(run(id), filter, before, bounded(limit))
         : logs.after(run(id), filter, after, bounded(limit));
@@ -172,8 +174,9 @@ public class RunsApi {
       @RestQuery @Nullable Integer iteration,
       @RestQuery @Nullable String level,
       @RestQuery @Nullable String text,
+      @RestQuery @Nullable String language,
       @Context Sse sse) {
-    LogFilter filter = LogFilter.parse(task, iteration, level, text);
+    LogFilter filter = LogFilter.parse(task, iteration, level, text).in(Language.asked(language));
     return events.stream(visit.workspace(), id, lastId == null ? after : lastId, filter, sse);
   }
 

@@ -5,6 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
@@ -38,6 +40,8 @@ public final class Catalog {
   /** As short, and count only as a whole line. */
   static final List<Entry> LINES = read("lines");
 
+  private static final int MOST_CHARACTERS_TRIED = 20;
+
   private Catalog() {}
 
   /** The code and arguments of one line of English. */
@@ -54,6 +58,30 @@ public final class Catalog {
     return Passage.of(english).lines().stream()
         .map(line -> recognise(line).in(language, help))
         .collect(Collectors.joining("\n"));
+  }
+
+  /**
+   * Pieces of English, one of which is in any text whose translation holds the sought one. They go
+   * by its rarest character outside ASCII, so there are none if it has no such character.
+   */
+  public static List<String> clues(String sought, String language) {
+    return sought
+        .codePoints()
+        .filter(character -> character > 127)
+        .distinct()
+        .limit(MOST_CHARACTERS_TRIED)
+        .mapToObj(character -> cluesOf(Character.toString(character), language))
+        .min(Comparator.comparingInt(List::size))
+        .orElse(List.of());
+  }
+
+  private static List<String> cluesOf(String character, String language) {
+    Stream<String> words =
+        Stream.of(MESSAGES, TERMS, LINES)
+            .flatMap(List::stream)
+            .filter(entry -> entry.translation(language).contains(character))
+            .map(entry -> Collections.max(entry.words(), Comparator.comparingInt(String::length)));
+    return Stream.concat(Stream.of(character), words).toList();
   }
 
   static List<Entry> read(String name) {

@@ -83,6 +83,10 @@ public record Entry(
     return hole.group(1).equals("+") ? Kind.MESSAGE : quoted ? Kind.TEXT : Kind.NAME;
   }
 
+  String translation(String language) {
+    return language.equals("ja") ? japanese : chinese;
+  }
+
   boolean isDistinctive() {
     return length >= DISTINCTIVE;
   }
@@ -90,7 +94,7 @@ public record Entry(
   /** One pass over the translation, so that an argument that looks like a hole stays as it is. */
   String fill(String language, List<String> arguments) {
     List<String> names = holes.stream().map(Hole::name).toList();
-    String translation = language.equals("ja") ? japanese : chinese;
+    String translation = translation(language);
     StringBuilder filled = new StringBuilder();
     Matcher hole = HOLE.matcher(translation);
     int end = 0;

@@ -84,7 +84,7 @@ public class RunPages {
   @Produces("text/plain;charset=UTF-8")
   public Response log(@RestPath String id, @BeanParam RunQuery query) {
     RunSummary run = stores.history().get(visit.workspace(), id);
-    LogFilter filter = query.filter();
+    LogFilter filter = query.filter().in(page.speaks());
     StreamingOutput lines = out -> logs.download(run, filter, new OutputStreamWriter(out, UTF_8));
     return attachment(Response.ok(lines), run, ".log");
   }

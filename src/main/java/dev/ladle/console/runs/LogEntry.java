@@ -51,6 +51,11 @@ public record LogEntry(
     return new LogEntry(time, null, null, null, null, null, null, null, Status.RUNNING, changed);
   }
 
+  LogEntry saying(String other) {
+    return new LogEntry(
+        time, level, task, visit, iteration, output, detail, other, status, changed);
+  }
+
   /** Its level as a number from 0, or -1 if it is no log line. */
   int severity() {
     return level == null ? -1 : LEVELS.indexOf(level);

@@ -24,9 +24,23 @@ public record LogFilter(
     @Nullable String task,
     @Nullable Integer iteration,
     LogLine.@Nullable Level level,
-    @Nullable String text) {
+    @Nullable String text,
+    LogWording wording) {
   private static final Map<String, String> LEVEL_NAMES = levelNames();
   public static final LogFilter ALL = new LogFilter(null, null, null, null);
+
+  public LogFilter(
+      @Nullable String task,
+      @Nullable Integer iteration,
+      LogLine.@Nullable Level level,
+      @Nullable String text) {
+    this(task, iteration, level, text, LogWording.ENGLISH);
+  }
+
+  /** The same, with Ladle's own lines shown and searched in a language. */
+  public LogFilter in(Language language) {
+    return new LogFilter(task, iteration, level, text, LogWording.of(language, text));
+  }
 
   /** From a query's parameters, where blank means any. */
   public static LogFilter parse(
@@ -57,12 +71,12 @@ public record LogFilter(
   }
 
   /** The line is searched as the page shows it, such as "load #3 Error failed for…". */
-  private static boolean finds(LogEntry entry, String wanted) {
+  private boolean finds(LogEntry entry, String wanted) {
     String from =
         entry.task() == null
             ? ""
             : entry.task() + (entry.iteration() == null ? "" : " #" + entry.iteration());
-    return lower(String.valueOf(entry.message())).contains(wanted)
+    return wording.searched(entry).anyMatch(message -> lower(message).contains(wanted))
         || lower(from).contains(wanted)
         || String.valueOf(entry.level()).equals(LEVEL_NAMES.get(wanted.strip()));
   }
@@ -87,8 +101,10 @@ public record LogFilter(
     if (text == null || text.contains("#") || LEVEL_NAMES.containsKey(lower(text.strip()))) {
       return true;
     }
-    String quoted = Json.write(text);
-    return lower(new String(json, UTF_8)).contains(lower(quoted.substring(1, quoted.length() - 1)));
+    String block = lower(new String(json, UTF_8));
+    return Stream.concat(Stream.of(text), wording.clues().stream())
+        .map(Json::write)
+        .anyMatch(quoted -> block.contains(lower(quoted.substring(1, quoted.length() - 1))));
   }
 
   private int least() {

@@ -119,7 +119,9 @@ public class RunEvents {
       for (LogFile.Located line : lines) {
         boolean status = line.entry().message() == null;
         if (status || filter.admits(line.entry())) {
-          events.add(event(status ? "status" : "log", String.valueOf(line.to()), line.json()));
+          LogEntry shown = filter.wording().shown(line.entry());
+          String json = shown.equals(line.entry()) ? line.json() : Json.write(shown);
+          events.add(event(status ? "status" : "log", String.valueOf(line.to()), json));
         }
       }
       return events;

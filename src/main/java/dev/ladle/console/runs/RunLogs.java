@@ -124,7 +124,7 @@ public class RunLogs {
     }
 
     List<LogEntry> entries() {
-      return taken.stream().map(LogFile.Located::entry).toList();
+      return taken.stream().map(LogFile.Located::entry).map(filter.wording()::shown).toList();
     }
   }
 }

@@ -70,6 +70,7 @@ export class Log {
    */
   #address(part, parameters) {
     const query = new URLSearchParams(this.#filter);
+    query.set("language", document.documentElement.lang);
     Object.entries(parameters).forEach(([name, value]) => query.set(name, String(value)));
     return `${this.#route}/${part}?${query}`;
   }
