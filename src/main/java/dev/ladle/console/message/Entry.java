@@ -24,8 +24,7 @@ public record Entry(
   static final Pattern HOLE = Pattern.compile("\\{(\\d|\\+)(?::([a-z]+))?}");
 
   private static final String EASTERN = "[\\p{IsHan}\\p{IsHiragana}\\p{IsKatakana}ー]";
-  private static final Pattern SEAM =
-      Pattern.compile(EASTERN + "\\p{Alnum}|[\\p{Alnum}']" + EASTERN);
+  private static final Pattern SEAM = Pattern.compile(EASTERN + "\\p{Alnum}|\\p{Alnum}" + EASTERN);
 
   /** With fewer characters than this, other people's sentences could match by chance. */
   private static final int DISTINCTIVE = 30;

@@ -37,6 +37,20 @@ class RecognitionTest {
   }
 
   @Test
+  void aNameInJapaneseGainsNoSpaceInsideItsQuotes() {
+    assertThat(JAPANESE.say("column '金額': '不明' is not a number"))
+        .isEqualTo("列 '金額': '不明' は数値ではありません");
+  }
+
+  @Test
+  void aSearchInTranslationHasCluesInTheEnglish() {
+    assertThat(Catalog.clues("は数値ではありません", "ja"))
+        .anyMatch(FAILED_RUN::contains)
+        .noneMatch("started"::contains);
+    assertThat(Catalog.clues("number", "ja")).isEmpty();
+  }
+
+  @Test
   void hintsAndEachLineAreTranslated() {
     String english = Spelling.unknown("column", "regoin", List.of("region")) + "\nthe disk is full";
 

@@ -2,6 +2,8 @@ package dev.ladle.console.page;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.ladle.catalog.StepTypes;
+import dev.ladle.catalog.TaskTypes;
 import java.io.IOException;
 import java.io.StringReader;
 import java.nio.file.Files;
@@ -63,6 +65,18 @@ class LanguageTest {
     assertThat(Language.JAPANESE.help("Not yet translated.")).isEqualTo("Not yet translated.");
     assertThat(Language.JAPANESE.label("To", "The recipients.")).isEqualTo("宛先");
     assertThat(Language.ENGLISH.label("To", "The recipients.")).isEqualTo("To");
+  }
+
+  @Test
+  void everyStepAndTaskHasANameAndAChoiceKeepsItsWord() {
+    assertThat(HelpTexts.NAMES.values()).allMatch(lines -> lines.size() == 3);
+    assertThat(HelpTexts.NAMES.keySet())
+        .as("messages/names.txt")
+        .containsAll(StepTypes.ALL.keySet())
+        .containsAll(TaskTypes.ALL.keySet());
+    assertThat(Language.JAPANESE.choice("mode", "replace")).isEqualTo("置き換え (replace)");
+    assertThat(Language.JAPANESE.choice("connection", "replace")).isEqualTo("replace");
+    assertThat(Language.ENGLISH.choice("mode", "replace")).isEqualTo("replace");
   }
 
   private static List<Path> files(String folder, String name) throws IOException {
