@@ -28,7 +28,11 @@ import org.jspecify.annotations.Nullable;
  * could hold its own rows.
  */
 final class MariaDbLocks {
-  private static final int SLOTS = 8;
+  /**
+   * Few, since loads into one table wait for each other's latches. Days, weeks and months all go
+   * round three.
+   */
+  private static final int SLOTS = 3;
 
   /** The rows that have one value in a column, and the index that finds just those. */
   record Slice(String column, String index, int slot) {}

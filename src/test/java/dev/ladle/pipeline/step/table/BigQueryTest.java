@@ -61,6 +61,16 @@ class BigQueryTest extends TableCase {
   }
 
   @Test
+  void aCodeAndAnUpdateOfRowsThatAreNotThereYetAreRefused() throws IOException {
+    load("id,zip;1,94107", "mode: append").succeeded();
+    assertThat(load("id,zip;2,02134", "mode: append").error()).contains("'zip'", "02134");
+    String update =
+        "- {id: then, type: table-output, from: read, connection: db, table: t, mode: update, keys: id}";
+    assertThat(load("id,zip;2,10001", "mode: append", update).error()).contains("earlier step");
+    assertThat(table()).containsExactly("1|94107");
+  }
+
+  @Test
   void everyModeChangesJustItsRowsAndLeavesNoStage() throws IOException {
     everyMode();
     load("id,part,name;1,1,a;2,1,b", "mode: append").succeeded();

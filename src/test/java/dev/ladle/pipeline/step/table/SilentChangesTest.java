@@ -128,6 +128,16 @@ class SilentChangesTest extends TableCase {
   }
 
   @Test
+  void aTypeThatJdbcHasNoNameForIsRefused() throws Exception {
+    try (InstalledDriver driver = new InstalledDriver(folder)) {
+      open(driver.database());
+      db.sql("create table t (id int, spent int array)");
+      assertThat(load("id,spent;1,3", "mode: append").error()).contains("'SPENT'", "table-sql");
+      load("id;1", "mode: append").succeeded();
+    }
+  }
+
+  @Test
   void aTypeThatTheDriverDoesNotKnowIsRefusedInPlainWords() throws IOException {
     open("mysql");
     db.sql("create table t (id int, v vector(2))");
