@@ -2,9 +2,15 @@ package dev.ladle.data.batch;
 
 import dev.ladle.data.ColumnType;
 import java.util.Arrays;
+import java.util.stream.IntStream;
 
 /** A column to order rows by. It orders as DuckDB does: text by its bytes, and NaN above all. */
 public record SortKey(int column, boolean descending, boolean nullsFirst) {
+  public boolean holdsIn(Batch batch) {
+    return IntStream.range(1, batch.size())
+        .allMatch(row -> compare(batch, row - 1, batch, row) <= 0);
+  }
+
   int compare(Batch one, int row, Batch other, int otherRow) {
     ColumnVector left = one.vector(column);
     ColumnVector right = other.vector(column);

@@ -27,6 +27,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -411,6 +412,23 @@ final class Chain {
     @Override
     public long weigh(Relation.Stored table, Columns columns) {
       return stored.weigh(table, columns);
+    }
+
+    @Override
+    public Optional<Batch> peek(int input) {
+      return Optional.ofNullable(station.intake(input)).map(Fanout.Buffer::peek);
+    }
+
+    @Override
+    public String numbered(int input) {
+      Columns columns =
+          execution
+              .columnsOf(station.stage.inputs().get(input))
+              .with(new Column(Relation.PLACE, ColumnType.INTEGER));
+      return hooks.feed(
+          columns,
+          false,
+          new Numbering(Objects.requireNonNull(station.intake(input)), columns)::take);
     }
 
     @Override

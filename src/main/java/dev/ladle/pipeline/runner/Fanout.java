@@ -148,6 +148,18 @@ final class Fanout {
       }
     }
 
+    /** What {@link #take} will give next. */
+    @Nullable Batch peek() {
+      synchronized (Fanout.this) {
+        Batch batch = take();
+        if (batch != null) {
+          batches.addFirst(batch);
+          weight += batch.weight();
+        }
+        return batch;
+      }
+    }
+
     /** The reader wants no more. */
     void leave() {
       boolean last;

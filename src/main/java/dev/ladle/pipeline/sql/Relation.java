@@ -4,9 +4,11 @@ import dev.ladle.data.Column;
 import dev.ladle.data.ColumnType;
 import dev.ladle.data.Columns;
 import dev.ladle.data.Row;
+import dev.ladle.data.batch.Batch;
 import dev.ladle.data.batch.SortKey;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -62,6 +64,9 @@ public record Relation(
   /** The column, beside {@link Mark#BAD}, that says only whether a row is good. */
   public static final String GOOD = Sql.HIDDEN + "good";
 
+  /** The column that numbers rows, to keep their order by. */
+  public static final String PLACE = Sql.HIDDEN + "place";
+
   /** A hidden column by which a step tells the planner about each row. */
   public enum Mark {
     /** 0 for the main way, n for the step's nth outlet, and -1 to drop the row. */
@@ -89,7 +94,13 @@ public record Relation(
     /** Reads all of an input now, into a table that spills to disk. */
     Stored store(int input);
 
-    /** The same for the step's own query of these columns. */
+    /** An input's first rows, which stay in it; empty unless they come straight from Java. */
+    Optional<Batch> peek(int input);
+
+    /** Such an input for every thread to take from, with each row's number in {@link #PLACE}. */
+    String numbered(int input);
+
+    /** Stores the step's own query of these columns. */
     Stored store(String select, Columns columns);
 
     /**
@@ -121,13 +132,13 @@ public record Relation(
       if (canSort(rows, bytes)) {
         return "SELECT " + list + " FROM " + from + " ORDER BY " + number;
       }
-      String place = Sql.HIDDEN + "place";
+
       return "SELECT * EXCLUDE ("
-          + place
+          + PLACE
           + ") FROM "
           + mergeSorted(
-              "(SELECT " + list + ", " + number + " AS " + place + " FROM " + from + ")",
-              columns.with(new Column(place, ColumnType.INTEGER)),
+              "(SELECT " + list + ", " + number + " AS " + PLACE + " FROM " + from + ")",
+              columns.with(new Column(PLACE, ColumnType.INTEGER)),
               List.of(new SortKey(columns.size(), false, false)));
     }
   }

@@ -34,6 +34,9 @@ public record Sort(
   private static final Pattern KEY =
       Pattern.compile("(?is)(.*?)(\\s+(?:asc|desc))?(\\s+nulls\\s+(?:first|last))?");
 
+  /** How many times as long as the first rows the later ones may be. */
+  private static final int LATER_ROWS_LONGER = 32;
+
   /** Fewer rows are sorted in less time than a query takes. */
   private static final int LEAST_LOOKED_AT = 50_000;
 
@@ -66,6 +69,9 @@ public record Sort(
   }
 
   private static String select(Relation.Sources sources, Columns input, List<SortKey> keys) {
+    if (sources.peek(0).filter(first -> gainsNothingByStoring(first, keys, sources)).isPresent()) {
+      return sorted(sources.numbered(0), input, keys, Relation.PLACE);
+    }
     Relation.Stored rows = sources.store(0);
     if (!sources.canSort(rows.rows(), sources.weigh(rows, input))) {
       return "FROM " + sources.mergeSorted(rows.table(), input, keys);
@@ -74,19 +80,31 @@ public record Sort(
     while (!needed.isEmpty() && isInOrder(rows, input, needed.get(needed.size() - 1), sources)) {
       needed.remove(needed.size() - 1);
     }
+    return sorted(rows.table(), input, needed, rows.tieBreaker());
+  }
+
+  /** Stored rows can be weighed, and may prove to be in the order of the last key. */
+  private static boolean gainsNothingByStoring(
+      Batch first, List<SortKey> keys, Relation.Sources sources) {
+    long any = Integer.MAX_VALUE;
+    return !keys.get(keys.size() - 1).holdsIn(first)
+        && sources.canSort(any, any * (LATER_ROWS_LONGER * first.weight() / first.size()));
+  }
+
+  private static String sorted(String from, Columns input, List<SortKey> keys, String tieBreaker) {
     return "SELECT "
         + Sql.names(input, Sql.ORIGIN)
         + " FROM "
-        + rows.table()
+        + from
         + " ORDER BY "
         + Sql.list(
-            needed.stream()
+            keys.stream()
                 .map(
                     key ->
                         name(input, key)
                             + (key.descending() ? " DESC" : "")
                             + (key.nullsFirst() ? " NULLS FIRST" : " NULLS LAST")),
-            rows.tieBreaker());
+            tieBreaker);
   }
 
   private static String name(Columns input, SortKey key) {
