@@ -1,4 +1,4 @@
-"""What inference, scripts and the careful reader cost, how time and memory grow, and work far larger than memory."""
+"""What inference and scripts cost, how time and memory grow, and work far larger than memory."""
 import subprocess
 import sys
 
@@ -12,9 +12,7 @@ def variants(options):
     count = 5_000_000
     declared = workloads.files(count)["clean"]
     script = {"type": "script", "code": "row.total = row.quantity * row.unit_price", "columns": {"total": "decimal(18,2)"}}
-    for name, steps in {"inferred": [read(count, declared=False), PAID, TOTAL], "script": [read(count), PAID, script],
-                        "tolerant": [read(count) | {"max-errors": 10}, PAID, TOTAL],
-                        "in Java": [read(count) | {"keep-empty-rows": True}, PAID, TOTAL]}.items():
+    for name, steps in {"inferred": [read(count, declared=False), PAID, TOTAL], "script": [read(count), PAID, script]}.items():
         if options.only in name:
             rig.report(name, rig.race({name: rig.pipeline(name, *steps, WRITE), "clean": declared}, options.runs, peers.money_written))
 

@@ -1,8 +1,8 @@
 package dev.ladle.cli;
 
-import de.siegmar.fastcsv.writer.CsvWriter;
-import de.siegmar.fastcsv.writer.LineDelimiter;
-import de.siegmar.fastcsv.writer.QuoteStrategies;
+import dev.ladle.data.Row;
+import dev.ladle.pipeline.format.csv.CsvStyle;
+import dev.ladle.pipeline.format.csv.Delimiter;
 import java.io.PrintWriter;
 import java.util.Arrays;
 import java.util.List;
@@ -28,14 +28,10 @@ record Grid(List<String> names, int size, IntFunction<List<@Nullable String>> ro
 
   void print(Format format, PrintWriter out) {
     if (format == Format.CSV) {
-      CsvWriter csv =
-          CsvWriter.builder()
-              .lineDelimiter(LineDelimiter.LF)
-              .quoteStrategy(QuoteStrategies.EMPTY)
-              .bufferSize(0)
-              .build(out);
-      csv.writeRecord(names);
-      IntStream.range(0, size).mapToObj(rows).forEach(csv::writeRecord);
+      CsvStyle csv = new CsvStyle(Delimiter.COMMA, "\n", false);
+      out.print(csv.line(Row.of(names.toArray())));
+      IntStream.range(0, size)
+          .forEach(row -> out.print(csv.line(Row.of(rows.apply(row).toArray()))));
       return;
     }
     int[] widths = names.stream().mapToInt(Grid::width).toArray();

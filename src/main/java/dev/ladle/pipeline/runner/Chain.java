@@ -2,13 +2,10 @@ package dev.ladle.pipeline.runner;
 
 import dev.ladle.core.Cancellation;
 import dev.ladle.core.Cancelled;
-import dev.ladle.core.Json;
 import dev.ladle.data.Column;
 import dev.ladle.data.ColumnType;
 import dev.ladle.data.Columns;
-import dev.ladle.data.Row;
 import dev.ladle.data.batch.Batch;
-import dev.ladle.data.batch.ColumnVector;
 import dev.ladle.data.batch.MergeSort;
 import dev.ladle.data.batch.SortKey;
 import dev.ladle.pipeline.Plan;
@@ -22,9 +19,7 @@ import dev.ladle.pipeline.sql.SqlEngine;
 import dev.ladle.pipeline.sql.SqlFailure;
 import dev.ladle.pipeline.sql.SqlInstance;
 import dev.ladle.pipeline.sql.SqlSession;
-import dev.ladle.pipeline.sql.Wire;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -50,7 +45,7 @@ final class Chain {
   }
 
   /** How a statement that treats each row by itself gets its rows. */
-  private record Detour(Lanes.Lane lane, Bypass bypass) {}
+  record Detour(Lanes.Lane lane, Bypass bypass) {}
 
   private final Execution execution;
   private final Station tail;
@@ -58,6 +53,7 @@ final class Chain {
   private final boolean parallelStream;
   private final Callbacks.Hooks hooks;
   private final @Nullable Detour detour;
+  private final Outflow outflow;
   private final StoredRows stored = new StoredRows(this::execute);
 
   private Chain(
@@ -69,11 +65,13 @@ final class Chain {
     this.detour = detour;
     this.execution = execution;
     this.tail = tail;
-    boolean streams = members.stream().noneMatch(each -> relation(each).pace().mayHoldAll());
+    boolean streams =
+        members.stream().noneMatch(each -> execution.relationOf(each).pace().mayHoldAll());
     // Rows that stream to Java keep their order, and so keep to one thread.
     boolean serial = !(tail.plan() instanceof Plan.Copy);
     this.engine = streams && serial ? sql.serial() : sql.parallel();
     this.parallelStream = streams && !serial;
+    this.outflow = new Outflow(execution, tail, detour, () -> session(tail.cancellation));
     this.hooks = engine.callbacks().new Hooks();
   }
 
@@ -91,8 +89,7 @@ final class Chain {
                         && !each.stage.step().needsOrder(false));
     if (rowByRow && input != null) {
       Columns columns = execution.inputOf(members.get(members.size() - 1).stage);
-      List<Relation> relations =
-          members.stream().map(each -> ((Plan.Sql) each.plan()).relation()).toList();
+      List<Relation> relations = members.stream().map(execution::relationOf).toList();
       new Lanes(
               input,
               sql.threads(),
@@ -110,21 +107,9 @@ final class Chain {
     }
   }
 
-  private void awaitTurn() {
-    if (detour != null) {
-      detour.lane().awaitTurn();
-    }
-  }
-
-  private void emit(String outlet, Batch rows) {
-    Batch whole = detour == null ? rows : detour.bypass().rejoin(rows);
-    awaitTurn();
-    tail.emit(outlet, whole);
-  }
-
   private void run() {
     try (hooks) {
-      Relation relation = relation(tail);
+      Relation relation = execution.relationOf(tail);
       if (tail.plan() instanceof Plan.Sql
           && relation.pace() == Relation.Pace.GATHERING
           && !relation.fallible()
@@ -160,7 +145,7 @@ final class Chain {
         session.expectOneTask();
       }
       if (parallelStream) {
-        session.limit(engine.enoughToWrite(relation(tail).columns().size()));
+        session.limit(engine.enoughToWrite(execution.relationOf(tail).columns().size()));
       }
       work.accept(session);
     } catch (SqlFailure | Cancelled failed) {
@@ -175,7 +160,7 @@ final class Chain {
           .formatted(
               copy.select(), counted(tail), Sql.string(copy.file().toString()), copy.options());
     }
-    Relation relation = relation(tail);
+    Relation relation = execution.relationOf(tail);
     if (tail.stage.readers().isEmpty() && !tail.stage.toleratesBadRows()) {
       return "SELECT count(COLUMNS(*)) FROM " + counted(tail);
     }
@@ -187,7 +172,7 @@ final class Chain {
             .with(new Column(Mark.BAD.column(), ColumnType.TEXT))
             .with(new Column(Mark.MISS.column(), ColumnType.BOOLEAN));
     if (relation.marks().isEmpty()) {
-      return hooks.drain(body(tail, List.of()), leaving, rows -> emit(Source.MAIN, rows));
+      return hooks.drain(body(tail, List.of()), leaving, rows -> outflow.emit(Source.MAIN, rows));
     }
     String marks =
         "%s::BIGINT AS %s, %s::VARCHAR AS %s, %s AS %s"
@@ -206,7 +191,7 @@ final class Chain {
             + " FROM "
             + wanted(relation)
             + ")";
-    return hooks.drain(from, sent, rows -> route(rows, leaving));
+    return hooks.drain(from, sent, rows -> outflow.route(rows, leaving));
   }
 
   /** The tail's rows, less those that Java would only throw away. */
@@ -227,77 +212,6 @@ final class Chain {
     return relation.marks().contains(mark) ? mark.column() : otherwise;
   }
 
-  /** Sends each row its way. The three marks follow the columns. */
-  private void route(Batch marked, Columns columns) {
-    int width = columns.size();
-    Batch rows = new Batch(columns, Arrays.copyOf(marked.vectors(), width), marked.origins());
-    long[] routes = marked.vector(width).longs();
-    ColumnVector bad = marked.vector(width + 1);
-    List<String> outlets = tail.stage.step().outlets();
-    int[] counts = count(routes, bad, outlets.size());
-    tail.misses.add(sum(marked.vector(width + 2).longs()));
-
-    for (int row = 0; bad.start(rows.size()) > 0 && row < rows.size(); row++) {
-      if (!bad.isNull(row)) {
-        reject(tail, String.valueOf(bad.get(row)), marked.origins()[row]);
-      }
-    }
-    tail.drop(counts[0], false);
-    for (int route = 0; route <= outlets.size(); route++) {
-      String outlet = route == 0 ? Source.MAIN : outlets.get(route - 1);
-      int own = route;
-      if (counts[route + 1] == 0 || !tail.isRead(outlet)) {
-        tail.drop(counts[route + 1], !outlet.equals("rejected"));
-      } else if (counts[route + 1] == rows.size()) {
-        emit(outlet, rows);
-      } else {
-        emit(outlet, rows.filter(row -> routes[row] == own && bad.isNull(row)));
-      }
-    }
-    awaitTurn();
-    tail.flush();
-  }
-
-  /** The good rows of each route, from -1. */
-  private static int[] count(long[] routes, ColumnVector bad, int outlets) {
-    int[] counts = new int[outlets + 2];
-    for (int row = 0; row < routes.length; row++) {
-      counts[(int) routes[row] + 1] += bad.isNull(row) ? 1 : 0;
-    }
-    return counts;
-  }
-
-  private static long sum(long[] flags) {
-    long sum = 0;
-    for (long flag : flags) {
-      sum += flag;
-    }
-    return sum;
-  }
-
-  private void reject(Station station, String bad, long origin) {
-    @Nullable String[] texts = Json.read(bad, String[].class);
-    Columns input = execution.inputOf(station.stage);
-    Row met = Wire.parse(texts, input, origin);
-    Row row = detour == null ? met : detour.bypass().rejoin(met, input);
-    awaitTurn();
-    try (SqlSession session = session(tail.cancellation)) {
-      station.reject(
-          row,
-          relation(station)
-              .explainer()
-              .explain(Objects.requireNonNull(texts[input.size()]), row, session),
-          input);
-    }
-  }
-
-  private Relation relation(Station station) {
-    return station.plan() instanceof Plan.Sql sql
-        ? sql.relation()
-        : Relation.oneForOne(
-            execution.inputOf(station.stage), sources -> "SELECT * FROM " + sources.stream(0));
-  }
-
   /**
    * The rows that leave a stage by its main way, counted. The one filter is on a column that a
    * volatile function gives, so DuckDB can move it nowhere, and each count is as if unfused.
@@ -310,7 +224,7 @@ final class Chain {
    * {@code followers} are the stages after it that put out just as many rows, and share its count.
    */
   private String counted(Station station, List<Station> followers) {
-    Relation relation = relation(station);
+    Relation relation = execution.relationOf(station);
     List<Station> alike = Stream.concat(Stream.of(station), followers.stream()).toList();
     boolean shares = isAlikeItsInput(station);
     String token = shares ? "true" : routed(station, tally(alike));
@@ -332,7 +246,7 @@ final class Chain {
 
   /** A bad row would make its count differ. */
   private boolean isAlikeItsInput(Station station) {
-    Relation relation = relation(station);
+    Relation relation = execution.relationOf(station);
     return (relation.pace() == Relation.Pace.ONE_FOR_ONE
             || relation.pace() == Relation.Pace.MATCHING)
         && station.intake(0) == null
@@ -350,7 +264,7 @@ final class Chain {
 
   /** True for the rows of the main way. Those of other outlets, but for rejected, count too. */
   private String routed(Station station, String tally) {
-    if (!relation(station).marks().contains(Mark.ROUTE)) {
+    if (!execution.relationOf(station).marks().contains(Mark.ROUTE)) {
       return tally;
     }
     List<String> outlets = station.stage.step().outlets();
@@ -367,12 +281,12 @@ final class Chain {
   private String reporting(Station station) {
     return hooks.report(
         (bad, origin) -> {
-          throw new BadRowMet(() -> reject(station, bad, origin));
+          throw new BadRowMet(() -> outflow.reject(station, bad, origin));
         });
   }
 
   private String body(Station station, List<Station> followers) {
-    return "(" + relation(station).query().select(new Inputs(station, followers)) + ")";
+    return "(" + execution.relationOf(station).query().select(new Inputs(station, followers)) + ")";
   }
 
   private final class Inputs implements Relation.Sources {

@@ -14,6 +14,7 @@ import dev.ladle.pipeline.commit.Commit;
 import dev.ladle.pipeline.graph.Stage;
 import dev.ladle.pipeline.graph.StepGraph.Source;
 import dev.ladle.pipeline.graph.Unfolding;
+import dev.ladle.pipeline.sql.Relation;
 import dev.ladle.run.BadRow;
 import dev.ladle.run.StepCount;
 import java.io.IOException;
@@ -61,6 +62,14 @@ final class Execution implements AutoCloseable {
     Station from = station(edge.from());
     boolean needsInput = edge.outlet().equals(Source.ERRORS) || from.plan() instanceof Plan.Copy;
     return from.columns(edge.outlet(), needsInput ? inputOf(edge.from()) : Columns.NONE);
+  }
+
+  /** A stage that DuckDB runs, as a SELECT. One that writes a file gives its input. */
+  Relation relationOf(Station station) {
+    return station.plan() instanceof Plan.Sql sql
+        ? sql.relation()
+        : Relation.oneForOne(
+            inputOf(station.stage), sources -> "SELECT * FROM " + sources.stream(0));
   }
 
   Columns inputOf(Stage stage) {
