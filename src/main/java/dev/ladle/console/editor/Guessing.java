@@ -87,7 +87,7 @@ final class Guessing {
                         cancellation,
                         passedOver -> {})
                     .stream()
-                    .filter(file -> !file.name().startsWith("~$"))
+                    .filter(file -> !file.isLock())
                     .map(
                         file ->
                             file.ending().startsWith("xls")

@@ -11,6 +11,7 @@ import dev.ladle.core.Failure;
 import dev.ladle.data.Encoding;
 import dev.ladle.pipeline.Attempt;
 import dev.ladle.pipeline.Pipeline;
+import dev.ladle.pipeline.format.EncodingDetector;
 import dev.ladle.pipeline.format.SourceFile;
 import dev.ladle.pipeline.format.csv.CsvFormat;
 import dev.ladle.pipeline.format.excel.ExcelFormat;

@@ -1,9 +1,6 @@
 package dev.ladle.pipeline.format;
 
-import com.ibm.icu.text.CharsetDetector;
-import com.ibm.icu.text.CharsetMatch;
 import dev.ladle.core.Cancellation;
-import dev.ladle.core.Failure;
 import dev.ladle.core.Json;
 import dev.ladle.data.DecimalMark;
 import dev.ladle.data.Encoding;
@@ -18,18 +15,11 @@ import dev.ladle.pipeline.scan.CellTable;
 import dev.ladle.pipeline.scan.ColumnMatch;
 import dev.ladle.pipeline.scan.ColumnSpec;
 import dev.ladle.yaml.Option;
-import java.io.IOException;
-import java.io.InputStream;
-import java.nio.ByteBuffer;
-import java.nio.CharBuffer;
-import java.nio.charset.Charset;
-import java.nio.charset.StandardCharsets;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,7 +29,6 @@ import org.jspecify.annotations.Nullable;
  * @param options by key, those that differ from their defaults, besides the path and the columns
  */
 public record Guess(String type, Map<String, String> options, Map<String, ColumnSpec> columns) {
-  private static final int SAMPLE_BYTES = 1 << 20;
 
   /** What a step already says about where its rows are, which a guess goes by. */
   public record Given(
@@ -79,7 +68,7 @@ public record Guess(String type, Map<String, String> options, Map<String, Column
       return new Guess("parquet-input", Map.of(), Map.of());
     }
     boolean binary = ending.matches("xml|xls[xm]?");
-    Encoding encoding = binary ? Encoding.DEFAULT : encoding(files);
+    Encoding encoding = binary ? Encoding.DEFAULT : EncodingDetector.of(files);
     Map<String, String> options =
         new LinkedHashMap<>(encoding.isUtf8() ? Map.of() : Map.of("encoding", encoding.label()));
     CellTable.Fractions fractions = CellTable.Fractions.POINT;
@@ -120,43 +109,6 @@ public record Guess(String type, Map<String, String> options, Map<String, Column
                 ? spec
                 : new ColumnSpec(spec.type(), null, null, null, false));
     return new Guess(type, options, columns);
-  }
-
-  /** The first encoding that reads the start of every file: UTF-8, or else the likeliest. */
-  private static Encoding encoding(List<SourceFile> files) {
-    for (SourceFile file : files) {
-      try (InputStream in = file.bytes()) {
-        byte[] sample = in.readNBytes(SAMPLE_BYTES);
-        if (!reads(Encoding.DEFAULT, sample)) {
-          // The detector weighs only what is not ASCII, and wants more of it than a small file has.
-          byte[] repeated =
-              new String(sample, StandardCharsets.ISO_8859_1)
-                  .repeat(1 + 4096 / sample.length)
-                  .getBytes(StandardCharsets.ISO_8859_1);
-          return Stream.of(new CharsetDetector().setText(repeated).detectAll())
-              .map(CharsetMatch::getName)
-              .filter(Charset::isSupported)
-              .map(
-                  name ->
-                      Encoding.parse(
-                          Map.of("GB18030", "GBK", "ISO-8859-1", "windows-1252")
-                              .getOrDefault(name, name)))
-              .filter(encoding -> reads(encoding, sample))
-              .findFirst()
-              .orElseThrow(
-                  () -> new Failure(file.path() + " is not text in any encoding that Ladle knows"));
-        }
-      } catch (IOException unreadable) {
-        throw Failure.of("cannot read " + file.path(), unreadable);
-      }
-    }
-    return Encoding.DEFAULT;
-  }
-
-  private static boolean reads(Encoding encoding, byte[] sample) {
-    CharBuffer text = CharBuffer.allocate(sample.length);
-    return !encoding.charset().newDecoder().decode(ByteBuffer.wrap(sample), text, false).isError()
-        && text.flip().chars().noneMatch(c -> c == 0);
   }
 
   /** Of the declared names, the one that a run would take a column of this guess for. */

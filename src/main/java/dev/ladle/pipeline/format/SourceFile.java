@@ -166,6 +166,11 @@ public record SourceFile(String path, Path local) {
     return Compression.innerEnding(path);
   }
 
+  /** Whether it is the file that Excel keeps beside a workbook that is open. */
+  public boolean isLock() {
+    return name().startsWith("~$");
+  }
+
   public String name() {
     return path.substring(path.lastIndexOf('/') + 1);
   }

@@ -57,10 +57,9 @@ public record ExcelInput(
 
   @Override
   public Plan plan(StepContext context) {
-    // Excel keeps a lock file named so beside each workbook that is open.
     List<SourceFile> files =
         SourceFile.matching(context, connection, path).stream()
-            .filter(file -> !file.name().startsWith("~$"))
+            .filter(file -> !file.isLock())
             .map(file -> file.seekable(context::scratch, context.cancellation()))
             .toList();
     ExcelFormat format =

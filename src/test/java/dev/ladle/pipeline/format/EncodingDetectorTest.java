@@ -1,9 +1,8 @@
-package dev.ladle.console.sources;
+package dev.ladle.pipeline.format;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.ladle.data.Encoding;
-import dev.ladle.pipeline.format.SourceFile;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

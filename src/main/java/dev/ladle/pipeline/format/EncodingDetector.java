@@ -1,10 +1,9 @@
-package dev.ladle.console.sources;
+package dev.ladle.pipeline.format;
 
 import com.ibm.icu.text.CharsetDetector;
 import com.ibm.icu.text.CharsetMatch;
 import dev.ladle.core.Failure;
 import dev.ladle.data.Encoding;
-import dev.ladle.pipeline.format.SourceFile;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
@@ -16,8 +15,8 @@ import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** Guesses how text files are encoded, for a preview. */
-final class EncodingDetector {
+/** Guesses how text files are encoded, for Guess and for a preview. */
+public final class EncodingDetector {
   private static final int SAMPLE_BYTES = 1 << 20;
 
   private static final Encoding SHIFT_JIS = Encoding.parse("Shift_JIS");
@@ -26,7 +25,7 @@ final class EncodingDetector {
   private EncodingDetector() {}
 
   /** The first encoding that reads the start of every file: UTF-8, or else the likeliest. */
-  static Encoding of(List<SourceFile> files) {
+  public static Encoding of(List<SourceFile> files) {
     for (SourceFile file : files) {
       try (InputStream in = file.bytes()) {
         byte[] sample = in.readNBytes(SAMPLE_BYTES);
