@@ -53,7 +53,7 @@ public record KettleSetVariables(
                             .text(row.get(input.indexOf(format.fromOr(name))));
                 values.put(name, Value.ofText(Objects.requireNonNullElse(text, "")));
               });
-          context.commit().setVariables(values);
+          context.commit().handover().setVariables(values);
           if (row != null) {
             flow.emit(row);
           }

@@ -75,7 +75,7 @@ public final class ScriptFunctions {
     defineVariables(
         context.scope(),
         globals,
-        (name, value) -> context.commit().setVariables(Map.of(name, value)),
+        (name, value) -> context.commit().handover().setVariables(Map.of(name, value)),
         context::output);
     define("getProcessCount", call -> count);
     define("getInputRowMeta", call -> layout(context.input()));
@@ -111,7 +111,7 @@ public final class ScriptFunctions {
     defineVariables(
         context.scope(),
         job,
-        (name, value) -> context.commit().setVariables(Map.of(name, value)),
+        (name, value) -> context.commit().handover().setVariables(Map.of(name, value)),
         context::output);
   }
 

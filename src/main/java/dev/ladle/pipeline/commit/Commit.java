@@ -6,15 +6,11 @@ import dev.ladle.core.Digest;
 import dev.ladle.core.Disk;
 import dev.ladle.core.Failure;
 import dev.ladle.pipeline.Attempt;
-import dev.ladle.pipeline.Cache;
-import dev.ladle.pipeline.CacheChange;
-import dev.ladle.pipeline.Handover;
 import dev.ladle.pipeline.Host;
 import dev.ladle.pipeline.Outcome;
 import dev.ladle.run.BadRow;
 import dev.ladle.run.Status;
 import dev.ladle.run.StepCount;
-import dev.ladle.variable.Value;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -27,7 +23,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
-import java.util.UUID;
 import java.util.function.BiConsumer;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -65,9 +60,7 @@ public final class Commit implements AutoCloseable {
   private final Map<String, String> earlierMarks = new HashMap<>();
   private final Map<String, String> targetOfStep = new HashMap<>();
   private final Map<String, List<String>> added = new HashMap<>();
-  private final List<CacheChange> caches = new ArrayList<>();
-  private final Map<String, Value> variables = new LinkedHashMap<>();
-  private @Nullable List<String> resultRows;
+  private final PendingHandover handover;
   private Marking marking = Marking.NONE;
 
   /** The run's own, unless the command line records this commit for other runs to find. */
@@ -88,6 +81,7 @@ public final class Commit implements AutoCloseable {
     this.log = runLog;
     this.leftovers = new Leftovers(host, attempt, probe);
     this.probe = probe;
+    this.handover = new PendingHandover(host);
   }
 
   /**
@@ -206,43 +200,8 @@ public final class Commit implements AutoCloseable {
     }
   }
 
-  /**
-   * A new file in the run's folder, for a cache or result rows. It is passed on by its name alone,
-   * so that the folder can move.
-   */
-  public Path newRowsFile() throws IOException {
-    Path file = host.rows(UUID.randomUUID() + ".parquet");
-    Files.createDirectories(Disk.folderOf(file));
-    return file;
-  }
-
-  /** The paths of the files that an attempt was given by name. */
-  public List<String> rowsFiles(List<String> names) {
-    return host.rows(names);
-  }
-
-  public synchronized void change(CacheChange change) {
-    // Clearing comes first, so that a pipeline can read a cache and fill it anew, from several
-    // outputs.
-    if (change.reset()) {
-      caches.add(0, new CacheChange(change.cache(), null, List.of(), Cache.Keep.ALL, true));
-    }
-    if (change.file() != null) {
-      caches.add(
-          new CacheChange(change.cache(), change.file(), change.keys(), change.keep(), false));
-    }
-  }
-
-  public synchronized void passOn(Path rows) {
-    resultRows =
-        Stream.concat(
-                resultRows == null ? Stream.empty() : resultRows.stream(),
-                Stream.of(String.valueOf(rows.getFileName())))
-            .toList();
-  }
-
-  public synchronized void setVariables(Map<String, Value> values) {
-    variables.putAll(values);
+  public PendingHandover handover() {
+    return handover;
   }
 
   public synchronized List<String> landed() {
@@ -330,10 +289,10 @@ public final class Commit implements AutoCloseable {
             durable && !host.durable() ? origin(intents) : null,
             steps.get(),
             badRows.get(),
-            new Handover(resultRows, caches, variables));
+            handover.whole());
     lastChance.run();
     if (host.durable()) {
-      syncRows(record.handover());
+      handover.sync();
     }
     moves.guard(host.marks(), log.file());
     if (durable && !(intents.isEmpty() && moves.complete().isEmpty())) {
@@ -429,15 +388,6 @@ public final class Commit implements AutoCloseable {
 
   private boolean isRecorded() {
     return host.durable() || owned != null;
-  }
-
-  private void syncRows(Handover handover) throws IOException {
-    List<String> files =
-        new ArrayList<>(Objects.requireNonNullElse(handover.resultRows(), List.of()));
-    handover.caches().stream().map(CacheChange::file).filter(Objects::nonNull).forEach(files::add);
-    for (String file : files) {
-      Disk.sync(host.rows(file));
-    }
   }
 
   private static Outcome outcome(CommitRecord record) {

@@ -29,14 +29,18 @@ public record CacheInput(
   @Override
   public Plan plan(StepContext context) {
     if (clear) {
-      context.commit().change(new CacheChange(cache, null, List.of(), Cache.Keep.ALL, true));
+      context
+          .commit()
+          .handover()
+          .change(new CacheChange(cache, null, List.of(), Cache.Keep.ALL, true));
     }
     Cache held =
         context
             .attempt()
             .caches()
             .getOrDefault(cache, new Cache(List.of(), List.of(), Cache.Keep.ALL, false));
-    ParquetFiles files = ParquetFiles.of(context.sql(), context.commit().rowsFiles(held.files()));
+    ParquetFiles files =
+        ParquetFiles.of(context.sql(), context.commit().handover().rowsFiles(held.files()));
     if (held.cleared()) {
       return new Plan.Sql(
           Relation.streaming(

@@ -50,9 +50,10 @@ public record CacheOutput(
     if (context.input().size() > 0) {
       keys.forEach(context.input()::indexOf);
     }
-    Path file = context.commit().newRowsFile();
+    Path file = context.commit().handover().newRowsFile();
     context
         .commit()
+        .handover()
         .change(
             new CacheChange(
                 cache, String.valueOf(file.getFileName()), keys, keep, mode == Mode.REPLACE));

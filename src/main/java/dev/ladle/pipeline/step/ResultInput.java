@@ -21,7 +21,7 @@ public record ResultInput() implements Step.Entrance {
   @Override
   public Plan plan(StepContext context) {
     return ParquetFiles.of(
-            context.sql(), context.commit().rowsFiles(context.attempt().resultRows()))
+            context.sql(), context.commit().handover().rowsFiles(context.attempt().resultRows()))
         .plan();
   }
 }

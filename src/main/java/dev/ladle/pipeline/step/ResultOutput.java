@@ -20,8 +20,8 @@ public record ResultOutput() implements Step.Exit {
 
   @Override
   public Plan plan(StepContext context) throws IOException {
-    Path file = context.commit().newRowsFile();
-    context.commit().passOn(file);
+    Path file = context.commit().handover().newRowsFile();
+    context.commit().handover().passOn(file);
     return ParquetFiles.writer(context.input(), file);
   }
 }

@@ -44,7 +44,7 @@ public record VariablesOutput(
           Map<String, Value> values = new LinkedHashMap<>();
           variables.forEach(
               (name, column) -> values.put(name, Value.ofCell(row.get(columns.indexOf(column)))));
-          context.commit().setVariables(values);
+          context.commit().handover().setVariables(values);
           flow.emit(row);
         });
   }
