@@ -414,6 +414,11 @@ public abstract class Dialect {
     return keys;
   }
 
+  /** Whether the database checks foreign keys, and acts on them, in Ladle's connections. */
+  public boolean enforcesForeignKeys() {
+    return true;
+  }
+
   /** Called after a user's statements, which may have changed any table. */
   public void forgetTables() {
     foreignKeys.clear();

@@ -128,7 +128,7 @@ final class JdbcTransaction implements Transaction {
 
   @Override
   public void prepare() {
-    cascades.requireNone();
+    run(cascades::requireNone);
     run(() -> dialect.prepareToCommit(session));
   }
 

@@ -304,8 +304,22 @@ public final class SqliteDialect extends Dialect {
 
   /** SQLite acts on foreign keys only in a connection that asks it to, which Ladle's do not. */
   @Override
-  public List<ForeignKey> foreignKeys(Session session, TableName table) {
-    return List.of();
+  public boolean enforcesForeignKeys() {
+    return false;
+  }
+
+  /** A key that names no columns refers to the primary key. */
+  @Override
+  public List<ForeignKey> foreignKeys(Session session, TableName table) throws SQLException {
+    return ForeignKey.listed(
+        session.rows(
+            """
+        SELECT k.id, 'main', t.name, k."from", c.name, t.name = k."table" COLLATE NOCASE
+        FROM sqlite_schema t, pragma_foreign_key_list(t.name) k, pragma_table_xinfo(?1) c
+        WHERE t.type = 'table' AND k."table" = ?1 COLLATE NOCASE
+          AND coalesce(c.name = k."to" COLLATE NOCASE, c.pk = k.seq + 1)
+        """,
+            table.table()));
   }
 
   @Override

@@ -5,6 +5,7 @@ import dev.ladle.connection.database.jdbc.Session;
 import dev.ladle.core.Failure;
 import dev.ladle.variable.SqlSyntax;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -34,6 +35,7 @@ public final class Cascades {
 
   private final Session session;
   private final Set<String> written;
+  private final List<Orphans> orphans = new ArrayList<>();
 
   /** By their tables' names, the failures that only replacing those would avert. */
   private final Map<String, Failure> pending = new LinkedHashMap<>();
@@ -53,7 +55,13 @@ public final class Cascades {
   /**
    * @param keyed whether rows go by their keys, so that a condition does not tell all that go
    */
-  public Guard guard(TableName table, boolean keyed) {
+  public Guard guard(TableName table, boolean keyed) throws SQLException {
+    if (!session.dialect().enforcesForeignKeys()) {
+      for (ForeignKey key : session.dialect().referringTo(session, table)) {
+        orphans.add(Orphans.of(session, table, key));
+      }
+      return Guard.NONE;
+    }
     return (condition, probe) ->
         new Walk(table, keyed ? null : condition, probe).from(table, condition, Set.of(key(table)));
   }
@@ -63,7 +71,10 @@ public final class Cascades {
     return pending.remove(key(table)) != null;
   }
 
-  public void requireNone() {
+  public void requireNone() throws SQLException {
+    for (Orphans each : orphans) {
+      each.requireNoMore(session);
+    }
     for (Failure failure : pending.values()) {
       throw failure;
     }

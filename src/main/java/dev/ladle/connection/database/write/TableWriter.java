@@ -93,7 +93,7 @@ public final class TableWriter {
   }
 
   /** A step that is there to delete means what the table's keys then do. */
-  private Cascades.Guard guard() {
+  private Cascades.Guard guard() throws SQLException {
     return write.mode() == Mode.REPLACE
         ? cascades.guard(table.stored().name(), !keys.isEmpty())
         : Cascades.Guard.NONE;
@@ -118,8 +118,9 @@ public final class TableWriter {
 
   private long deleteByKeys(Consumer<Batch> then) throws SQLException {
     Matching matching = Matching.of(session, table, keys, List.of());
+    Cascades.Guard guard = guard();
     return send(
-        compared((rows, leftOut) -> matching.delete(rows, condition, guard(), deleted::addAndGet)),
+        compared((rows, leftOut) -> matching.delete(rows, condition, guard, deleted::addAndGet)),
         then,
         row -> {});
   }

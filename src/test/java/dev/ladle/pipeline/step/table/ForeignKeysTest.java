@@ -60,14 +60,31 @@ class ForeignKeysTest extends TableCase {
     }
   }
 
-  @Test
-  void sqliteKeepsTheRowsThatRefer() throws IOException {
+  @ParameterizedTest
+  @ValueSource(strings = {"t (id) on delete cascade", "T on delete set null", "t"})
+  void sqliteKeepsTheRowsThatReferAndRefusesToLeaveThemWithNoKey(String reference)
+      throws IOException {
     open("sqlite");
-    createTables("cascade");
+    db.sql(
+        "create table t (id int primary key, n int)",
+        "create table orders (id int, owner int references " + reference + ")",
+        "insert into t values (1, 0), (2, 0)",
+        "insert into orders values (7, 2), (8, null), (9, 404)");
     for (String options : REPLACES) {
       load("id,n;1,1;2,1", options).succeeded();
     }
-    assertThat(db.rows("select * from orders")).containsExactly("7|2");
+    for (String options :
+        List.of("mode: replace", "mode: replace, where: id > 0", "mode: replace, keys: n")) {
+      assertThat(load("id,n;1,1", options).error()).as(options).contains("'orders'", "upsert");
+    }
+    assertThat(table()).containsExactly("1|1", "2|1");
+    assertThat(db.rows("select owner from orders")).containsExactly("2", "null", "404");
+    load(
+            "id,n;1,1",
+            "mode: replace",
+            "- {id: gone, type: rows, columns: {owner: integer}, values: [[2]]}",
+            "- {id: then, type: table-delete, connection: db, table: orders, keys: owner}")
+        .succeeded();
   }
 
   @ParameterizedTest
