@@ -18,7 +18,7 @@ record LoopReader(
   @Override
   public RowCursor query(String connection, Template sql) {
     Database database = host.connections().open(connection, Database.class);
-    String text = sql.sql(database.syntax());
+    String text = database.sql(sql, cancellation);
     return preview
         ? database.queryReadOnly(text, cancellation)
         : database.query(text, cancellation);

@@ -88,6 +88,11 @@ public final class Template implements Deferred {
     return references;
   }
 
+  /** The value of one of the {@link #references}, by its index. */
+  public Value valueOf(int reference) {
+    return scope.get(references.get(reference).name());
+  }
+
   /** The same text with more values, such as a row's as {@code row.NAME}. */
   public Template with(Map<String, Value> more) {
     return new Template(source, literals, references, scope.with(more));

@@ -5,6 +5,7 @@ import dev.ladle.core.Cancellation;
 import dev.ladle.data.Columns;
 import dev.ladle.data.RowCursor;
 import dev.ladle.variable.SqlSyntax;
+import dev.ladle.variable.Template;
 import dev.ladle.variable.Value;
 import java.util.BitSet;
 import java.util.List;
@@ -12,11 +13,27 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.BinaryOperator;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** A system that answers SQL. */
 public interface Database extends Client {
   SqlSyntax syntax();
+
+  /** A query or script with its variables' values, as {@link TextComparisons} writes them. */
+  default String sql(Template sql, Cancellation cancellation) {
+    return new TextComparisons(this, sql, UnaryOperator.identity())
+        .expand(index -> false, cancellation);
+  }
+
+  /** As {@link #sql}, for a condition on a table's rows. */
+  default String condition(String table, Template where, Cancellation cancellation) {
+    if (!TextComparisons.hasNumbers(where) || !tableExists(table)) {
+      return where.sql(syntax());
+    }
+    String query = selectAll(table, cancellation) + " WHERE ";
+    return new TextComparisons(this, where, query::concat).expand(index -> false, cancellation);
+  }
 
   /** Streams a query's rows, with exact values. */
   RowCursor query(String sql, Cancellation cancellation);
@@ -79,8 +96,8 @@ public interface Database extends Client {
    * Finds where a number would be tested for equality with text, which a database would refuse, or
    * answer by finding 7 equal to '007' and '7a'. Nothing is run.
    *
-   * @param places each gives the statement, with its first argument at one place and its second at
-   *     the others
+   * @param places each gives the statement or script, with its first argument at one place and its
+   *     second at the others
    */
   default BitSet comparesWithText(List<BinaryOperator<String>> places, Cancellation cancellation) {
     return new BitSet();

@@ -60,7 +60,8 @@ public record DataCheckTask(
   @Override
   public Result run(TaskContext context) {
     Database database = context.connections().open(connection, Database.class);
-    try (RowCursor rows = database.query(sql.sql(database.syntax()), context.cancellation())) {
+    try (RowCursor rows =
+        database.query(database.sql(sql, context.cancellation()), context.cancellation())) {
       Row row = rows.next();
       if (rows.columns().size() != 1 || (row != null && rows.next() != null)) {
         throw new Failure("the query must give one number, and gave several rows or columns");

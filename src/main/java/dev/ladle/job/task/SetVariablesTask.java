@@ -63,7 +63,8 @@ public record SetVariablesTask(
       }
     } else if (connection != null && sql != null) {
       Database database = context.connections().open(connection, Database.class);
-      try (RowCursor rows = database.query(sql.sql(database.syntax()), context.cancellation())) {
+      try (RowCursor rows =
+          database.query(database.sql(sql, context.cancellation()), context.cancellation())) {
         Row row = rows.next();
         if (row == null || rows.next() != null) {
           throw new Failure(

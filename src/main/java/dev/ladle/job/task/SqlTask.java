@@ -48,7 +48,7 @@ public record SqlTask(
           sql != null
               ? sql
               : Template.of(TextFile.read(context, Objects.requireNonNull(file)), context.scope());
-      database.execute(script.sql(database.syntax()), key, context.cancellation());
+      database.execute(database.sql(script, context.cancellation()), key, context.cancellation());
     }
     return Result.DONE;
   }

@@ -34,7 +34,11 @@ final class ChangesQuery {
   ChangesQuery(Feed feed, StepContext context) {
     this.feed = feed;
     this.context = context;
-    from = " FROM " + feed.database().subquery(feed.query()) + " q";
+    String query =
+        feed.input().sql() == null
+            ? feed.query()
+            : feed.input().query(feed.database(), context.cancellation());
+    from = " FROM " + feed.database().subquery(query) + " q";
     try (RowCursor none = run("SELECT *" + from + " WHERE 1 = 0")) {
       // Reading to the end keeps the connection fit for the pool.
       none.next();

@@ -48,7 +48,7 @@ record Feed(
     TableInput input = (TableInput) stage.step();
     Incremental options = Objects.requireNonNull(input.incremental());
     Database database = host.connections().open(input.connection(), Database.class);
-    String query = input.query(database, cancellation);
+    String query = input.plainQuery(database, cancellation);
     String address = database.tracking().address(cancellation);
     Optional<Path> file = database.tracking().file();
     Path folder = host.files().folder().toAbsolutePath().normalize();

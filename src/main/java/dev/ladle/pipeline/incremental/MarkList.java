@@ -147,7 +147,8 @@ public final class MarkList {
         || (input.table() + " " + input.sql() + " " + column).contains("${")) {
       return List.of();
     }
-    String query = input.query(connections.open(input.connection(), Database.class), cancellation);
+    String query =
+        input.plainQuery(connections.open(input.connection(), Database.class), cancellation);
     Path file = folder.resolve(OldMark.file(reader, input.connection(), column, query));
     return !Files.exists(file)
         ? List.of()

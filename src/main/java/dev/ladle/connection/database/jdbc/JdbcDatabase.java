@@ -16,6 +16,7 @@ import dev.ladle.core.Cancellation;
 import dev.ladle.data.Column;
 import dev.ladle.data.Columns;
 import dev.ladle.data.RowCursor;
+import dev.ladle.variable.SqlLexer;
 import dev.ladle.variable.SqlSyntax;
 import dev.ladle.variable.Value;
 import java.time.Instant;
@@ -31,6 +32,13 @@ import org.jspecify.annotations.Nullable;
 
 /** A database that is reached through JDBC. */
 public final class JdbcDatabase implements Database {
+  private static final String PLACE = "ladle_value";
+
+  /** The statements that can be planned without being run, and that can choose rows. */
+  private static final Pattern QUERIES =
+      Pattern.compile(
+          "(?is)^[\\s(]*(?:select|with|insert|update|delete|replace|merge|(?:create|set)\\b.*\\bselect)\\b");
+
   /** Whoever orders text by a number means the text to be read as numbers. */
   private static final Pattern ORDERED =
       Pattern.compile(
@@ -179,19 +187,36 @@ public final class JdbcDatabase implements Database {
   @Override
   public BitSet comparesWithText(List<BinaryOperator<String>> places, Cancellation cancellation) {
     BitSet textual = new BitSet();
-    if (places.isEmpty() || !dialect.coercesText()) {
-      return textual;
+    for (int place = 0; place < places.size() && dialect.coercesText(); place++) {
+      Optional<BinaryOperator<String>> statement = comparing(places.get(place));
+      textual.set(
+          place,
+          statement.isPresent()
+              && pool.call(
+                  Use.QUERY,
+                  cancellation,
+                  session -> dialect.comparesWithText(session, statement.get())));
     }
-    return pool.call(
-        Use.QUERY,
-        cancellation,
-        session -> {
-          for (int place = 0; place < places.size(); place++) {
-            boolean orders = ORDERED.matcher(places.get(place).apply("ladle_value", "0")).find();
-            textual.set(place, !orders && dialect.comparesWithText(session, places.get(place)));
-          }
-          return textual;
-        });
+    return textual;
+  }
+
+  /** The script's statement that has the place, unless it cannot be tested for equality there. */
+  private Optional<BinaryOperator<String>> comparing(BinaryOperator<String> script) {
+    List<Script.Statement> all = dialect.split(script.apply(PLACE, "0"));
+    for (int index = 0; index < all.size(); index++) {
+      String code = SqlLexer.codeOnly(all.get(index).sql(), syntax());
+      if (QUERIES.matcher(code).find() && code.contains(PLACE) && !ORDERED.matcher(code).find()) {
+        int found = index;
+        return Optional.of(
+            (value, others) ->
+                dialect.split(script.apply(value, others)).stream()
+                    .skip(found)
+                    .map(Script.Statement::sql)
+                    .findFirst()
+                    .orElse(""));
+      }
+    }
+    return Optional.empty();
   }
 
   @Override

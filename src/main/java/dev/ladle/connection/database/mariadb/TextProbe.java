@@ -6,6 +6,7 @@ import java.sql.SQLException;
 import java.util.Set;
 import java.util.function.BinaryOperator;
 import java.util.function.Consumer;
+import java.util.regex.Pattern;
 import org.mariadb.jdbc.client.Completion;
 import org.mariadb.jdbc.client.Context;
 import org.mariadb.jdbc.client.DataType;
@@ -35,6 +36,13 @@ final class TextProbe {
           DataType.MEDIUMBLOB,
           DataType.LONGBLOB);
 
+  /** MySQL also takes a parameter for text where nothing gives it a type, as in ORDER BY. */
+  private static final Pattern EQUATED =
+      Pattern.compile(
+          "(?i)(?:(?<!:)=>?|<>|\\bwhen)\\s*ladle_value"
+              + "|(?:=|<>|\\bin)\\s*\\((?:[^a-z']++|'[^']*+'|null)*+ladle_value"
+              + "|ladle_value(?:[\\s)]*|[\\s\\d,]*\\)\\s*)(?:!?=|<=?>|(?:not\\s+)?in\\b)");
+
   private TextProbe() {}
 
   /**
@@ -44,6 +52,8 @@ final class TextProbe {
       throws SQLException {
     if (mariaDb) {
       return refusesUndecidedText(session, statement);
+    } else if (!EQUATED.matcher(statement.apply("ladle_value", "0")).find()) {
+      return false;
     }
     FirstParameter parameter = new FirstParameter(statement.apply("?", "0"));
     session

@@ -62,7 +62,7 @@ interface Finder {
       Template sql = step.sql();
       String query =
           sql != null
-              ? sql.sql(database.syntax())
+              ? database.sql(sql, source.context().cancellation())
               : source.selectAll(Objects.requireNonNull(step.table()));
       Columns found = database.describe(query, source.context().cancellation());
       Columns input = source.context().input();

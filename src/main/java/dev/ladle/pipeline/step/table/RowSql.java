@@ -1,6 +1,7 @@
 package dev.ladle.pipeline.step.table;
 
 import dev.ladle.connection.database.Database;
+import dev.ladle.connection.database.TextComparisons;
 import dev.ladle.core.Failure;
 import dev.ladle.data.BadValue;
 import dev.ladle.data.ColumnType;
@@ -11,7 +12,7 @@ import dev.ladle.variable.Template;
 import dev.ladle.variable.Value;
 import java.util.BitSet;
 import java.util.List;
-import java.util.function.BinaryOperator;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -23,6 +24,7 @@ final class RowSql {
   private final Source source;
   private final Database database;
   private final Columns input;
+  private final TextComparisons comparisons;
 
   /** For each of the SQL's references, the place of its column; -1 for a variable. */
   private final int[] places;
@@ -35,6 +37,7 @@ final class RowSql {
     this.source = source;
     database = source.database();
     input = source.context().input();
+    comparisons = new TextComparisons(database, sql, UnaryOperator.identity());
     places =
         sql.references().stream()
             .map(Template.Reference::name)
@@ -59,7 +62,7 @@ final class RowSql {
           database.syntax(),
           index -> {
             if (places[index] < 0) {
-              return null;
+              return comparisons.variable(index, textual);
             }
             return textual.get(index)
                 ? Value.ofText(row.text(places[index]))
@@ -71,43 +74,19 @@ final class RowSql {
   }
 
   private BitSet findQuoted() {
-    int[] numbers = IntStream.range(0, places.length).filter(this::isBare).toArray();
-    BitSet found =
-        database.comparesWithText(
-            IntStream.of(numbers).mapToObj(this::probe).toList(), source.context().cancellation());
-    BitSet references = new BitSet();
-    found.stream().forEach(index -> references.set(numbers[index]));
-    return references;
+    return comparisons.find(
+        index -> places[index] >= 0, this::isBare, source.context().cancellation());
   }
 
-  /** Whether a reference's value is written without quotes. */
   private boolean isBare(int index) {
-    if (places[index] < 0 || sql.references().get(index).raw()) {
-      return false;
-    }
     ColumnType type = input.get(places[index]).type();
     return type.isNumber() || type.family() == Family.BOOLEAN;
   }
 
-  private BinaryOperator<String> probe(int tried) {
-    return (code, others) -> {
-      try {
-        return sql.sql(
-            database.syntax(),
-            index ->
-                places[index] < 0
-                    ? null
-                    : new Value(index == tried ? code : others, Value.Form.NUMBER));
-      } catch (Failure partOfName) {
-        return "";
-      }
-    };
-  }
-
   /** With NULL for every column. */
   String blank() {
-    return sql.sql(
-        database.syntax(),
-        index -> sql.references().get(index).name().startsWith(ROW) ? Value.NULL : null);
+    return comparisons.expand(
+        index -> sql.references().get(index).name().startsWith(ROW),
+        source.context().cancellation());
   }
 }

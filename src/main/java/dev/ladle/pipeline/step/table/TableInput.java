@@ -47,8 +47,13 @@ public record TableInput(
     return Inputs.NONE;
   }
 
-  /** Its query, with the variables' values. */
+  /** The query that it runs. */
   public String query(Database database, Cancellation cancellation) {
+    return sql != null ? database.sql(sql, cancellation) : plainQuery(database, cancellation);
+  }
+
+  /** Its query with each value as its variable has it, by which stored marks know it. */
+  public String plainQuery(Database database, Cancellation cancellation) {
     return sql != null
         ? sql.sql(database.syntax())
         : database.selectAll(Objects.requireNonNull(table), cancellation);

@@ -5,7 +5,6 @@ import dev.ladle.connection.database.TableWrite;
 import dev.ladle.pipeline.Plan;
 import dev.ladle.pipeline.Step;
 import dev.ladle.pipeline.StepContext;
-import dev.ladle.variable.SqlSyntax;
 import dev.ladle.variable.Template;
 import dev.ladle.yaml.Checked;
 import dev.ladle.yaml.Kind;
@@ -102,14 +101,14 @@ public record TableOutput(
 
   @Override
   public Plan plan(StepContext context) {
-    SqlSyntax syntax = context.connections().open(connection, Database.class).syntax();
+    Database database = context.connections().open(connection, Database.class);
     TableWrite write =
         new TableWrite(
             table,
             context.input(),
             TableWrite.Mode.valueOf(mode.name()),
             keys,
-            where == null ? null : where.sql(syntax),
+            where == null ? null : database.condition(table, where, context.cancellation()),
             update,
             allowEmpty);
     return Writers.of(context).plan(context, connection, Change.of(write, allowUnmatched));
