@@ -74,6 +74,11 @@ public interface Tracking {
     return Optional.empty();
   }
 
+  /** Whether it has {@link #marks}. A write that asks opens no further connection for it. */
+  default boolean keepsMarks(Cancellation cancellation) {
+    return false;
+  }
+
   /** As {@link #marks}, but the table is created if the user may do that. */
   default Optional<MarkTable> provideMarks(Cancellation cancellation) {
     return Optional.empty();

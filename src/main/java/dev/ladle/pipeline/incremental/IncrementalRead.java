@@ -11,6 +11,7 @@ import dev.ladle.data.batch.Spool;
 import dev.ladle.pipeline.Flow;
 import dev.ladle.pipeline.Plan;
 import dev.ladle.pipeline.StepContext;
+import dev.ladle.pipeline.graph.Stage;
 import dev.ladle.pipeline.graph.StepGraph;
 import dev.ladle.pipeline.incremental.window.Progress;
 import dev.ladle.pipeline.incremental.window.Progress.Segment;
@@ -37,7 +38,11 @@ import org.jspecify.annotations.Nullable;
  */
 final class IncrementalRead {
   /** The outputs that have had the same rows, and so take theirs from one outlet. */
-  record Group(String outlet, Start start, List<Recipient> recipients) {}
+  record Group(String outlet, Start start, List<Recipient> recipients) {
+    Stream<Stage> stages() {
+      return recipients.stream().flatMap(each -> each.stages().stream());
+    }
+  }
 
   /**
    * A group while it is read for. Its side of each row is in the cell {@code flag}, if that is >=
@@ -96,7 +101,7 @@ final class IncrementalRead {
                     : database.tracking().primaryKey(table, context.cancellation()));
     List<Seen> seen = new ArrayList<>();
     for (Group group : all) {
-      seen.add(seen(group.start(), names));
+      seen.add(seen(group, names));
     }
     boolean flagged = all.size() > 1 || all.get(0).start().old() != null;
     rows = context.own(query.open(seen, unchanged, flagged));
@@ -117,7 +122,8 @@ final class IncrementalRead {
     return groups.max(Comparator.comparing(group -> group.start().reached())).orElseThrow();
   }
 
-  private Seen seen(Start start, Columns names) throws IOException {
+  private Seen seen(Group group, Columns names) throws IOException {
+    Start start = group.start();
     if (start.stored() != null) {
       List<Segment> all = start.stored().mark().progress().segments();
       return new Remembered(
@@ -125,6 +131,7 @@ final class IncrementalRead {
           all.subList(unchanged.size(), all.size()),
           names,
           feed,
+          !(isById() && group.stages().anyMatch(Recipient::appends)),
           window,
           context.scratch());
     }
@@ -137,13 +144,12 @@ final class IncrementalRead {
    * whose id is the column, and an id stamps no change.
    */
   private boolean takesChanges(Group group) {
-    List<Boolean> idempotent =
-        group.recipients().stream()
-            .flatMap(each -> each.stages().stream())
-            .map(Recipient::isIdempotent)
-            .toList();
-    boolean byId = key.size() == 1 && key.get(0).equalsIgnoreCase(feed.options().column());
-    return idempotent.contains(true) && !(byId && idempotent.contains(false));
+    List<Boolean> idempotent = group.stages().map(Recipient::isIdempotent).toList();
+    return idempotent.contains(true) && !(isById() && idempotent.contains(false));
+  }
+
+  private boolean isById() {
+    return key.size() == 1 && key.get(0).equalsIgnoreCase(feed.options().column());
   }
 
   Plan plan() {

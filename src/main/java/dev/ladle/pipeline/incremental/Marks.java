@@ -1,5 +1,6 @@
 package dev.ladle.pipeline.incremental;
 
+import dev.ladle.connection.database.Database;
 import dev.ladle.core.Cancellation;
 import dev.ladle.core.Failure;
 import dev.ladle.pipeline.Attempt;
@@ -9,6 +10,7 @@ import dev.ladle.pipeline.commit.Commit;
 import dev.ladle.pipeline.commit.FileChange;
 import dev.ladle.pipeline.commit.MarkMoves;
 import dev.ladle.pipeline.commit.Marking;
+import dev.ladle.pipeline.commit.TransactionTarget;
 import dev.ladle.pipeline.graph.Stage;
 import dev.ladle.pipeline.graph.Unfolding;
 import dev.ladle.pipeline.incremental.IncrementalRead.Group;
@@ -73,11 +75,34 @@ public final class Marks implements Marking {
       AttemptListener listener,
       Cancellation cancellation)
       throws IOException {
+    Setting setting = new Setting(host, attempt, commit, cancellation, false);
+    for (Stage stage : graph.stages()) {
+      if (stage.step() instanceof TableOutput output
+          && !commit.hasLanded(TransactionTarget.name(output.connection()))) {
+        within(setting, stage, () -> forgetLost(setting, output));
+      }
+    }
     if (graph.stages().stream().anyMatch(Feed::isIncremental)) {
-      Marks marks = new Marks(new Setting(host, attempt, commit, cancellation, false), listener);
+      Marks marks = new Marks(setting, listener);
       commit.track(marks);
       marks.open(graph);
     }
+  }
+
+  /** Once any step has filled a table again, its marks could not tell that their rows are gone. */
+  private static boolean forgetLost(Setting setting, TableOutput output) throws IOException {
+    Database database = setting.host().connections().open(output.connection(), Database.class);
+    Path folder = setting.host().marks();
+    boolean inDatabase = database.tracking().keepsMarks(setting.cancellation());
+    if (!inDatabase && !Files.isDirectory(folder)) {
+      return false;
+    }
+    TargetTable table = new TargetTable(setting, output.connection(), output.table());
+    boolean marked = inDatabase || Files.isDirectory(folder.resolve(table.key()));
+    if (marked) {
+      table.forgetLost();
+    }
+    return marked;
   }
 
   /**
@@ -141,8 +166,8 @@ public final class Marks implements Marking {
               within(setting, feed.stage(), () -> new Recipients(setting, feed, readers, taken)));
       reads.add(read);
       for (Group group : read.groups()) {
-        group.recipients().stream()
-            .flatMap(each -> each.stages().stream())
+        group
+            .stages()
             .forEach(
                 end ->
                     outlets

@@ -153,6 +153,9 @@ final class Recipients {
             latest(own, fedByStep && table.hasRows() ? stepMark : null),
             table.hasRows() ? old : null,
             stages);
+    if (!start.equals(Start.BEGINNING) && table.hasRows() && !setting.preview()) {
+      stages.forEach(stage -> ReplaceCheck.requireNothingReplaced(setting, stage));
+    }
     // Two copies of a pipeline choose the same id, so that only one of them can commit it.
     String id =
         own != null ? own.mark().id() : Digest.of(feed.key() + feed.source().address() + route);

@@ -28,16 +28,22 @@ final class Remembered implements Seen {
   private final Window window;
   private final int value;
   private final boolean steady;
+  private final boolean stamps;
   private final RowPrints prints;
   private final Bag keys;
   private final Bag rows;
 
-  /** Fetches the given segments of the mark. */
+  /**
+   * Fetches the given segments of the mark.
+   *
+   * @param stamps whether a row that ties with the mark is new again when it changes
+   */
   Remembered(
       MarkStore.Stored stored,
       List<Segment> segments,
       Columns columns,
       Feed feed,
+      boolean stamps,
       Window window,
       Path scratch)
       throws IOException {
@@ -46,6 +52,7 @@ final class Remembered implements Seen {
     this.window = window;
     value = columns.indexOf(feed.options().column());
     steady = !feed.isVolatile();
+    this.stamps = stamps;
     for (String name : progress.key()) {
       if (!columns.has(name)) {
         throw new Failure(
@@ -90,14 +97,16 @@ final class Remembered implements Seen {
       return Verdict.NEW;
     }
     // At the mark, or with no value, a change need not have moved the column.
-    if (steady
-        && (at == null
-            || progress.ties().isEmpty()
-            || progress.ties().contains(place == Scale.NOWHERE ? Fingerprint.of(at) : place))) {
+    if (steady && (at == null || (stamps && tiesWithMark(at, place)))) {
       replace(row);
       return Verdict.NEW;
     }
     return Verdict.CHANGED;
+  }
+
+  private boolean tiesWithMark(Object at, long place) {
+    return progress.ties().isEmpty()
+        || progress.ties().contains(place == Scale.NOWHERE ? Fingerprint.of(at) : place);
   }
 
   /** Crosses off the row that this changed one takes the place of. */

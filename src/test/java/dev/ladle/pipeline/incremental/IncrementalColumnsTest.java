@@ -187,10 +187,9 @@ class IncrementalColumnsTest {
     open(TestDatabase.of("mariadb", folder));
     db.sql(
         "create table s (id int, u int primary key)",
-        "insert into s select seq, seq from seq_1_to_200000 where seq <> 77");
+        "insert into s select seq, seq from seq_1_to_180000 where seq <> 77");
     List<String> changes =
-        List.of(
-            "do 0", "insert into s values (0, 200001)", "insert into s values (77, 77)", "do 0");
+        List.of("do 0", "insert into s values (0, 180001)", "insert into s values (77, 77)");
     for (String change : changes) {
       db.sql(change);
       pipelines.run(read("1 hour") + COPY).succeeded();

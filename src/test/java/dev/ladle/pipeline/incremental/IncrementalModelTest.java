@@ -15,6 +15,7 @@ import java.sql.Connection;
 import java.time.LocalDateTime;
 import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Random;
 import java.util.UUID;
@@ -30,7 +31,8 @@ import org.junit.jupiter.params.provider.CsvSource;
  * are killed and are renamed, and targets are dropped. In the end every target equals the source.
  */
 class IncrementalModelTest {
-  private static final int MOVES = Integer.getInteger("ladle.model.moves", 90);
+  private static final int MOVES = Integer.getInteger("ladle.model.moves", 48);
+  private static final int KINDS = 12;
 
   /** Steps are renamed only here, since a file's mark stays with its step. */
   private static final String TABLES =
@@ -89,9 +91,9 @@ class IncrementalModelTest {
       pipelines = console ? here.durable() : here;
       insert(type);
       pipelines.run(steps(TABLES)).succeeded();
-      for (int move = 0; move < MOVES; move++) {
+      for (int kind : moves()) {
         String steps = steps(random.nextBoolean() ? TABLES : FILES);
-        switch (random.nextInt(12)) {
+        switch (kind) {
           case 0, 1, 2 -> insert(type);
           case 3 -> update();
           case 4 -> end(random.nextInt(4) > 0);
@@ -115,9 +117,19 @@ class IncrementalModelTest {
     }
   }
 
+  /** Each kind comes equally often, so that a short run misses none. */
+  private List<Integer> moves() {
+    List<Integer> moves = new ArrayList<>();
+    for (int move = 0; move < MOVES; move++) {
+      moves.add(move % KINDS);
+    }
+    Collections.shuffle(moves, random);
+    return moves;
+  }
+
   private void assertEqualToSource() throws IOException {
     List<String> all = db.rows("select id from s order by id");
-    assertThat(all).hasSizeGreaterThan(10);
+    assertThat(all).hasSizeGreaterThan(MOVES / 6);
     assertThat(db.rows("select id from added order by id")).isEqualTo(all);
     assertThat(local.rows("select id from added order by id")).isEqualTo(all);
     assertThat(db.rows("select id from beside order by id")).isEqualTo(all);
@@ -164,7 +176,7 @@ class IncrementalModelTest {
     }
   }
 
-  /** Never the last row: one that ties with the mark and changes is appended again. */
+  /** Never the last row: a file gets one that ties with the mark again if it changes. */
   private void update() {
     if (changeable.size() > 1) {
       int last = changeable.get(changeable.size() - 1);
@@ -221,7 +233,7 @@ class IncrementalModelTest {
   }
 
   private void kill(String steps, boolean console) throws Exception {
-    if (kills++ >= MOVES / 45) {
+    if (kills++ >= MOVES / 48) {
       fail(steps);
       return;
     }

@@ -266,4 +266,48 @@ class MarksTest {
     ladle.write("main.yaml", steps(READ, WRITE.replace("table: t", "table: no.such")));
     assertThat(ladle.ladle("preview", "main.yaml", flags).exiting(0).lines()).hasSize(4);
   }
+
+  @Test
+  void aTableThatAnotherPipelineFillsAfterItLostItsRowsGetsThemAll() {
+    run(steps(READ, WRITE));
+    ladle.write(
+        "seed.yaml",
+        steps(
+            "{id: seed, type: rows, columns: {id: integer, region: text}, values: [[0, z]]}",
+            WRITE));
+    for (String loss : List.of("drop table t", "delete from t")) {
+      db.sql(loss);
+      ladle.ladle("run", "seed.yaml").exiting(0);
+      run(steps(READ, WRITE));
+      assertThat(ids("t")).as(loss).isEqualTo("0 1 2");
+    }
+    ladle.ladle("run", "seed.yaml").exiting(0);
+    run(steps(READ, WRITE));
+    assertThat(ids("t")).isEqualTo("0 0 1 2");
+  }
+
+  @Test
+  void theNewestIdIsNotAppendedAgainBecauseItsRowChanged() {
+    run(steps(READ, WRITE));
+    db.sql("update s set region = 'z'");
+    run(steps(READ, WRITE));
+    add(3);
+    run(steps(READ, WRITE));
+    assertThat(ids("t")).isEqualTo("1 2 3");
+  }
+
+  @Test
+  void newRowsAloneDoNotReplaceTheEarlierOnesThatAWhereMeets() {
+    String part =
+        "variables: {region: {}}\n"
+            + steps(READ, WRITE.replace("}", ", mode: replace, where: \"region = ${region}\"}"));
+    db.sql("delete from s where id = 1");
+    run(part, "--var", "region=b");
+    add(3);
+    run(part, "--var", "region=a");
+    add(4);
+    assertThat(ladle.run(part, "--var", "region=a").exiting(1).err())
+        .contains("only new rows", "per: step");
+    assertThat(ids("t")).isEqualTo("2 3");
+  }
 }

@@ -266,4 +266,12 @@ final class JdbcTracking implements Tracking {
     return pool.call(Use.WRITE, cancellation, MarkTable.definition(dialect)::provideToChange)
         .map(name -> new MarkTable(pool, name));
   }
+
+  @Override
+  public boolean keepsMarks(Cancellation cancellation) {
+    // A writer's connection would create a file that is missing.
+    Use use = file().isPresent() ? Use.READ : Use.WRITE;
+    return marks != null
+        || pool.call(use, cancellation, MarkTable.definition(dialect)::find).isPresent();
+  }
 }
