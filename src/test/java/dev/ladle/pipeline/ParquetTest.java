@@ -112,6 +112,58 @@ class ParquetTest extends PipelineCase {
         .endsWith("1969-12-31T23:59:59.999999999Z|2024-03-31T23:59:59.999999999");
   }
 
+  private static String bytesOf(long number) {
+    return new String(
+        ByteBuffer.allocate(Long.BYTES).order(ByteOrder.LITTLE_ENDIAN).putLong(number).array(),
+        ISO_8859_1);
+  }
+
+  @Test
+  void aNestedColumnThatALaterFileLacksIsNull() throws SQLException {
+    write("a", "1 AS n, {x: 1, d: '2024-03-01'::DATE} AS s, [1] AS l, MAP {'k': 1} AS m");
+    write("b", "2 AS n");
+
+    assertThat(read("")).endsWith("1|{\"x\":1,\"d\":\"2024-03-01\"}|[1]|{\"k\":1}", "2|||");
+  }
+
+  private void writeInt96(String name, String time) throws SQLException {
+    outside(
+        "COPY (SELECT %s AS t) TO '@%s.parquet' (write_timestamp_as_int96 true, compression uncompressed)"
+            .formatted(time, name));
+  }
+
+  @Test
+  void theNanosecondsOfInt96TimestampsAreNotCutUnasked() throws SQLException, IOException {
+    writeInt96("b", "'9999-12-31 23:59:59.999999'::TIMESTAMP");
+    assertThat(read("")).containsExactly("t", "9999-12-31T23:59:59.999999");
+    writeInt96("a", "'2024-03-31 23:59:59.999999'::TIMESTAMP");
+    // DuckDB writes no nanoseconds, so they are put into the time of day.
+    String bytes = Files.readString(folder.resolve("a.parquet"), ISO_8859_1);
+    pipelines.write(
+        "a.parquet",
+        bytes
+            .replace(bytesOf(86_399_999_999_000L), bytesOf(86_399_999_999_999L))
+            .getBytes(ISO_8859_1));
+    write("c", "1 AS n");
+
+    assertThat(refusal()).contains("a.parquet", "59.999999999", "nanoseconds");
+    assertThat(read(", nanoseconds: cut"))
+        .contains("2024-03-31T23:59:59.999999|", "9999-12-31T23:59:59.999999|");
+    assertThat(read(", nanoseconds: text"))
+        .containsExactly(
+            "t|n", "2024-03-31T23:59:59.999999999|", "9999-12-31T23:59:59.999999|", "|1");
+    assertThat(
+            pipelines
+                .run(
+                    "- {id: rows, type: rows, columns: {t: timestamp}, values: [['2024-01-01 00:00']]}"
+                        + APPEND)
+                .error())
+        .contains("59.999999999");
+    write("d", "'2024-01-01'::TIMESTAMP AS t");
+    assertThat(pipelines.run(READ.formatted(", nanoseconds: text")).error())
+        .contains("only some of the files");
+  }
+
   @Test
   void nestedValuesAreValidJson() throws SQLException {
     write("a", "{f: ['1.5', 'nan', '-inf']::DOUBLE[], t: 'a \"NaN\" \\ NaN'} AS s");

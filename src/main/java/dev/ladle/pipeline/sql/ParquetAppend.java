@@ -156,6 +156,14 @@ public record ParquetAppend(
   /** The file's own type, where the rows have the one that it is read as and fit it. */
   private Described typeFor(ParquetColumn column) {
     Described joined = column.joined();
+    if (column.hasInt96()) {
+      column
+          .finerThanMicros(engine, cancellation)
+          .ifPresent(
+              finer -> {
+                throw wouldChange("timestamp", column, finer.value());
+              });
+    }
     if (column.parts().stream().anyMatch(part -> part.field().wideScale() != null)) {
       throw refusal("its column '" + column.name() + "' is a decimal of over 38 digits");
     } else if (column.parts().stream()

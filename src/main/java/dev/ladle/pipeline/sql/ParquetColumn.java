@@ -38,12 +38,36 @@ record ParquetColumn(String name, List<Part> parts) {
     }
 
     Optional<Found> first(String condition, SqlEngine engine, Cancellation cancellation) {
+      return first(sql(), "", condition, engine, cancellation);
+    }
+
+    /** A time that has digits beyond microseconds. */
+    Optional<Found> finerThanMicros(SqlEngine engine, Cancellation cancellation) {
+      if (field.int96()) {
+        return first(
+            ParquetFile.int96Text(sql()),
+            ParquetFile.WHOLE_INT96,
+            "epoch_ns(" + sql() + ".time) % 1000 <> 0",
+            engine,
+            cancellation);
+      }
+      return own().hasNanoseconds()
+          ? first("epoch_ns(" + sql() + ") % 1000 <> 0", engine, cancellation)
+          : Optional.empty();
+    }
+
+    private Optional<Found> first(
+        String value,
+        String options,
+        String condition,
+        SqlEngine engine,
+        Cancellation cancellation) {
       String select =
           "SELECT %s::VARCHAR, %s%s WHERE %s LIMIT 1"
               .formatted(
-                  sql(),
+                  value,
                   ParquetFiles.PATH,
-                  ParquetFile.from(layout.files(), List.of(), ParquetFiles.WITH_PATH),
+                  ParquetFile.from(layout.files(), List.of(), ParquetFiles.WITH_PATH + options),
                   condition);
       try (SqlSession session = engine.parallel().session(ZoneId.systemDefault(), cancellation)) {
         return session.rows(select).stream().findFirst().map(this::found);
@@ -115,15 +139,13 @@ record ParquetColumn(String name, List<Part> parts) {
     return Optional.empty();
   }
 
-  /** A time that has digits beyond microseconds. */
+  boolean hasInt96() {
+    return parts.stream().anyMatch(part -> part.field().int96());
+  }
+
   Optional<Found> finerThanMicros(SqlEngine engine, Cancellation cancellation) {
     return parts.stream()
-        .filter(part -> part.own().hasNanoseconds())
-        .flatMap(
-            part ->
-                part
-                    .first("epoch_ns(" + part.sql() + ") % 1000 <> 0", engine, cancellation)
-                    .stream())
+        .flatMap(part -> part.finerThanMicros(engine, cancellation).stream())
         .findFirst();
   }
 }

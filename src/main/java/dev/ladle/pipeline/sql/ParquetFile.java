@@ -13,6 +13,14 @@ import org.jspecify.annotations.Nullable;
  * @param shown its name in messages
  */
 public record ParquetFile(String shown, String path) {
+  /** The option that gives an INT96 timestamp whole, as a date and a time. */
+  static final String WHOLE_INT96 = ", int96_as = 'struct'";
+
+  /** Such a date and time as text. */
+  static String int96Text(String column) {
+    return "((to_json(%1$s) ->> 'date') || 'T' || (to_json(%1$s) ->> 'time'))".formatted(column);
+  }
+
   static String list(List<ParquetFile> files) {
     return Sql.files(files.stream().map(ParquetFile::path).toList());
   }

@@ -20,15 +20,16 @@ record ParquetLayout(List<ParquetFile> files, List<Field> fields) {
    * @param written its name in the file; DuckDB's differs where two differ only in case
    * @param wideScale the scale of a decimal with more digits than DuckDB holds, which it would
    *     round
+   * @param int96 whether it is a timestamp of the old kind, which DuckDB cuts to microseconds
    */
-  record Field(Described described, String written, @Nullable Integer wideScale) {
+  record Field(Described described, String written, @Nullable Integer wideScale, boolean int96) {
     String name() {
       return described.name();
     }
   }
 
   /** A node of a file's schema, whose children follow it. */
-  private record Element(String name, int children, int precision, int scale) {}
+  private record Element(String name, int children, int precision, int scale, boolean int96) {}
 
   /** In the order of their first files. */
   static List<ParquetLayout> of(SqlEngine engine, List<ParquetFile> files) {
@@ -53,7 +54,7 @@ record ParquetLayout(List<ParquetFile> files, List<Field> fields) {
     String select =
         """
         SELECT elements, to_json(list(file_name)) FROM (
-          SELECT file_name, to_json(list({name: name, children: coalesce(num_children, 0), precision: coalesce(precision, 0), scale: coalesce(scale, 0)} ORDER BY column_id)) AS elements,
+          SELECT file_name, to_json(list({name: name, children: coalesce(num_children, 0), precision: coalesce(precision, 0), scale: coalesce(scale, 0), int96: coalesce(type = 'INT96', false)} ORDER BY column_id)) AS elements,
             list(duckdb_type ORDER BY column_id) AS types
           FROM parquet_schema(%s) GROUP BY file_name)
         GROUP BY elements, types"""
@@ -91,7 +92,7 @@ record ParquetLayout(List<ParquetFile> files, List<Field> fields) {
       }
       if (!column.name().equals(ParquetFiles.NOTHING)) {
         boolean wide = top.precision() > ColumnType.MOST_DIGITS;
-        fields.add(new Field(column, top.name(), wide ? top.scale() : null));
+        fields.add(new Field(column, top.name(), wide ? top.scale() : null, top.int96()));
       }
     }
     return fields;

@@ -62,7 +62,8 @@ public record ParquetReading(
         ParquetFile.from(
             readable,
             layouts.size() == 1 ? List.of() : reads.stream().map(Read::taken).toList(),
-            fileColumn == null ? "" : ParquetFiles.WITH_PATH));
+            (fileColumn == null ? "" : ParquetFiles.WITH_PATH)
+                + (nanoseconds == Nanoseconds.TEXT ? ParquetFile.WHOLE_INT96 : "")));
   }
 
   private static void requireNoTwins(List<ParquetLayout> layouts) {
@@ -90,6 +91,8 @@ public record ParquetReading(
     String name = Sql.name(column.name());
     if (column.parts().stream().anyMatch(part -> part.field().wideScale() != null)) {
       return wideDecimal(column);
+    } else if (column.hasInt96() && nanoseconds == Nanoseconds.TEXT) {
+      return int96Text(column);
     }
     Described joined = column.joined();
     ColumnType type = joined.type();
@@ -104,8 +107,12 @@ public record ParquetReading(
                   "column '%s' has different types in the files, and as %s it would not keep the value %s in %s; read them in separate steps"
                       .formatted(column.name(), type, changed.value(), changed.file()));
             });
-    if (!type.equals(ColumnType.TEXT)
-        && column.parts().stream().anyMatch(part -> part.own().hasNanoseconds())) {
+    boolean fine =
+        !type.equals(ColumnType.TEXT)
+            && column.parts().stream().anyMatch(part -> part.own().hasNanoseconds());
+    if (nanoseconds == Nanoseconds.REFUSE && (fine || column.hasInt96())) {
+      requireMicros(column);
+    } else if (fine) {
       return fineTime(column, joined);
     }
     boolean nested = column.parts().stream().anyMatch(part -> part.own().isNested());
@@ -113,19 +120,31 @@ public record ParquetReading(
         joined, nested && !joined.isNested() ? Described.validJson(name) : joined.cast(name), type);
   }
 
+  private void requireMicros(ParquetColumn column) {
+    column
+        .finerThanMicros(engine, cancellation)
+        .ifPresent(
+            finer -> {
+              throw new Failure(
+                  "%s: column '%s' has %s, but a timestamp holds only microseconds; set nanoseconds to cut, or to text to keep every digit"
+                      .formatted(finer.file(), column.name(), finer.value()));
+            });
+  }
+
+  private static Read int96Text(ParquetColumn column) {
+    if (!column.parts().stream().allMatch(part -> part.field().int96())) {
+      throw new Failure(
+          "column '%s' is an INT96 timestamp in only some of the files; set nanoseconds to cut, or read them in separate steps"
+              .formatted(column.name()));
+    }
+    return new Read(
+        new Described(column.name(), "JSON"),
+        ParquetFile.int96Text(Sql.name(column.name())),
+        ColumnType.TEXT);
+  }
+
   private Read fineTime(ParquetColumn column, Described joined) {
     String name = Sql.name(column.name());
-    if (nanoseconds == Nanoseconds.REFUSE) {
-      column
-          .finerThanMicros(engine, cancellation)
-          .ifPresent(
-              finer -> {
-                throw new Failure(
-                    "%s: column '%s' has %s, but a timestamp holds only microseconds; set nanoseconds to cut, or to text to keep every digit"
-                        .formatted(finer.file(), column.name(), finer.value()));
-              });
-      return new Read(joined, joined.cast(name), joined.type());
-    }
     boolean zoned = joined.type().equals(ColumnType.TIMESTAMPTZ);
     Described taken = new Described(column.name(), zoned ? "TIMESTAMPTZ_NS" : "TIMESTAMP_NS");
     if (nanoseconds == Nanoseconds.TEXT) {
