@@ -40,6 +40,26 @@ class JsonTest extends PipelineCase {
         .endsWith("9000|é\n東: \"}|[{\"a\":1.50},{\"a\":null}]");
   }
 
+  @Test
+  void aDeclaredKeyKeepsItsColumnWhenAnotherPointsAtIt() throws IOException {
+    assertThat(rows("{'ID': 1}", "columns: {id: double, copy: {type: text, from: /ID}}"))
+        .containsExactly("copy|id", "1|1.0");
+  }
+
+  @Test
+  void aMistakeIsNamedInPlainWords() throws IOException {
+    assertThat(read("{'a': NaN}", "").error()).contains("line 1", "'NaN' cannot stand");
+    assertThat(read("{'a': 1,}", "").error()).contains("'}' cannot stand");
+    assertThat(read("{'a': 007}", "").error()).contains("a leading zero");
+    assertThat(read("{'a': 'C:\\data'}", "").error()).contains("a backslash");
+    assertThat(read("{'a': 'x\ny'}", "").error()).contains("a bare line break");
+  }
+
+  @Test
+  void nullInPlaceOfTheArrayIsNoRow() throws IOException {
+    assertThat(rows("{'data': null}", "rows: /data, columns: {n: integer}")).containsExactly("n");
+  }
+
   @ParameterizedTest
   @ValueSource(strings = {"'late':7", "'late'\n : 7", "'x\\'n':7", "'\\u006cate':7"})
   void aKeyThatFirstShowsFarDownIsAColumn(String field) throws IOException {

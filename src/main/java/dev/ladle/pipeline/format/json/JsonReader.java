@@ -158,7 +158,7 @@ public final class JsonReader implements CellReader {
           found = true;
           if (token == JsonToken.END_ARRAY || (token == JsonToken.START_ARRAY && !inArray)) {
             inArray = token == JsonToken.START_ARRAY;
-          } else {
+          } else if (inArray || pointer.isEmpty() || token != JsonToken.VALUE_NULL) {
             values.add(parser, linesBefore + source.currentTokenLocation().getLineNr());
           }
         }

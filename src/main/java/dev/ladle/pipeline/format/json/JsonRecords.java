@@ -2,7 +2,6 @@ package dev.ladle.pipeline.format.json;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
-import com.fasterxml.jackson.core.JsonParseException;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.io.SerializedString;
@@ -105,8 +104,7 @@ final class JsonRecords {
       }
       key = key.follower;
       if (key.lastRecord == records.size()) {
-        throw new JsonParseException(
-            parser, "the key '" + key.text + "' stands twice in one object");
+        throw new JsonFault.RepeatedKey(parser, key.text.getValue());
       }
       key.lastRecord = records.size();
       parser.nextToken();

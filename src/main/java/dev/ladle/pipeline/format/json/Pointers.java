@@ -27,6 +27,20 @@ public record Pointers(List<String> columns, Map<String, Pointers> inside) {
             at.columns.add(name);
           }
         });
+    // A key that is pointed at gives no column of its own, unless that is declared too.
+    declared.forEach(
+        (name, spec) ->
+            root.inside.forEach(
+                (key, at) -> {
+                  if (spec.from() == null
+                      && !at.columns.isEmpty()
+                      && (key.equals(name)
+                          || (!declared.containsKey(key)
+                              && !root.inside.containsKey(name)
+                              && Header.loose(key).equals(Header.loose(name))))) {
+                    at.columns.add(name);
+                  }
+                }));
     return root;
   }
 
