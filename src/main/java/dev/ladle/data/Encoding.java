@@ -63,6 +63,9 @@ public record Encoding(String label, Charset charset) {
 
   /** As {@link #reader}, and text in UTF-8 throws too if another encoding would misread it. */
   public Reader exclusiveReader(InputStream bytes) {
+    if (charset.name().contains("UTF-16")) {
+      return reader(new Utf8.NarrowRefusal(bytes));
+    }
     return reader(
         charset.name().contains("UTF")
             ? bytes

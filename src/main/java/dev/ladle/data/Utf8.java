@@ -2,6 +2,7 @@ package dev.ladle.data;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
@@ -11,6 +12,7 @@ import java.nio.charset.CharsetDecoder;
 import java.nio.charset.MalformedInputException;
 import java.util.HashSet;
 import java.util.Set;
+import java.util.regex.Pattern;
 
 /** Checks whether bytes are UTF-8. */
 public final class Utf8 {
@@ -37,11 +39,15 @@ public final class Utf8 {
   static final class Refusal extends InputStream {
     private static final int ENOUGH_CHARACTERS = 32;
 
+    /** As in "José". No word of a double-byte encoding would run into Latin letters so. */
+    private static final Pattern ACCENTED = Pattern.compile("[a-z]{2}[À-ſ]|[À-ſ][a-z]{2}");
+
     private final InputStream source;
     private final int leastCharacters;
     private final CharsetDecoder decoder = UTF_8.newDecoder();
     private final Set<Character> seen = new HashSet<>();
     private ByteBuffer rest = ByteBuffer.allocate(0);
+    private boolean accented;
     private boolean ruledOut;
 
     /**
@@ -72,8 +78,10 @@ public final class Utf8 {
         CharBuffer text = CharBuffer.allocate(rest.remaining());
         ruledOut = decoder.decode(rest, text, false).isError();
         text.flip().chars().filter(c -> c >= 0x80).forEach(c -> seen.add((char) c));
+        accented = accented || (!ruledOut && ACCENTED.matcher(text).find());
       }
-      boolean enough = seen.size() >= leastCharacters || seen.stream().anyMatch(c -> c >= 0x800);
+      boolean enough =
+          accented || seen.size() >= leastCharacters || seen.stream().anyMatch(c -> c >= 0x800);
       if (!ruledOut
           && (count < 0 ? enough && !rest.hasRemaining() : seen.size() >= ENOUGH_CHARACTERS)) {
         throw new CharacterCodingException();
@@ -84,6 +92,31 @@ public final class Utf8 {
     @Override
     public void close() throws IOException {
       source.close();
+    }
+  }
+
+  /** Passes on UTF-16, and throws if it starts with a line end but with no mark or zero byte. */
+  static final class NarrowRefusal extends FilterInputStream {
+    private boolean begun;
+
+    NarrowRefusal(InputStream source) {
+      super(source);
+    }
+
+    @Override
+    public int read(byte[] bytes, int from, int most) throws IOException {
+      if (begun) {
+        return in.read(bytes, from, most);
+      }
+      begun = true;
+      int count = in.readNBytes(bytes, from, most);
+      int until = from + count;
+      if (Bytes.find(bytes, from, until, (byte) '\n') < until
+          && Bytes.find(bytes, from, until, (byte) 0) == until
+          && (bytes[from] & 0xFE) != 0xFE) {
+        throw new CharacterCodingException();
+      }
+      return count == 0 ? -1 : count;
     }
   }
 }

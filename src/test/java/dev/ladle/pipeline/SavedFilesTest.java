@@ -60,6 +60,85 @@ class SavedFilesTest extends PipelineCase {
     assertThat(rows(",a,b\n0,x,1\n1,y,2\n", "")).containsExactly("column1|a|b", "0|x|1", "1|y|2");
   }
 
+  @ParameterizedTest
+  @ValueSource(
+      strings = {"商品,単位,,", "name,in stock,,", "Name:,City:,,", ",Q1: town,Q2: call,Q3: count"})
+  void aNameThatResemblesACaptionLosesNoRow(String header) throws IOException {
+    assertThat(rows(header + "\nAnn,Bonn,called,twice\nBob,Leeds,met,once\n", ""))
+        .endsWith("Ann|Bonn|called|twice", "Bob|Leeds|met|once");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "Staff,,,March 2024\nname,city,team,role\nAnn,Bonn,A,x\nBob,Leeds,B,y\n",
+        "People,,thousands\nregion,2022,2023\nNorth,1,2\nSouth,3,4\n",
+        "金利,,(単位 : %)\n日,1,2\n2024/3/1,0.5,0.6\n2024/3/4,0.5,0.6\n",
+        "Sales,(EUR)\nshop,sales\nNorth,1\nSouth,2\n",
+        "Sales,,EUR\nshop,a,b\nNorth,-,1\nSouth,2,-\n",
+        "name,city,\n\nAnn,Bonn,x\nBob,Leeds,y\n"
+      })
+  void aLineThatMayBeATitleIsAskedAbout(String file) throws IOException {
+    assertThat(read(file, "").error()).contains("could be a title", "skip: 1");
+    assertThat(rows(file, "skip: 1").size())
+        .isEqualTo(file.lines().filter(line -> !line.isEmpty()).count() - 1);
+  }
+
+  @Test
+  void aTableBelowLinesOfNamesAndValuesIsAskedAbout() throws IOException {
+    String file = "Account,12345\nPeriod,March\n\nday,amount\n2024-03-01,1\n2024-03-02,2\n";
+    assertThat(read(file, "").error()).contains("skip: 2");
+    assertThat(rows(file, "skip: 2")).startsWith("day|amount");
+    assertThat(rows("name,n\nAnn,1\n\nBob,2\nCy,3\n", "")).hasSize(4);
+  }
+
+  @Test
+  void aLoneUpperNameIsNoTitleIfTheHeaderWouldThenTakeInARow() throws IOException {
+    assertThat(rows("Sales,\nunits,value\n1,2\n", "header-rows: 2"))
+        .containsExactly("Sales units|Sales value", "1|2");
+  }
+
+  @Test
+  void yearsBelowMergedNamesAreNotData() throws IOException {
+    String file = ",Men,,Women,\nShop,2023,2024,2023,2024\nNorth,1,2,3,4\n";
+    assertThat(read(file, "").error()).contains("header-rows: 2");
+    assertThat(rows(file, "header-rows: 2"))
+        .startsWith("Shop|Men 2023|Men 2024|Women 2023|Women 2024");
+  }
+
+  @Test
+  void theMarkThatEndsAnOldFileIsNoRow() throws IOException {
+    pipelines.write("in.txt", "AB12\r\n\u001a");
+    assertThat(shown("- {id: read, type: fixed-width-input, path: in.txt, widths: {a: 2, b: 2}}"))
+        .containsExactly("a|b", "AB|12");
+  }
+
+  @Test
+  void aHeaderOfTwoRowsShowsAboveTextAndDashesToo() throws IOException {
+    assertThat(read("name,Address,\n,street,city\nAnn,High St,Leeds\nBob,Ring,Bonn\n", "").error())
+        .contains("header-rows: 2");
+    assertThat(read("item,weight,price\n,kg,EUR\ntea,1,-\nrice,3,4\n", "").error())
+        .contains("header-rows: 2");
+    assertThat(rows("a,b\n\\N,\\N\n1,2\n3,4\n", "nulls: ['\\N']")).hasSize(4);
+  }
+
+  @Test
+  void commasInNumbersAndPhrasesDoNotOutweighAnotherDelimiter() throws IOException {
+    assertThat(rows("Artikel;Preis, netto\nTee;1,5\n", ""))
+        .containsExactly("Artikel|Preis, netto", "Tee|1.5");
+    assertThat(rows("1,5;2,5\n3,5;4,5\n", "header: false")).endsWith("3.5|4.5");
+    assertThat(rows("Lee, Bo\t1\nKim, Al\t2\n", "header: false")).endsWith("Kim, Al|2");
+    assertThat(rows("1,a;b\n2,c;d\n", "header: false")).endsWith("2|c;d");
+  }
+
+  @Test
+  void aTotalShowsThroughCurrencySignsAndAboveANote() throws IOException {
+    assertThat(read("item,price\na,\"$1,000.00\"\nb,$2.50\nTotal,\"$1,002.50\"\n", "").error())
+        .contains("footer: 1");
+    assertThat(read("品,額\na,100円\nb,200円\n集計,300円\n作成者,総務\n", "").error()).contains("footer: 2");
+    assertThat(rows("品,額\na,100円\nb,200円\n時計,300円\n", "")).hasSize(4);
+  }
+
   @Test
   void yearsBelowATitleAreAHeaderOnlyWhereThatIsPlain() throws IOException {
     String table = "shop,2023,2024\nNorth,1,2\nSouth,3,4\n";
@@ -202,6 +281,8 @@ class SavedFilesTest extends PipelineCase {
     assertThat(read("city\n" + many("a%d\n", 30_000) + "東京\n", "encoding: Shift_JIS").error())
         .contains("is not Shift_JIS", "UTF-8");
     assertThat(read("name\nJosé\n", "encoding: latin1").error()).contains("UTF-8");
+    assertThat(read("name\nJosé\n", "encoding: Shift_JIS").error()).contains("UTF-8");
+    assertThat(read("a,b\n1,2\n", "encoding: UTF-16").error()).contains("is not UTF-16");
     pipelines.write("in.csv", "sex\n女\n".getBytes("GBK"));
     assertThat(shown("- {id: read, type: csv-input, path: in.csv, encoding: GBK}")).contains("女");
     pipelines.write("in.csv", "a|b\nポ|表\n".getBytes("windows-31j"));

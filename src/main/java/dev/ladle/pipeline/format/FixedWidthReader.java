@@ -27,6 +27,9 @@ public final class FixedWidthReader implements CellReader {
     BYTES
   }
 
+  /** Ctrl-Z, with which old programs end a file. */
+  private static final byte END_MARK = 0x1A;
+
   private final TextWindow text;
   private final List<String> names;
   private final int[] widths;
@@ -89,7 +92,9 @@ public final class FixedWidthReader implements CellReader {
     long line = first;
     for (int at = 0, end; at < length; at = end + 1, line++) {
       end = Bytes.find(bytes, at, length, lineEnd);
-      if (line > skip && afterPadding(bytes, at, end) < end) {
+      if (line > skip
+          && afterPadding(bytes, at, end) < end
+          && !(bytes[at] == END_MARK && afterPadding(bytes, at + 1, end) == end)) {
         records.begin(line);
         cut(bytes, at, end, records);
       }

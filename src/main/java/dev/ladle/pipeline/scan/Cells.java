@@ -1,5 +1,6 @@
 package dev.ladle.pipeline.scan;
 
+import java.util.List;
 import java.util.Objects;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -25,6 +26,20 @@ public record Cells(@Nullable String[] values, long line, @Nullable String flaw)
   int count() {
     return (int)
         IntStream.range(0, values.length).filter(column -> !cell(column).isBlank()).count();
+  }
+
+  /** The cells that hold something, less the spaces around it. */
+  List<String> words() {
+    return IntStream.range(0, values.length)
+        .mapToObj(column -> cell(column).strip())
+        .filter(cell -> !cell.isEmpty())
+        .toList();
+  }
+
+  /** Whether an empty cell stands between two that hold something. */
+  boolean hasGap() {
+    return IntStream.range(1, filled())
+        .anyMatch(column -> cell(column).isBlank() && !cell(column - 1).isBlank());
   }
 
   /** Its cells, for a message. */

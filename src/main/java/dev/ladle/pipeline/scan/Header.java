@@ -33,10 +33,12 @@ public record Header(List<Cells> records, int rows, boolean padded) {
       Pattern.compile("[-+(]?\\d[\\d.,:/ T-]*([%)Z]|[eE][-+]?\\d+|\\+[\\d:]+)?");
   private static final Pattern PERIOD = Pattern.compile("(19|20)\\d\\d([-/]\\d\\d?){0,2}");
   private static final Pattern NO_VALUE =
-      Pattern.compile("(?i)[-–—.?]*|n/?a|nan|null|none|unknown");
+      Pattern.compile(
+          "(?i)[-–—－―….?*×]*|#?n[./]?a\\.?|k\\.a\\.|nan|\\(?null\\)?|\\\\N|none|unknown|missing|tbd|なし|不明|未定");
   private static final Pattern CAPTION =
       Pattern.compile(
-          "(?isu).*(:\\s.*|：.*|:|単位.*|单位.*|單位.*|단위.*)|[(（\\[【].*[)）\\]】]|in \\S+( \\S+)?");
+          "(?su).*(:\\s.*|：.*|:|(単位|单位|單位|단위)[\\s　:/は].+)|[(（\\[【].*[)）\\]】]"
+              + "|[Ii]n (%|\\p{Sc}.*|[A-Z]{3,4}|(?i:thous|tausend|tsd|mio|mrd|[mb]illion|per ?cent|prozent|1.?000).*)");
   private static final Pattern JOINERS = Pattern.compile("[\\s_-]+");
   private static final Pattern SPACES = Pattern.compile("[\\s\\u00a0\\u3000]+");
 
@@ -117,9 +119,23 @@ public record Header(List<Cells> records, int rows, boolean padded) {
       place++;
     }
     if (rows > 1 && place < limit) {
-      return new Place(place, null);
+      return new Place(place > 0 && endsEarly(place, width) ? place - 1 : place, null);
     }
     return place == 0 || place == limit ? new Place(0, null) : judge(place, width, wordsSuffice);
+  }
+
+  /** Whether a header of several rows would run into the data, so that its "title" is its top. */
+  private boolean endsEarly(int place, int width) {
+    List<Cells> parts = rowsAt(place);
+    if (parts.size() < rows || isSetApart(place)) {
+      return false;
+    }
+    Cells names = parts.get(rows - 2);
+    Cells last = parts.get(rows - 1);
+    return isNames(names)
+        && Set.copyOf(names.words()).size() >= width
+        && !isNames(last)
+        && !isPeriods(last);
   }
 
   /** Whether a record has too few cells to be the whole header. */
@@ -127,11 +143,17 @@ public record Header(List<Cells> records, int rows, boolean padded) {
     Cells record = records.get(place);
     return record.filled() < width
         || (width > 1 && record.count() == 1 && !record.cell(0).isBlank())
-        || (record.count() < record.filled()
-            && place + 1 < records.size()
-            && (hasCaption(record) || isSetApart(place + 1))
-            && records.get(place + 1).count() > record.count()
-            && isNames(records.get(place + 1)));
+        || (place + 1 < records.size()
+            && record.count() < Math.min(record.filled(), records.get(place + 1).count())
+            && (isNames(records.get(place + 1))
+                ? isSetApart(place + 1)
+                    || (hasCaption(record) && (record.count() == 1 || record.hasGap()))
+                : hasCaption(record) && isSparse(record)));
+  }
+
+  /** Whether it is a few cells with room between them, as a title and its unit are. */
+  private static boolean isSparse(Cells record) {
+    return record.hasGap() && (record.count() == 2 || 2 * record.count() <= record.filled() + 1);
   }
 
   /** Whether a record could be no row of a header. */
@@ -148,10 +170,11 @@ public record Header(List<Cells> records, int rows, boolean padded) {
     return padded && record.values().length < width;
   }
 
-  /** Such as "Printed: Monday" or "(in thousands)". */
+  /** Such as "Printed: Monday" or "(in thousands)". Several that all end in a colon are names. */
   private static boolean hasCaption(Cells record) {
-    return IntStream.range(0, record.filled())
-        .anyMatch(column -> CAPTION.matcher(record.cell(column).strip()).matches());
+    List<String> cells = record.words();
+    return cells.stream().anyMatch(CAPTION.asMatchPredicate())
+        && (cells.size() == 1 || !cells.stream().allMatch(cell -> cell.endsWith(":")));
   }
 
   /** Decides between the first full record and the thin ones above it. */
@@ -167,15 +190,22 @@ public record Header(List<Cells> records, int rows, boolean padded) {
           && (isSetApart(place) || isShort(above, width) || hasCaption(above))) {
         return new Place(place, null);
       }
-      return new Place(
-          0,
-          lone && !isShort(above, width) && (width > 2 || isPeriods(full))
-              ? titleOrHeader(place)
-              : null);
-    } else if (isSetApart(place)) {
-      return new Place(place, null);
+      boolean unclear =
+          lone
+              ? !isShort(above, width) && (width > 2 || isPeriods(full))
+              : hasCaption(above) && isSparse(above);
+      return new Place(0, unclear ? titleOrHeader(place) : null);
     }
     boolean heads = headsValues(place, width);
+    if (isSetApart(place)) {
+      boolean couldHead =
+          above.count() > 1
+              && above.count() == above.filled()
+              && isNames(above)
+              && !hasCaption(above)
+              && !isShort(above, width);
+      return new Place(place, couldHead && !heads ? titleOrHeader(place) : null);
+    }
     if (above.count() == 1 || isTitle(place - 1, width)) {
       boolean phrases =
           records.subList(0, place).stream()
@@ -208,11 +238,38 @@ public record Header(List<Cells> records, int rows, boolean padded) {
             records.get(place).line());
   }
 
-  /** Why the record below a header of one row seems to be more of it, such as units; else null. */
-  @Nullable String secondRow(int place) {
+  /** Why the records below a header of one row cast doubt on it; else null. */
+  @Nullable String doubtFromBelow(int place) {
     if (place + 2 >= records.size()) {
       return null;
+    } else if (couldBeTitle(place)) {
+      return titleOrHeader(place + 1);
     }
+    int resumed = place + 1;
+    while (resumed < records.size() && !isSetApart(resumed)) {
+      resumed++;
+    }
+    return resumed < Math.min(records.size(), MOST_TITLE_LINES)
+            && headsValues(resumed, records.get(resumed).filled())
+            && records.get(resumed).count() >= Math.max(2, records.get(place).count())
+            && !records.get(resumed).words().equals(records.get(place).words())
+        ? titleOrHeader(resumed)
+        : secondRow(place);
+  }
+
+  /** Whether a record is a few phrases, apart or with a caption, above a whole row of names. */
+  private boolean couldBeTitle(int place) {
+    Cells top = records.get(place);
+    Cells next = records.get(place + 1);
+    return next.count() >= top.filled()
+        && Set.copyOf(next.words()).size() == next.filled()
+        && (isSparse(top)
+            ? isNames(next) || isPeriods(next)
+            : top.count() == 2 && hasCaption(top) && headsValues(place + 1, next.filled()));
+  }
+
+  /** Why the record below a header seems to be more of it, such as units; else null. */
+  private @Nullable String secondRow(int place) {
     Cells top = records.get(place);
     Cells next = records.get(place + 1);
     List<Cells> below = records.subList(place + 2, records.size());
@@ -230,7 +287,8 @@ public record Header(List<Cells> records, int rows, boolean padded) {
             && IntStream.range(0, next.filled())
                 .allMatch(column -> next.cell(column).isBlank() || holdsValues(place + 2, column));
     boolean labels = (gaps || units) && headsValues(place + 1, next.filled());
-    return labels || (spans && isPeriods(next))
+    boolean periods = gaps && isPeriods(next) && below.stream().noneMatch(Header::isPeriods);
+    return labels || periods || (spans && (isPeriods(next) || (isNames(next) && next.count() > 1)))
         ? "line %d (%s) could be a row of data, or the header's second row; set header-rows: 2 to join it to line %d, or header-rows: 1 (or skip: %d) if it is data"
             .formatted(next.line(), BadValue.shown(next.joined()), top.line(), top.line() - 1)
         : null;
@@ -246,11 +304,7 @@ public record Header(List<Cells> records, int rows, boolean padded) {
 
   /** Whether its only values are two or more years, months or days, as over a cross table. */
   private static boolean isPeriods(Cells record) {
-    List<String> values =
-        IntStream.range(0, record.filled())
-            .mapToObj(column -> record.cell(column).strip())
-            .filter(Header::isValue)
-            .toList();
+    List<String> values = record.words().stream().filter(Header::isValue).toList();
     return values.size() > 1 && values.stream().allMatch(value -> PERIOD.matcher(value).matches());
   }
 
@@ -268,16 +322,15 @@ public record Header(List<Cells> records, int rows, boolean padded) {
         && IntStream.range(0, columns)
             .anyMatch(
                 column ->
-                    !record.cell(column).isBlank()
-                        && !NO_VALUE.matcher(record.cell(column).strip()).matches()
+                    !NO_VALUE.matcher(record.cell(column).strip()).matches()
                         && holdsValues(place + 1, column));
   }
 
   private boolean holdsValues(int from, int column) {
     List<String> cells =
         records.subList(from, records.size()).stream()
-            .map(record -> record.cell(column))
-            .filter(cell -> !cell.isBlank())
+            .map(record -> record.cell(column).strip())
+            .filter(NO_VALUE.asMatchPredicate().negate())
             .toList();
     return !cells.isEmpty() && cells.stream().allMatch(Header::isValue);
   }

@@ -55,7 +55,7 @@ public record Heading(Rules rules, List<String> names, long line, Set<Integer> w
         && rules.findsTitles()
         && rules.rows() == null
         && rules.declared().isEmpty()) {
-      doubt = header.secondRow(place.index());
+      doubt = header.doubtFromBelow(place.index());
     }
     if (doubt != null) {
       throw new Failure(file + " " + doubt);

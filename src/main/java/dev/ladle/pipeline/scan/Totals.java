@@ -16,6 +16,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Refuses a file whose last row is labelled as a total and also adds up the rows above, since as
@@ -28,8 +29,9 @@ final class Totals implements FileScan.Pass<double[]> {
   private static final int LONGEST_LABEL = 60;
   private static final Pattern LABEL =
       Pattern.compile(
-          "(?iU).*\\b((sub|grand)?tota(l[est]?|al|les|ux)|sum(me|ma|a)?|(ins)?gesamt\\w*|razem|toplam|итого|всего)\\b.*"
-              + "|.*(合 ?計|総 ?計|小 ?計|累 ?計|[合总小] ?计|總 ?計|[합총] ?계).*|\\W*計\\W*");
+          "(?iU).*\\b((sub|grand)?tota(l[est]?|al|les|ux)|sum(me|ma|a)?|(ins)?gesamt\\w*|ergebnis|celkem|yhteensä|összesen|jumlah|razem|toplam|итого|всего)\\b.*"
+              + "|.*(合 ?計|総 ?計|小 ?計|累 ?計|[合总小] ?计|總 ?計|[합총] ?계|集計|総額|汇总|匯總).*|(.*[\\W\\d年月期週])?計\\W*");
+  private static final Pattern UNIT = Pattern.compile("[\\p{Sc}%％円元원\\\\]|\\b[A-Z]{3}\\b");
 
   /** A number of the last row, read with one mark. */
   private record Figure(int column, DecimalMark mark, BigDecimal value) {}
@@ -56,7 +58,7 @@ final class Totals implements FileScan.Pass<double[]> {
       Records records = ending.get(block);
       for (int record = records.size() - 1; record >= 0; record--) {
         Cells row = records.asText(record);
-        if (row.count() > 1) {
+        if (row.count() > 1 && row.words().stream().anyMatch(Totals::isNumber)) {
           check(row, lastLine, scan);
           return;
         } else if (row.line() <= lastLine - MOST_LINES) {
@@ -64,6 +66,21 @@ final class Totals implements FileScan.Pass<double[]> {
         }
       }
     }
+  }
+
+  /** A sheet saves a sum of money as it shows it, with its sign. */
+  private static Numbers.Readings readings(String cell) {
+    return Numbers.readings(UNIT.matcher(cell).replaceAll("").strip());
+  }
+
+  private static boolean isNumber(String cell) {
+    Numbers.Readings readings = readings(cell);
+    return readings.withPoint() != null || readings.withComma() != null;
+  }
+
+  private static @Nullable BigDecimal value(String cell, DecimalMark mark) {
+    Numbers.Readings readings = readings(cell);
+    return mark == DecimalMark.POINT ? readings.withPoint() : readings.withComma();
   }
 
   private static boolean isLabel(String cell) {
@@ -80,9 +97,8 @@ final class Totals implements FileScan.Pass<double[]> {
             .orElse(-1);
     List<Figure> figures = new ArrayList<>();
     for (int column = label + 1; label >= 0 && column < row.filled(); column++) {
-      Numbers.Readings readings = Numbers.readings(row.cell(column));
       for (DecimalMark mark : DecimalMark.values()) {
-        BigDecimal value = mark == DecimalMark.POINT ? readings.withPoint() : readings.withComma();
+        BigDecimal value = value(row.cell(column), mark);
         if (value != null && value.signum() != 0) {
           figures.add(new Figure(column, mark, value));
         }
@@ -145,7 +161,9 @@ final class Totals implements FileScan.Pass<double[]> {
           numbers.addNull();
         }
       } catch (BadValue words) {
-        numbers.addNull();
+        BigDecimal value =
+            value(String.valueOf(records.text(record, figure.column())), figure.mark());
+        numbers.add(value == null ? null : value.doubleValue());
       }
     }
     return numbers;

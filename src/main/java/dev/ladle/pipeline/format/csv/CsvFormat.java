@@ -21,6 +21,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -53,6 +54,8 @@ public final class CsvFormat implements CellReader.Opener {
   /** Excel's way to name the delimiter, on a line above the header. */
   private static final Pattern NAMED =
       Pattern.compile("\"?sep=([^\"\\r\\n])\"?\\R", Pattern.CASE_INSENSITIVE);
+
+  private static final Pattern BARE_COMMA = Pattern.compile("(?<!\\d),(?! )|,(?![\\d ])");
 
   private final @Nullable Delimiter delimiter;
   private final Quote quote;
@@ -211,7 +214,10 @@ public final class CsvFormat implements CellReader.Opener {
       int width = records.isEmpty() ? 0 : records.get(place).values().length;
       long agreeing = records.stream().filter(cells -> cells.values().length == width).count();
       // The one that gives most lines the header's width wins, and then the one with more columns.
-      long score = agreeing * Header.MOST_COLUMNS + width;
+      boolean weak =
+          candidate.equals(Delimiter.COMMA)
+              && records.stream().allMatch(CsvFormat::hasWrittenCommas);
+      long score = agreeing * Header.MOST_COLUMNS + (weak ? 0 : width);
       if (width > 1 && score > bestScore && (rules.header() || 2 * agreeing > records.size())) {
         bestScore = score;
         boolean padded =
@@ -222,6 +228,13 @@ public final class CsvFormat implements CellReader.Opener {
       }
     }
     return best;
+  }
+
+  /** Whether a line that was split at its commas has them only as in "1,5" or "Lee, Bo". */
+  private static boolean hasWrittenCommas(Cells record) {
+    return !BARE_COMMA
+        .matcher(Stream.of(record.values()).map(String::valueOf).collect(Collectors.joining(",")))
+        .find();
   }
 
   /** A sample's first records that are not empty, as far as this dialect can read them. */
