@@ -56,6 +56,18 @@ class JsonTest extends PipelineCase {
   }
 
   @Test
+  void anUnnestedArrayReachesEachReaderThatKeepsIt() throws IOException {
+    pipelines.write("in.json", "{\"id\": 1, \"t\": [5, 6]}");
+    String steps =
+        READ.formatted("")
+            + "- {id: each, type: unnest, column: t, columns: {n: {type: integer, from: ''}}}\n- {id: less, type: select, drop: T}\n";
+
+    assertThat(shown(steps)).containsExactly("id|n", "1|5", "1|6");
+    assertThat(shown(steps + "- {id: more, type: select, from: each, columns: [T, n]}"))
+        .containsExactly("t|n", "[5,6]|5", "[5,6]|6");
+  }
+
+  @Test
   void nullInPlaceOfTheArrayIsNoRow() throws IOException {
     assertThat(rows("{'data': null}", "rows: /data, columns: {n: integer}")).containsExactly("n");
   }

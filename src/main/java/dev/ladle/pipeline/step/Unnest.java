@@ -57,12 +57,15 @@ public record Unnest(
       output = output.with(added);
     }
     Columns all = output;
-    return new Plan.Java(all, input, flow -> run(elements, all, flow));
+    boolean repeats = context.valuesMatter(column);
+    return new Plan.Java(all, input, flow -> run(elements, all, repeats, flow));
   }
 
-  private void run(JsonRows elements, Columns output, Flow flow) throws IOException {
+  private void run(JsonRows elements, Columns output, boolean repeats, Flow flow)
+      throws IOException {
     for (Batch rows; (rows = flow.nextBatch()) != null; ) {
       ColumnVector arrays = rows.vector(rows.columns().indexOf(column));
+      Batch repeated = repeats ? rows : withoutArrays(rows);
       Map<Integer, String> bad = new TreeMap<>();
       for (int row = 0; row < rows.size(); row++) {
         if (!addElements(arrays, row, elements)) {
@@ -82,7 +85,7 @@ public record Unnest(
               .forEach(each -> bad.putIfAbsent((int) each.cells().origin(), each.reason()));
           for (Batch found : decoded.batches()) {
             emit(
-                rows,
+                repeated,
                 found.filter(at -> bad.isEmpty() || !bad.containsKey((int) found.origins()[at])),
                 output,
                 flow);
@@ -94,6 +97,14 @@ public record Unnest(
       }
     }
     elements.requireEachPresent();
+  }
+
+  /** A copy of the array beside each of its elements takes quadratic time. */
+  private Batch withoutArrays(Batch rows) {
+    ColumnVector[] vectors = rows.vectors().clone();
+    int place = rows.columns().indexOf(column);
+    vectors[place] = ColumnVector.repeated(vectors[place].type(), null, rows.size());
+    return new Batch(rows.columns(), vectors, rows.origins());
   }
 
   /** Returns whether the cell is an array, or none. */
