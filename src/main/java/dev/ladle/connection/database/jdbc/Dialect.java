@@ -33,6 +33,7 @@ import java.sql.Savepoint;
 import java.sql.Statement;
 import java.time.Duration;
 import java.time.ZoneId;
+import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
@@ -408,10 +409,18 @@ public abstract class Dialect {
   public final List<ForeignKey> referringTo(Session session, TableName table) throws SQLException {
     List<ForeignKey> keys = foreignKeys.get(table);
     if (keys == null) {
-      keys = foreignKeys(session, table);
+      keys = new ArrayList<>(foreignKeys(session, table));
+      for (TableName shown : shownBy(session, table)) {
+        referringTo(session, shown).stream().map(ForeignKey::throughView).forEach(keys::add);
+      }
       foreignKeys.put(table, keys);
     }
     return keys;
+  }
+
+  /** The tables and views that a view selects from; none for a table. */
+  public List<TableName> shownBy(Session session, TableName view) throws SQLException {
+    return List.of();
   }
 
   /** Whether the database checks foreign keys, and acts on them, in Ladle's connections. */

@@ -9,6 +9,7 @@ import java.sql.SQLException;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.regex.Pattern;
 
 /**
  * What MariaDB's or MySQL's catalogue says of tables.
@@ -16,6 +17,9 @@ import java.util.Optional;
  * @param database that of a table whose name has none
  */
 record MariaDbCatalog(String database) {
+  private static final Pattern SELECTED_FROM =
+      Pattern.compile(" from \\(*`([^`]+)`\\.`([^`]+)`(?!\\.)");
+
   Optional<String> widening(Session session, StoredTable table, String column, String type)
       throws SQLException {
     return session
@@ -75,5 +79,19 @@ record MariaDbCatalog(String database) {
             """,
             schema(table),
             table.table()));
+  }
+
+  /** MariaDB lists a view's tables nowhere but in its definition, where each name is whole. */
+  List<TableName> shownBy(Session session, TableName view) throws SQLException {
+    return session
+        .texts(
+            "SELECT view_definition FROM information_schema.views WHERE table_schema = ? AND table_name = ?",
+            schema(view),
+            view.table())
+        .stream()
+        .flatMap(definition -> SELECTED_FROM.matcher(definition).results())
+        .map(name -> TableName.exact(name.group(1), name.group(2)))
+        .distinct()
+        .toList();
   }
 }

@@ -440,6 +440,11 @@ public final class MariaDbDialect extends Dialect {
   }
 
   @Override
+  public List<TableName> shownBy(Session session, TableName view) throws SQLException {
+    return catalog.shownBy(session, view);
+  }
+
+  @Override
   public boolean isBadRow(SQLException error) {
     return super.isBadRow(error)
         || error.getErrorCode() == DATA_TRUNCATED

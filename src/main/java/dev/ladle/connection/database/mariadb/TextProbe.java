@@ -41,6 +41,7 @@ final class TextProbe {
       Pattern.compile(
           "(?i)(?:(?<!:)=>?|<>|\\bwhen)\\s*ladle_value"
               + "|(?:=|<>|\\bin)\\s*\\((?:[^a-z']++|'[^']*+'|null)*+ladle_value"
+              + "|ladle_value\\s+(?:as\\s+)?(\\w+)\\b(?s:.*)(?:\\.\\1\\s*=|=\\s*\\w+\\.\\1\\b)"
               + "|ladle_value(?:[\\s)]*|[\\s\\d,]*\\)\\s*)(?:!?=|<=?>|(?:not\\s+)?in\\b)");
 
   private TextProbe() {}

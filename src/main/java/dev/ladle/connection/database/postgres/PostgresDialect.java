@@ -343,15 +343,37 @@ public final class PostgresDialect extends Dialect {
         session.rows(
             """
             WITH RECURSIVE family (id) AS (
-              SELECT to_regclass(?)::oid UNION SELECT inhrelid FROM pg_inherits JOIN family ON inhparent = id)
-            SELECT k.oid, n.nspname, c.relname, own.attname, referred.attname, (k.conrelid = k.confrelid)::int
+              SELECT to_regclass(?)::oid UNION SELECT inhrelid FROM pg_inherits JOIN family ON inhparent = id),
+            above (id) AS (
+              TABLE family UNION SELECT inhparent FROM pg_inherits JOIN above ON inhrelid = id
+              JOIN pg_class c ON c.oid = id AND c.relispartition)
+            SELECT k.oid, n.nspname, c.relname, own.attname, referred.attname,
+              (k.conrelid = k.confrelid AND k.conrelid IN (TABLE family))::int
             FROM pg_constraint k JOIN pg_class c ON c.oid = k.conrelid JOIN pg_namespace n ON n.oid = c.relnamespace
             CROSS JOIN unnest(k.conkey, k.confkey) pair (own, referred)
             JOIN pg_attribute own ON (own.attrelid, own.attnum) = (k.conrelid, pair.own)
             JOIN pg_attribute referred ON (referred.attrelid, referred.attnum) = (k.confrelid, pair.referred)
-            WHERE k.confrelid IN (TABLE family) AND k.confdeltype IN ('c', 'n', 'd') AND k.conparentid = 0\
+            WHERE k.confrelid IN (TABLE above) AND k.confdeltype IN ('c', 'n', 'd') AND k.conparentid = 0\
             """,
             table.sql(SYNTAX)));
+  }
+
+  @Override
+  public List<TableName> shownBy(Session session, TableName view) throws SQLException {
+    return session
+        .rows(
+            """
+            SELECT DISTINCT n.nspname, c.relname
+            FROM pg_rewrite r JOIN pg_depend d ON (d.classid, d.objid) = ('pg_rewrite'::regclass, r.oid)
+            JOIN pg_class c ON (d.refclassid, d.refobjid) = ('pg_class'::regclass, c.oid)
+            JOIN pg_namespace n ON n.oid = c.relnamespace
+            WHERE r.ev_class = to_regclass(?) AND r.ev_type = '1' AND c.oid <> r.ev_class
+              AND has_schema_privilege(n.oid, 'USAGE')\
+            """,
+            view.sql(SYNTAX))
+        .stream()
+        .map(row -> TableName.exact(row.get(0), row.get(1)))
+        .toList();
   }
 
   /** Also an exception that a trigger raises, and a value too large for an index. */

@@ -101,7 +101,7 @@ public final class Cascades {
         }
         String child = key.table().sql(syntax);
         String alias = "ladle_child_" + path.size();
-        StringJoiner on = new StringJoiner(" AND ");
+        StringJoiner on = new StringJoiner(" AND ").setEmptyValue("1 = 1");
         for (int index = 0; index < key.columns().size(); index++) {
           on.add(
               "%s = %s.%s"

@@ -18,6 +18,11 @@ public record ForeignKey(
   /** One column of a key, as a catalogue lists it. */
   public record Part(String key, TableName table, String column, String referred, boolean own) {}
 
+  /** A view may rename or hide the columns, so any row counts as referring to any of its rows. */
+  public ForeignKey throughView() {
+    return new ForeignKey(table, List.of(), List.of(), false);
+  }
+
   public static List<ForeignKey> of(List<Part> parts) {
     Map<List<Object>, List<Part>> keys = new LinkedHashMap<>();
     for (Part part : parts) {

@@ -120,4 +120,34 @@ class ForeignKeysTest extends TableCase {
     load("id,boss;1,;3,1", "mode: replace").succeeded();
     assertThat(table()).containsExactly("1|null", "3|1");
   }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"mariadb", "mysql", "postgresql"})
+  void aViewDoesNotHideTheRowsThatReferToItsTable(String type) throws IOException {
+    open(type);
+    db.sql(
+        "create table base (code int primary key)",
+        "create view renamed as select code as id from base",
+        "create view t as select * from renamed",
+        "create table orders (id int, owner int, foreign key (owner) references base (code) on delete cascade)");
+    load("id;1", "mode: replace").succeeded();
+    db.sql("insert into orders values (7, 1)");
+    assertThat(load("id;1", "mode: replace").error()).contains("'orders'");
+    assertThat(db.rows("select * from orders")).containsExactly("7|1");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"t, part, part", "whole, t, whole"})
+  void aKeyCountsWhetherItRefersToAPartitionOrToItsWholeTable(
+      String whole, String part, String referred) throws IOException {
+    open("postgresql");
+    db.sql(
+        "create table %s (id int primary key, n int) partition by range (id)".formatted(whole),
+        "create table %s partition of %s for values from (0) to (10)".formatted(part, whole),
+        "create table orders (id int, owner int references %s on delete cascade)"
+            .formatted(referred),
+        "insert into t values (1, 0), (2, 0)",
+        "insert into orders values (7, 2)");
+    refusesEveryReplace();
+  }
 }

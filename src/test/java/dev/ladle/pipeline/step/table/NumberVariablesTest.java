@@ -18,6 +18,7 @@ class NumberVariablesTest {
       variables: {k: {type: integer, default: 7}, one: {type: integer, default: 1}}
       tasks:
         - {id: check, type: data-check, connection: db, sql: "select count(*) from t where code = ${k}", expect: "= 1"}
+        - {id: joined, type: data-check, connection: db, sql: "select count(*) from t join (select ${k} as k) x on x.k = code", expect: "= 1"}
         - {id: set, type: set-variables, connection: db, sql: "select count(*) as found from t where code in ('y', ${k})"}
         - id: each
           type: sql
