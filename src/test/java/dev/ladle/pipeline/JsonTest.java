@@ -68,8 +68,8 @@ class JsonTest extends PipelineCase {
   }
 
   @Test
-  void nullInPlaceOfTheArrayIsNoRow() throws IOException {
-    assertThat(rows("{'data': null}", "rows: /data, columns: {n: integer}")).containsExactly("n");
+  void nullInPlaceOfTheArrayIsRefused() throws IOException {
+    assertThat(read("{'data': null}", "rows: /data").error()).contains("has nothing at /data");
   }
 
   @ParameterizedTest

@@ -155,10 +155,13 @@ public final class JsonReader implements CellReader {
             records.size() < mostRecords
                 && records.length() < mostBytes
                 && (token = parser.nextToken()) != null; ) {
+          if (token == JsonToken.VALUE_NULL && !inArray && !pointer.isEmpty()) {
+            continue;
+          }
           found = true;
           if (token == JsonToken.END_ARRAY || (token == JsonToken.START_ARRAY && !inArray)) {
             inArray = token == JsonToken.START_ARRAY;
-          } else if (inArray || pointer.isEmpty() || token != JsonToken.VALUE_NULL) {
+          } else {
             values.add(parser, linesBefore + source.currentTokenLocation().getLineNr());
           }
         }
