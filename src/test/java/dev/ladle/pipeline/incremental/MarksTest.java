@@ -310,4 +310,20 @@ class MarksTest {
         .contains("only new rows", "per: step");
     assertThat(ids("t")).isEqualTo("2 3");
   }
+
+  @Test
+  void aNewRowThatSharesTheNewestIdIsStillAppended() {
+    db.sql(
+        "create table lines (order_id integer, item text)", "insert into lines values (1, 'tea')");
+    String lines =
+        steps(
+            READ.replace("table: s, incremental: id", "table: lines, incremental: order_id"),
+            WRITE);
+    run(lines);
+    for (String item : List.of("cake", "tea")) {
+      db.sql("insert into lines values (1, '" + item + "')");
+      run(lines);
+    }
+    assertThat(db.rows("select item from t order by 1")).containsExactly("cake", "tea", "tea");
+  }
 }
