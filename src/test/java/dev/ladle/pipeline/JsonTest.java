@@ -40,6 +40,38 @@ class JsonTest extends PipelineCase {
         .endsWith("9000|é\n東: \"}|[{\"a\":1.50},{\"a\":null}]");
   }
 
+  @Test
+  void aDeclaredKeyKeepsItsColumnWhenAnotherPointsAtIt() throws IOException {
+    assertThat(rows("{'ID': 1}", "columns: {id: double, copy: {type: text, from: /ID}}"))
+        .containsExactly("copy|id", "1|1.0");
+  }
+
+  @Test
+  void aMistakeIsNamedInPlainWords() throws IOException {
+    assertThat(read("{'a': NaN}", "").error()).contains("line 1", "'NaN' cannot stand");
+    assertThat(read("{'a': 1,}", "").error()).contains("'}' cannot stand");
+    assertThat(read("{'a': 007}", "").error()).contains("a leading zero");
+    assertThat(read("{'a': 'C:\\data'}", "").error()).contains("a backslash");
+    assertThat(read("{'a': 'x\ny'}", "").error()).contains("a bare line break");
+  }
+
+  @Test
+  void anUnnestedArrayReachesEachReaderThatKeepsIt() throws IOException {
+    pipelines.write("in.json", "{\"id\": 1, \"t\": [5, 6]}");
+    String steps =
+        READ.formatted("")
+            + "- {id: each, type: unnest, column: t, columns: {n: {type: integer, from: ''}}}\n- {id: less, type: select, drop: T}\n";
+
+    assertThat(shown(steps)).containsExactly("id|n", "1|5", "1|6");
+    assertThat(shown(steps + "- {id: more, type: select, from: each, columns: [T, n]}"))
+        .containsExactly("t|n", "[5,6]|5", "[5,6]|6");
+  }
+
+  @Test
+  void nullInPlaceOfTheArrayIsRefused() throws IOException {
+    assertThat(read("{'data': null}", "rows: /data").error()).contains("has nothing at /data");
+  }
+
   @ParameterizedTest
   @ValueSource(strings = {"'late':7", "'late'\n : 7", "'x\\'n':7", "'\\u006cate':7"})
   void aKeyThatFirstShowsFarDownIsAColumn(String field) throws IOException {
