@@ -65,6 +65,7 @@ class RecognitionTest {
         "succeeded; 1,200 rows at 書込",
         "succeeded for 日=1; 3 rows at 読込; 1 bad row at 読込; 1 row at 書込",
         "stopped early; 0 rows at 読込",
+        "売上 line 3 is not valid JSON: something there is no JSON value",
         "読込 set aside 2 bad rows",
         "failed for 日=1: cannot read 売上.1: there is no such file",
         "売上 failed: 取込: step '読': 売上 line 3 is not valid JSON; if it is UTF-16, set the option encoding",
