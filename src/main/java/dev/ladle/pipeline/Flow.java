@@ -23,6 +23,9 @@ public interface Flow {
   /** Whether {@link #nextBatch()} would return without waiting. */
   boolean isReady();
 
+  /** Whether any step needs the values of a column that this one puts out. */
+  boolean isUsed(String column);
+
   /** Puts out and counts a row. An output calls it for each row that it wrote. */
   void emit(Row row);
 

@@ -1,9 +1,11 @@
 package dev.ladle.pipeline;
 
 import dev.ladle.data.Columns;
+import dev.ladle.data.Row;
 import dev.ladle.pipeline.sql.Relation;
 import java.io.IOException;
 import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
 
 /** How one step runs. */
 public sealed interface Plan {
@@ -18,7 +20,20 @@ public sealed interface Plan {
    * @param errorColumns the columns of the rows that it rejects: its input's, or for a file its own
    *     as text
    */
-  record Java(Columns columns, Columns errorColumns, Work work) implements Plan {}
+  record Java(Columns columns, Columns errorColumns, Work work, @Nullable Recall recall)
+      implements Plan {
+    public Java(Columns columns, Columns errorColumns, Work work) {
+      this(columns, errorColumns, work, null);
+    }
+  }
+
+  /**
+   * Reads one of a source's rows again. A source that can may leave out what is {@link Flow#isUsed
+   * unused}.
+   */
+  interface Recall {
+    @Nullable Row row(long origin);
+  }
 
   /** A step that SQL expresses, which the planner fuses with its neighbours. */
   record Sql(Relation relation) implements Plan {}

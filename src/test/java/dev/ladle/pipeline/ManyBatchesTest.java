@@ -1,6 +1,7 @@
 package dev.ladle.pipeline;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.entry;
 
 import dev.ladle.testing.Pipelines;
 import java.io.IOException;
@@ -143,6 +144,29 @@ class ManyBatchesTest extends PipelineCase {
         """;
     assertThat(pipelines.run(READ + steps + WRITE).error())
         .contains("step 'more'", "in.csv line 55557", "some padding");
+  }
+
+  @Test
+  void aColumnThatNoStepUsesIsStillCheckedAndShownWithABadRow() throws IOException {
+    writeRows();
+    String steps =
+        """
+        - {id: names, type: rows, columns: {k: integer, name: text}, values: [[1, one]]}
+        - {id: read, type: csv-input, path: in.csv, file-column: file, columns: {%s}}
+        - {id: more, type: compute, columns: {m: "if(n = %d, 'x', '1')::bigint"}}
+        - {id: find, type: lookup, in: names, keys: k}
+        - {id: count, type: group, by: name, columns: {rows: sum(m)}}
+        """;
+    assertThat(shown(steps.formatted("", -1))).containsExactly("name|rows", "one|8572", "|51428");
+    assertThat(pipelines.run(steps.formatted("rising: boolean", -1)).error())
+        .contains("line 202", "'rising'");
+    assertThat(pipelines.run(steps.formatted("", 55_555)).outcome().badRows().get(0).cells())
+        .containsExactly(
+            entry("n", "55555"),
+            entry("k", "3"),
+            entry("rising", "555"),
+            entry("t", "some padding"),
+            entry("file", "in.csv"));
   }
 
   @Test

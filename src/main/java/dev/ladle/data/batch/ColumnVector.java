@@ -60,6 +60,12 @@ public final class ColumnVector {
 
   /** So many of one value. */
   public static ColumnVector repeated(ColumnType type, @Nullable Object value, int count) {
+    if (value == null) {
+      ColumnVector none = new ColumnVector(type, count);
+      Arrays.fill(none.nulls, -1);
+      none.size = count;
+      return none;
+    }
     ColumnVector one = new ColumnVector(type, 1);
     one.add(value);
     return one.select(new int[count], count);

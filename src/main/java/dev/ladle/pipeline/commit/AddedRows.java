@@ -101,6 +101,11 @@ public final class AddedRows implements Flow {
   }
 
   @Override
+  public boolean isUsed(String column) {
+    return flow.isUsed(column);
+  }
+
+  @Override
   public void emit(Row row) {
     flow.emit(row);
   }

@@ -1,12 +1,10 @@
 package dev.ladle.pipeline.runner;
 
-import dev.ladle.data.Column;
 import dev.ladle.data.Columns;
 import dev.ladle.data.Row;
 import dev.ladle.data.batch.Batch;
 import dev.ladle.data.batch.ColumnVector;
 import dev.ladle.pipeline.sql.Relation;
-import dev.ladle.pipeline.sql.Sql;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
@@ -23,10 +21,8 @@ import org.jspecify.annotations.Nullable;
 final class Bypass {
   private static final long[] PLACES = LongStream.range(0, Batch.MOST_ROWS).toArray();
 
-  private final Columns input;
   private final Map<String, Integer> carried = new HashMap<>();
-  private final Columns entering;
-  private final int[] entered;
+
   private final Columns output;
   private final int[] sources;
   private @Nullable Batch current;
@@ -35,52 +31,32 @@ final class Bypass {
    * @param relations the statement's steps, of which the first gives its output
    */
   Bypass(Columns input, List<Relation> relations) {
-    this.input = input;
+
     for (int column = 0; column < input.size(); column++) {
       String name = input.get(column).name();
       if (relations.stream().noneMatch(relation -> relation.touches().test(name))) {
         carried.put(name, column);
       }
     }
-    entering = without(input);
-    entered = entering.names().stream().mapToInt(input::indexOf).toArray();
     output = relations.get(0).columns();
     sources = output.names().stream().mapToInt(name -> carried.getOrDefault(name, -1)).toArray();
   }
 
-  Columns entering() {
-    return entering;
+  boolean enters(String column) {
+    return !carried.containsKey(column);
   }
 
   /** These columns, less those that go round. */
   Columns without(Columns columns) {
-    return new Columns(
-        columns.list().stream().filter(column -> !carried.containsKey(column.name())).toList());
+    return new Columns(columns.list().stream().filter(column -> enters(column.name())).toList());
   }
 
-  /** The relation of all the input's columns, given that of those that enter. */
-  String padded(String from) {
-    return "(SELECT "
-        + Sql.list(input.list().stream().map(this::padding), Sql.ORIGIN)
-        + " FROM "
-        + from
-        + ")";
-  }
-
-  private String padding(Column column) {
-    return (carried.containsKey(column.name()) ? "NULL::" + column.type().sql() + " AS " : "")
-        + Sql.name(column.name());
-  }
-
-  /** What enters of the next batch. */
+  /** The next batch, with places for origins. */
   @Nullable Batch enter(@Nullable Batch batch) {
     current = batch;
-    if (batch == null) {
-      return null;
-    }
-    ColumnVector[] vectors = new ColumnVector[entered.length];
-    Arrays.setAll(vectors, column -> batch.vector(entered[column]));
-    return new Batch(entering, vectors, Arrays.copyOf(PLACES, batch.size()));
+    return batch == null
+        ? null
+        : new Batch(batch.columns(), batch.vectors(), Arrays.copyOf(PLACES, batch.size()));
   }
 
   /** Rows that have left the statement, whole again. */

@@ -304,12 +304,22 @@ final class Chain {
       Fanout.Buffer buffer = station.intake(input);
       if (buffer == null) {
         return counted(execution.station(edge.from()), input == 0 ? followers : List.of());
-      } else if (detour == null) {
-        return hooks.feed(execution.columnsOf(edge), edge.orderMatters(), buffer::take);
+      }
+      Columns columns = execution.columnsOf(edge);
+      if (detour == null) {
+        Station from = execution.station(edge.from());
+        return hooks.feed(
+            columns,
+            name ->
+                edge.outlet().equals(Source.ERRORS)
+                    || !edge.from().inputs().isEmpty()
+                    || from.isUsed(name),
+            edge.orderMatters(),
+            buffer::take);
       }
       Bypass bypass = detour.bypass();
       Lanes.Lane lane = detour.lane();
-      return bypass.padded(hooks.feed(bypass.entering(), true, () -> bypass.enter(lane.take())));
+      return hooks.feed(columns, bypass::enters, true, () -> bypass.enter(lane.take()));
     }
 
     @Override

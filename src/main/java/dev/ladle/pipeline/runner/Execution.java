@@ -107,6 +107,7 @@ final class Execution implements AutoCloseable {
       cancellation.check();
       plan(station, cancellation);
     }
+    stations.values().forEach(station -> Pruning.lay(station, this));
     List<Runnable> workers = new ArrayList<>();
     fuse(fusing).forEach((tail, members) -> workers.add(() -> work(tail, members)));
     CountDownLatch ended = new CountDownLatch(workers.size() - 1);

@@ -99,7 +99,8 @@ final class Outflow {
     @Nullable String[] texts = Json.read(bad, String[].class);
     Columns input = execution.inputOf(station.stage);
     Row met = Wire.parse(texts, input, origin);
-    Row row = detour == null ? met : detour.bypass().rejoin(met, input);
+    Row rejoined = detour == null ? met : detour.bypass().rejoin(met, input);
+    Row row = station.pruning == null ? rejoined : station.pruning.whole(rejoined, input);
     awaitTurn();
     try (SqlSession session = sessions.get()) {
       station.reject(

@@ -63,6 +63,7 @@ final class Station implements Flow {
   final LongAdder rows = new LongAdder();
   final LongAdder misses = new LongAdder();
 
+  @Nullable Pruning pruning;
   private final AtomicLong errors = new AtomicLong();
   private final Ledger ledger;
   private final Fanout fanout;
@@ -186,6 +187,11 @@ final class Station implements Flow {
       flush();
     }
     return intake.buffer.take();
+  }
+
+  @Override
+  public boolean isUsed(String column) {
+    return pruning == null || !pruning.unused().contains(column);
   }
 
   @Override

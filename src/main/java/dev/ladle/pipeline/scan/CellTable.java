@@ -74,6 +74,7 @@ public final class CellTable {
   private final FileScan scan;
   private final Options options;
   private final ColumnMatch match;
+  private final boolean headed;
   private final List<ColumnSurvey> surveys;
   private final Map<FileNotation.Question<?>, List<Proofs>> evidence = new HashMap<>();
 
@@ -99,6 +100,7 @@ public final class CellTable {
                     ? null
                     : new ColumnSurvey(null));
     match = new ColumnMatch(survey.names(), declared);
+    headed = !survey.headers().isEmpty();
     requireDeclared(survey);
     // A name that is like a declared one may have lost it to a closer one.
     boolean overlooked =
@@ -317,9 +319,15 @@ public final class CellTable {
             });
     options.labels().forEach(label -> columns.add(new Column(label.column(), ColumnType.TEXT)));
     RecordCodec codec = new RecordCodec(new Columns(columns), codecs);
+    Map<SourceFile, Long> origins = new HashMap<>();
+    scan.files().forEach(file -> origins.put(file, context.origin(file.path())));
     return new Plan.Java(
         codec.columns(),
         codec.columns().asText(),
-        flow -> new TableRead(scan, match, codec, notations, context, flow).run());
+        flow ->
+            new TableRead(scan, match, codec, notations, origins, !context.toleratesBadRows(), flow)
+                .run(),
+        // Only where there is a header does a line tell one row from all others.
+        headed ? origin -> LineSearch.find(origin, origins, scan, match, codec) : null);
   }
 }

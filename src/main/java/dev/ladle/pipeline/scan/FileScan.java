@@ -11,6 +11,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.charset.CharacterCodingException;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.Objects;
@@ -132,6 +133,13 @@ record FileScan(
     return failed instanceof CharacterCodingException
         ? options.encoding().mismatch(file.path())
         : Failure.of("cannot read " + file.path(), failed);
+  }
+
+  /** What the columns that say where a row is from hold for a file. */
+  List<String> labels(SourceFile file) {
+    List<String> labels = new ArrayList<>();
+    options.labels().forEach(label -> labels.add(label.value().apply(file)));
+    return labels;
   }
 
   FileScan only(SourceFile file) {

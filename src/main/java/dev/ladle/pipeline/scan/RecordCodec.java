@@ -3,6 +3,7 @@ package dev.ladle.pipeline.scan;
 import dev.ladle.core.Json;
 import dev.ladle.data.BadValue;
 import dev.ladle.data.CellParser;
+import dev.ladle.data.Column;
 import dev.ladle.data.ColumnType;
 import dev.ladle.data.Columns;
 import dev.ladle.data.DecimalMark;
@@ -16,13 +17,20 @@ import dev.ladle.pipeline.Flow;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Turns records into batches and bad rows, a column at a time. Columns past those that have a codec
  * hold labels, such as the file's name. Any thread may use it.
+ *
+ * @param used whether a column is needed; text that is not stays NULL
  */
-public record RecordCodec(Columns columns, List<CellCodec> codecs) {
+public record RecordCodec(Columns columns, List<CellCodec> codecs, Predicate<String> used) {
+  public RecordCodec(Columns columns, List<CellCodec> codecs) {
+    this(columns, codecs, name -> true);
+  }
+
   /**
    * A record that is a bad row.
    *
@@ -63,7 +71,7 @@ public record RecordCodec(Columns columns, List<CellCodec> codecs) {
       int count = Math.min(Batch.MOST_ROWS, records.size() - from);
       ColumnVector[] vectors = new ColumnVector[columns.size()];
       for (int name = 0; name < places.length; name++) {
-        if (places[name] >= 0) {
+        if (places[name] >= 0 && isRead(columns.get(places[name]))) {
           vectors[places[name]] =
               read(records, name, from, count, own[name], columns.get(places[name]).name());
         }
@@ -99,6 +107,10 @@ public record RecordCodec(Columns columns, List<CellCodec> codecs) {
                       : all.filter(row -> records.flaw(first + row) == null));
     }
     return decoded;
+  }
+
+  private boolean isRead(Column column) {
+    return column.type().family() != ColumnType.Family.TEXT || used.test(column.name());
   }
 
   private @Nullable String label(int column, List<String> labels) {

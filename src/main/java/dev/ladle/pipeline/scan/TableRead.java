@@ -3,10 +3,8 @@ package dev.ladle.pipeline.scan;
 import dev.ladle.data.batch.Batch;
 import dev.ladle.data.codec.Proofs;
 import dev.ladle.pipeline.Flow;
-import dev.ladle.pipeline.StepContext;
 import dev.ladle.pipeline.format.SourceFile;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -19,9 +17,10 @@ final class TableRead implements FileScan.Pass<RecordCodec.Decoded> {
   private final ColumnMatch match;
   private final RecordCodec codec;
   private final List<FileNotation> notations;
-  private final Flow flow;
+
   private final boolean stopping;
-  private final Map<SourceFile, Long> origins = new HashMap<>();
+  private final Map<SourceFile, Long> origins;
+  private final Flow flow;
 
   /** The rows of small files, which travel together. */
   private final List<Batch> small = new ArrayList<>();
@@ -35,15 +34,16 @@ final class TableRead implements FileScan.Pass<RecordCodec.Decoded> {
       ColumnMatch match,
       RecordCodec codec,
       List<FileNotation> notations,
-      StepContext context,
+      Map<SourceFile, Long> origins,
+      boolean stopping,
       Flow flow) {
     this.scan = scan;
     this.match = match;
-    this.codec = codec;
+    this.codec = new RecordCodec(codec.columns(), codec.codecs(), flow::isUsed);
     this.notations = notations;
     this.flow = flow;
-    stopping = !context.toleratesBadRows();
-    scan.files().forEach(file -> origins.put(file, context.origin(file.path())));
+    this.stopping = stopping;
+    this.origins = origins;
   }
 
   void run() {
@@ -68,10 +68,13 @@ final class TableRead implements FileScan.Pass<RecordCodec.Decoded> {
       placement = new Placement(records.names(), match.places(records.names()));
       last = placement;
     }
-    List<String> labels = new ArrayList<>();
-    scan.options().labels().forEach(label -> labels.add(label.value().apply(file)));
+
     return codec.decode(
-        records, placement.places(), labels, Objects.requireNonNull(origins.get(file)), stopping);
+        records,
+        placement.places(),
+        scan.labels(file),
+        Objects.requireNonNull(origins.get(file)),
+        stopping);
   }
 
   @Override

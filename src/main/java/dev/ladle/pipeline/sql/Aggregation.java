@@ -5,6 +5,7 @@ import dev.ladle.data.Column;
 import dev.ladle.data.Columns;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -63,6 +64,12 @@ public final class Aggregation {
 
   private String grouping() {
     return keys.isEmpty() ? "" : " GROUP BY " + keys + " ORDER BY " + keys;
+  }
+
+  /** Whether its keys or aggregates may use a column of this name. */
+  public Predicate<String> mentions() {
+    Mentions mentions = Mentions.in(String.join(", ", list));
+    return name -> mentions.wild() || mentions.names().contains(Mentions.key(name));
   }
 
   /**

@@ -1,6 +1,7 @@
 package dev.ladle.pipeline.sql;
 
 import dev.ladle.core.Cancelled;
+import dev.ladle.data.Column;
 import dev.ladle.data.ColumnType;
 import dev.ladle.data.Columns;
 import dev.ladle.data.batch.Batch;
@@ -17,6 +18,7 @@ import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import java.util.function.LongConsumer;
 import java.util.function.ObjLongConsumer;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -47,8 +49,15 @@ public final class Callbacks {
    */
   private record Sink(Hooks owner, Consumer<DuckDBDataChunkReader> chunks) implements Hook {}
 
+  /**
+   * @param entering the places of the columns that enter
+   */
   private record Feed(
-      Hooks owner, Columns columns, boolean ordered, Supplier<@Nullable Batch> batches)
+      Hooks owner,
+      Columns columns,
+      int[] entering,
+      boolean ordered,
+      Supplier<@Nullable Batch> batches)
       implements Hook {}
 
   private final Map<Long, Hook> hooks = new ConcurrentHashMap<>();
@@ -143,15 +152,32 @@ public final class Callbacks {
      * every thread takes some.
      */
     public String feed(Columns columns, boolean ordered, Supplier<@Nullable Batch> batches) {
+      return feed(columns, name -> true, ordered, batches);
+    }
+
+    /** The same, with NULL for the columns that need not enter. */
+    public String feed(
+        Columns columns,
+        Predicate<String> enters,
+        boolean ordered,
+        Supplier<@Nullable Batch> batches) {
       registerFeed();
       Stream<String> cells =
           IntStream.range(0, columns.size())
               .mapToObj(
-                  at ->
-                      Wire.entering("c" + at, columns.get(at).type())
-                          + " AS "
-                          + Sql.name(columns.get(at).name()));
-      String call = "ladle_feed(" + add(new Feed(this, columns, ordered, batches)) + ")";
+                  at -> {
+                    Column column = columns.get(at);
+                    return (enters.test(column.name())
+                            ? Wire.entering("c" + at, column.type())
+                            : "NULL::" + column.type().sql())
+                        + " AS "
+                        + Sql.name(column.name());
+                  });
+      int[] entering =
+          IntStream.range(0, columns.size())
+              .filter(at -> enters.test(columns.get(at).name()))
+              .toArray();
+      String call = "ladle_feed(" + add(new Feed(this, columns, entering, ordered, batches)) + ")";
       if (ordered) {
         orderedFeeds.add(call);
       }
@@ -247,7 +273,7 @@ public final class Callbacks {
     @Override
     public Feed bind(DuckDBTableFunctionBindInfo info) throws SQLException {
       Feed feed = (Feed) Objects.requireNonNull(hooks.get(info.getParameter(0).getLong()));
-      for (int index = 0; index < feed.columns().size(); index++) {
+      for (int index : feed.entering()) {
         try (DuckDBLogicalType wire = Wire.type(feed.columns().get(index).type())) {
           info.addResultColumn("c" + index, wire);
         }
@@ -266,14 +292,14 @@ public final class Callbacks {
     @Override
     public long apply(DuckDBTableFunctionCallInfo info, DuckDBDataChunkWriter out) {
       Feed feed = info.getBindData();
-      return feed.owner().watch(() -> write(feed.batches().get(), out));
+      return feed.owner().watch(() -> write(feed.batches().get(), feed.entering(), out));
     }
 
-    private static long write(@Nullable Batch batch, DuckDBDataChunkWriter out) {
+    private static long write(@Nullable Batch batch, int[] columns, DuckDBDataChunkWriter out) {
       if (batch == null) {
         return 0;
       }
-      Wire.write(batch, out);
+      Wire.write(batch, columns, out);
       return batch.size();
     }
   }

@@ -113,18 +113,17 @@ public final class Wire {
     return weight;
   }
 
-  /** Fills a chunk with a batch's columns and then its origins. */
-  static void write(Batch batch, DuckDBDataChunkWriter chunk) {
-    ColumnVector[] vectors = batch.vectors();
-    for (int column = 0; column < vectors.length; column++) {
-      ColumnVector vector = vectors[column];
+  /** Fills a chunk with some of a batch's columns and then its origins. */
+  static void write(Batch batch, int[] columns, DuckDBDataChunkWriter chunk) {
+    for (int column = 0; column < columns.length; column++) {
+      ColumnVector vector = batch.vector(columns[column]);
       VectorMemory.write(
           isBinary(vector.type()) ? vector.as(ColumnType.TEXT) : vector, chunk.vector(column));
     }
     ColumnVector origins = new ColumnVector(ColumnType.INTEGER, batch.size());
     System.arraycopy(batch.origins(), 0, origins.longs(), 0, batch.size());
     origins.filled(batch.size());
-    VectorMemory.write(origins, chunk.vector(vectors.length));
+    VectorMemory.write(origins, chunk.vector(columns.length));
   }
 
   private static boolean isBinary(ColumnType type) {

@@ -47,6 +47,7 @@ public record Group(
   public Plan plan(StepContext context) {
     Aggregation aggregation = new Aggregation(context.sql(), context.input(), by);
     columns.forEach((name, aggregate) -> aggregation.add(name, Sql.enclosed(aggregate)));
-    return new Plan.Sql(aggregation.relation(UnaryOperator.identity()));
+    return new Plan.Sql(
+        aggregation.relation(UnaryOperator.identity()).touching(aggregation.mentions()));
   }
 }

@@ -100,7 +100,10 @@ public record Lookup(
             marks,
             false,
             Relation.Pace.MATCHING,
-            (matches, row, session) -> explain(matches, row, own, pairs)));
+            (matches, row, session) -> explain(matches, row, own, pairs),
+            name ->
+                !own.has(name)
+                    || pairs.pairs().stream().anyMatch(pair -> pair.left().name().equals(name))));
   }
 
   private String select(
