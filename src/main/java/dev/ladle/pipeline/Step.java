@@ -76,11 +76,6 @@ public interface Step {
     return true;
   }
 
-  /** Whether the values of one of its input's columns may matter to it or to its rows. */
-  default boolean needsValuesOf(String column) {
-    return true;
-  }
-
   /** A step that treats each row by itself. */
   interface RowByRow extends Step {
     @Override

@@ -40,9 +40,6 @@ public interface StepContext {
   /** Whether any step downstream depends on the order of this one's rows. */
   boolean orderMatters();
 
-  /** False if the next steps all leave out this column of its rows, which may then be NULL. */
-  boolean valuesMatter(String column);
-
   /** Whether a limit downstream may leave some of this step's rows unread by every reader. */
   boolean isCutShort();
 

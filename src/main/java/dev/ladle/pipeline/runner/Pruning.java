@@ -12,9 +12,9 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The columns of a file that the steps after it drop without having looked at them, as a group
- * does. Their cells are checked, but travel as NULL. Only a bad row, which then fails the pipeline,
- * needs them, and is read again for that.
+ * The columns of a file, or of an unnest, that the steps after it drop without having looked at
+ * them, as a group does. Their cells are checked, but travel as NULL. Only a bad row, which then
+ * fails the pipeline, needs them, and is read again for that.
  */
 record Pruning(Set<String> unused, Columns all, Plan.Recall recall) {
   /** Gives a pruning to a source, and to the stations that its unused columns pass. */
@@ -25,9 +25,9 @@ record Pruning(Set<String> unused, Columns all, Plan.Recall recall) {
     Set<String> passing = new HashSet<>(plan.columns().names());
     Set<String> unused = new HashSet<>();
     List<Station> way = new ArrayList<>(List.of(source));
-    for (Station next = soleReader(source, execution);
+    for (Station next = soleReader(source, true, execution);
         next != null && !passing.isEmpty();
-        next = soleReader(next, execution)) {
+        next = soleReader(next, false, execution)) {
       passing.removeIf(execution.relationOf(next).touches());
       Set<String> kept = new HashSet<>(execution.relationOf(next).columns().names());
       passing.stream().filter(name -> !kept.contains(name)).forEach(unused::add);
@@ -40,8 +40,7 @@ record Pruning(Set<String> unused, Columns all, Plan.Recall recall) {
   }
 
   /** The SELECT that alone reads a station's rows, as its first input, if no bad row passes it. */
-  private static @Nullable Station soleReader(Station from, Execution execution) {
-    boolean source = from.stage.inputs().isEmpty();
+  private static @Nullable Station soleReader(Station from, boolean source, Execution execution) {
     List<Stage.Edge> edges =
         from.stage.readers().stream()
             .filter(edge -> !source || !edge.outlet().equals(Source.ERRORS))

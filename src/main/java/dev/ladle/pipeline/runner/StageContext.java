@@ -57,13 +57,6 @@ record StageContext(Execution execution, Execution.Setting setting, Station stat
   }
 
   @Override
-  public boolean valuesMatter(String column) {
-    return station.stage.readers().stream()
-        .map(edge -> edge.to())
-        .anyMatch(reader -> reader.toleratesBadRows() || reader.step().needsValuesOf(column));
-  }
-
-  @Override
   public boolean isCutShort() {
     return station.stage.isCutShort();
   }

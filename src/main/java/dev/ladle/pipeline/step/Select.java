@@ -34,12 +34,6 @@ public record Select(
   }
 
   @Override
-  public boolean needsValuesOf(String column) {
-    return drop.stream().noneMatch(column::equalsIgnoreCase)
-        && (columns.isEmpty() || columns.stream().anyMatch(column::equalsIgnoreCase));
-  }
-
-  @Override
   public Plan plan(StepContext context) {
     Columns input = context.input();
     List<Column> kept =

@@ -57,15 +57,14 @@ public record Unnest(
       output = output.with(added);
     }
     Columns all = output;
-    boolean repeats = context.valuesMatter(column);
-    return new Plan.Java(all, input, flow -> run(elements, all, repeats, flow));
+    // A bad row further on is shown without an array that no step uses.
+    return new Plan.Java(all, input, flow -> run(elements, all, flow), origin -> null);
   }
 
-  private void run(JsonRows elements, Columns output, boolean repeats, Flow flow)
-      throws IOException {
+  private void run(JsonRows elements, Columns output, Flow flow) throws IOException {
     for (Batch rows; (rows = flow.nextBatch()) != null; ) {
       ColumnVector arrays = rows.vector(rows.columns().indexOf(column));
-      Batch repeated = repeats ? rows : withoutArrays(rows);
+      Batch repeated = flow.isUsed(column) ? rows : withoutArrays(rows);
       Map<Integer, String> bad = new TreeMap<>();
       for (int row = 0; row < rows.size(); row++) {
         if (!addElements(arrays, row, elements)) {
