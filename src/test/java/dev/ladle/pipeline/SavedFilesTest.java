@@ -74,6 +74,7 @@ class SavedFilesTest extends PipelineCase {
         "Staff,,,March 2024\nname,city,team,role\nAnn,Bonn,A,x\nBob,Leeds,B,y\n",
         "People,,thousands\nregion,2022,2023\nNorth,1,2\nSouth,3,4\n",
         "金利,,(単位 : %)\n日,1,2\n2024/3/1,0.5,0.6\n2024/3/4,0.5,0.6\n",
+        "name,,\nAnn,Bonn,x\nBob,Leeds,y\n",
         "Sales,(EUR)\nshop,sales\nNorth,1\nSouth,2\n",
         "Sales,,EUR\nshop,a,b\nNorth,-,1\nSouth,2,-\n",
         "name,city,\n\nAnn,Bonn,x\nBob,Leeds,y\n"
@@ -137,6 +138,14 @@ class SavedFilesTest extends PipelineCase {
         .contains("footer: 1");
     assertThat(read("品,額\na,100円\nb,200円\n集計,300円\n作成者,総務\n", "").error()).contains("footer: 2");
     assertThat(rows("品,額\na,100円\nb,200円\n時計,300円\n", "")).hasSize(4);
+  }
+
+  @Test
+  void aTotalMayStandAboveAnAverageOrLeftOfItsLabel() throws IOException {
+    assertThat(read("item,n\na,10\nb,30\nTotal,40\nAverage,20\n", "").error())
+        .contains("line 4", "footer: 2");
+    assertThat(read("n,item\n10,a\n30,b\n40,Total\n", "").error()).contains("footer: 1");
+    assertThat(rows("item,n\na,10\nb,30\nTotal,40\nc,20\n", "")).hasSize(5);
   }
 
   @Test

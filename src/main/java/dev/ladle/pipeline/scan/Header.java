@@ -214,7 +214,10 @@ public record Header(List<Cells> records, int rows, boolean padded) {
                       hasCaption(title)
                           || (title.count() == 1
                               && (width > 2 || !title.cell(title.filled() - 1).matches("\\w+"))));
-      return new Place(heads || (phrases && wordsSuffice) ? place : 0, null);
+      boolean guessed = !heads && phrases && wordsSuffice;
+      boolean likeName = !isShort(above, width) && above.cell(0).matches("[a-z][a-z\\d_]*");
+      return new Place(
+          heads || guessed ? place : 0, guessed && likeName ? titleOrHeader(place) : null);
     }
     boolean whole =
         names(place, width).stream().distinct().count() == width && full.count() >= width;

@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * data it would double every sum. Only a file with such a label is read again for its sums.
  */
 final class Totals implements FileScan.Pass<double[]> {
-  /** The row may have notes below it, within this many lines. */
+  /** The row may have notes and other statistics below it, within this many lines. */
   static final int MOST_LINES = 10;
 
   private static final int LONGEST_LABEL = 60;
@@ -31,6 +31,9 @@ final class Totals implements FileScan.Pass<double[]> {
       Pattern.compile(
           "(?iU).*\\b((sub|grand)?tota(l[est]?|al|les|ux)|sum(me|ma|a)?|(ins)?gesamt\\w*|ergebnis|celkem|yhteensä|összesen|jumlah|razem|toplam|итого|всего)\\b.*"
               + "|.*(合 ?計|総 ?計|小 ?計|累 ?計|[合总小] ?计|總 ?計|[합총] ?계|集計|総額|汇总|匯總).*|(.*[\\W\\d年月期週])?計\\W*");
+  private static final Pattern STATISTIC =
+      Pattern.compile(
+          "(?iU)\\W*(average|avg|mean|median|min(imum)?|max(imum)?|count|durchschnitt|mittelwert|anzahl|moyenne|promedio|平均値?|平均值|最[大小][値值]?|件数|평균)\\W*");
   private static final Pattern UNIT = Pattern.compile("[\\p{Sc}%％円元원\\\\]|\\b[A-Z]{3}\\b");
 
   /** A number of the last row, read with one mark. */
@@ -58,7 +61,9 @@ final class Totals implements FileScan.Pass<double[]> {
       Records records = ending.get(block);
       for (int record = records.size() - 1; record >= 0; record--) {
         Cells row = records.asText(record);
-        if (row.count() > 1 && row.words().stream().anyMatch(Totals::isNumber)) {
+        if (row.count() > 1
+            && row.words().stream().anyMatch(Totals::isNumber)
+            && row.words().stream().noneMatch(STATISTIC.asMatchPredicate())) {
           check(row, lastLine, scan);
           return;
         } else if (row.line() <= lastLine - MOST_LINES) {
@@ -91,12 +96,13 @@ final class Totals implements FileScan.Pass<double[]> {
 
   private static void check(Cells row, long lastLine, FileScan scan) {
     int label =
-        IntStream.range(0, row.filled() - 1)
+        IntStream.range(0, row.filled())
             .filter(column -> isLabel(row.cell(column)))
             .findFirst()
             .orElse(-1);
     List<Figure> figures = new ArrayList<>();
-    for (int column = label + 1; label >= 0 && column < row.filled(); column++) {
+    int first = label == row.filled() - 1 ? 0 : label + 1;
+    for (int column = first; label >= 0 && column < row.filled(); column++) {
       for (DecimalMark mark : DecimalMark.values()) {
         BigDecimal value = value(row.cell(column), mark);
         if (value != null && value.signum() != 0) {
@@ -122,7 +128,7 @@ final class Totals implements FileScan.Pass<double[]> {
 
   @Override
   public int width() {
-    return figures.get(figures.size() - 1).column();
+    return Math.max(label, figures.get(figures.size() - 1).column());
   }
 
   @Override
