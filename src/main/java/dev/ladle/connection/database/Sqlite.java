@@ -2,9 +2,9 @@ package dev.ladle.connection.database;
 
 import dev.ladle.connection.ConnectionType;
 import dev.ladle.connection.Site;
-import dev.ladle.core.Failure;
 import dev.ladle.connection.database.jdbc.JdbcDatabase;
 import dev.ladle.connection.database.sqlite.SqliteDialect;
+import dev.ladle.core.Failure;
 import dev.ladle.variable.Span;
 import dev.ladle.yaml.Kind;
 import dev.ladle.yaml.Option;
