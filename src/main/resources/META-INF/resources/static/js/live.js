@@ -25,8 +25,12 @@ function showContact(answering) {
 export async function fetchPage(signal = new AbortController().signal) {
   /** @type {Document|undefined} */
   let page;
+  const request = new AbortController();
+  const giveUp = () => request.abort();
+  signal.addEventListener("abort", giveUp);
+  setTimeout(giveUp, PATIENCE_MILLIS);
   try {
-    const answer = await fetch(location.href, { signal: AbortSignal.any([signal, AbortSignal.timeout(PATIENCE_MILLIS)]), headers: { Accept: "text/html" } });
+    const answer = await fetch(location.href, { signal: request.signal, headers: { Accept: "text/html" } });
     if (answer.status < 500 && answer.status !== 429) page = new DOMParser().parseFromString(await answer.text(), "text/html");
   } catch {
     if (signal.aborted) return undefined;

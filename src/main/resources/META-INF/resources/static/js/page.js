@@ -51,7 +51,7 @@ export function toastFailure(status) {
  * Whether a request ended at the sign-in page, as it does once the session is over.
  * @param {string} url
  */
-export const isSignIn = (url) => URL.canParse(url) && new URL(url).pathname === "/sign-in";
+export const isSignIn = (url) => url !== "" && new URL(url, location.href).pathname === "/sign-in";
 
 showTimes();
 new MutationObserver(showTimes).observe(document.body, { childList: true, subtree: true });
