@@ -103,7 +103,7 @@ class TenMinuteBrowserTest {
     page.getByLabel("Name").fill("warehouse");
     page.getByLabel("Path").fill("shop.db");
     tab.button("Test").click();
-    assertThat(page.locator(".notice.succeeded")).containsText("SQLite");
+    assertThat(page.locator(".outcome .failed")).containsText("For a new database, save");
     tab.look("04-connection");
     tab.button("Save").click();
     page.waitForURL("**/connections/open/**");

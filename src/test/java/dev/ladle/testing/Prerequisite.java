@@ -1,14 +1,21 @@
 package dev.ladle.testing;
 
 import java.io.IOException;
+import java.net.BindException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Assumptions;
 
 /** Programs that tests need. Without one a test is skipped, except in CI, where it fails. */
 public final class Prerequisite {
+  private static final AtomicInteger NEXT_PORT =
+      new AtomicInteger(20_000 + (int) (ProcessHandle.current().pid() % 100) * 100);
+
   private Prerequisite() {}
 
   /** Finds a program on the PATH or in the other folders; {@code source} says where to get it. */
@@ -33,9 +40,15 @@ public final class Prerequisite {
     return found.orElseThrow();
   }
 
+  /** One below those that the system deals out, so that no connection takes it meanwhile. */
   public static int freePort() throws IOException {
-    try (var probe = new java.net.ServerSocket(0, 1, java.net.InetAddress.getLoopbackAddress())) {
-      return probe.getLocalPort();
+    while (true) {
+      int port = NEXT_PORT.getAndIncrement();
+      try (var probe = new ServerSocket(port, 1, InetAddress.getLoopbackAddress())) {
+        return probe.getLocalPort();
+      } catch (BindException taken) {
+        // The next one, then.
+      }
     }
   }
 }

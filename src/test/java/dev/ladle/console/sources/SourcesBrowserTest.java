@@ -240,8 +240,9 @@ class SourcesBrowserTest {
       Assertions.assertThat(web.calls().get(0).header("X-Api-Key")).isEqualTo("other-of-ads");
 
       page.locator(".entry [data-row=remove]").first().click();
-      page.waitForResponse(
-          answer -> answer.url().endsWith("saved=true"), tab.button("Save")::click);
+      page.evaluate("document.querySelector('.outcome').replaceChildren()");
+      tab.button("Save").click();
+      assertThat(page.locator(".outcome")).hasText("Saved.");
       Assertions.assertThat(api.get("connections/ads").toString()).doesNotContain("X-Api-Key");
 
       api.connect(
