@@ -125,6 +125,13 @@ public final class Library implements Definitions, PipelineLookup {
     return drafts().flatMap(draft -> draft.connections().stream()).collect(Collectors.toSet());
   }
 
+  /** Whether a definition that has been read has a step that may need DuckDB. */
+  public synchronized boolean mayNeedSql() {
+    return drafts()
+        .flatMap(draft -> draft.parts().stream())
+        .anyMatch(part -> part.isStep() && !(part.record() instanceof Step.WithoutSql));
+  }
+
   private Stream<Draft> drafts() {
     return read.values().stream().map(Read::draft).filter(Objects::nonNull);
   }

@@ -5,7 +5,6 @@ import dev.ladle.core.Failure;
 import dev.ladle.core.Spelling;
 import dev.ladle.job.Definition;
 import dev.ladle.job.Launch;
-import dev.ladle.job.Piping;
 import dev.ladle.job.Run;
 import dev.ladle.job.RunSetup;
 import dev.ladle.pipeline.Host;
@@ -174,7 +173,7 @@ final class RunCommand implements Callable<Integer> {
     if (kept) {
       folder.claim();
     }
-    if (definition.allTasks().stream().anyMatch(task -> task.draft() instanceof Piping)) {
+    if (project.library().mayNeedSql()) {
       host.sql().warm();
     }
     int journals = folder.journals();

@@ -84,6 +84,9 @@ public interface Step {
     }
   }
 
+  /** A step that runs without DuckDB, which then need not be opened ahead. */
+  interface WithoutSql extends Step {}
+
   /** Whether it may stop reading before its input ends. */
   default boolean stopsEarly() {
     return false;

@@ -48,7 +48,7 @@ public record CsvInput(
     @Option(SourceFile.FILE_COLUMN_HELP) @Nullable String fileColumn,
     @Option(value = SourceFile.CONNECTION_HELP, role = Role.CONNECTION, of = FileStore.class)
         @Nullable String connection)
-    implements Step {
+    implements Step.WithoutSql {
 
   @Override
   public Inputs inputs() {

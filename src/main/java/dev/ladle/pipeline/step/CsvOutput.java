@@ -7,6 +7,7 @@ import dev.ladle.data.BadValue;
 import dev.ladle.data.Columns;
 import dev.ladle.data.Encoding;
 import dev.ladle.pipeline.Plan;
+import dev.ladle.pipeline.Step;
 import dev.ladle.pipeline.StepContext;
 import dev.ladle.pipeline.commit.FileWriting;
 import dev.ladle.pipeline.format.LineOutput;
@@ -42,7 +43,7 @@ public record CsvOutput(
         boolean forSpreadsheet,
     @Option(value = SourceFile.CONNECTION_HELP, role = Role.CONNECTION, of = FileStore.class)
         @Nullable String connection)
-    implements FileOutput {
+    implements FileOutput, Step.WithoutSql {
 
   /** What ends a line. */
   public record Newline(String text) {

@@ -5,6 +5,7 @@ import dev.ladle.core.Failure;
 import dev.ladle.data.Columns;
 import dev.ladle.data.Encoding;
 import dev.ladle.pipeline.Plan;
+import dev.ladle.pipeline.Step;
 import dev.ladle.pipeline.StepContext;
 import dev.ladle.pipeline.commit.FileWriting;
 import dev.ladle.pipeline.format.LineOutput;
@@ -26,7 +27,7 @@ public record JsonOutput(
     @Option(MODE_HELP) FileWriting.Mode mode,
     @Option(value = SourceFile.CONNECTION_HELP, role = Role.CONNECTION, of = FileStore.class)
         @Nullable String connection)
-    implements FileOutput {
+    implements FileOutput, Step.WithoutSql {
 
   @Override
   public Plan plan(StepContext context) throws IOException {

@@ -34,7 +34,7 @@ public record TableInput(
             "A column that only grows, such as an id or a time of change. Only rows that no earlier"
                 + " successful run has read are read.")
         @Nullable Incremental incremental)
-    implements Step, Checked {
+    implements Step.WithoutSql, Checked {
   @Override
   public void check(Objections objections) {
     if ((table == null) == (sql == null)) {

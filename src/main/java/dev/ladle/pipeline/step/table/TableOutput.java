@@ -48,7 +48,7 @@ public record TableOutput(
     @Option("With replace: lets it delete rows and write none.") boolean allowEmpty,
     @Option("With update: leaves out a row that matches nothing, which is otherwise a bad row.")
         boolean allowUnmatched)
-    implements Step, Checked {
+    implements Step.WithoutSql, Checked {
   /** How the rows change the table. */
   public enum Mode {
     APPEND,
