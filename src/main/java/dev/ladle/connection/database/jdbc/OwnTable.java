@@ -44,10 +44,13 @@ record OwnTable(String name, String columns) {
       return found;
     }
     Optional<String> place = place(session);
+    // If another run has created it meanwhile, its schema was passed over as taken.
+    found = find(session);
+    if (found.isPresent() || place.isEmpty()) {
+      return found;
+    }
     try {
-      if (place.isPresent()) {
-        session.run(session.dialect().createTable(place.get(), columns));
-      }
+      session.run(session.dialect().createTable(place.get(), columns));
       return place;
     } catch (SQLException refused) {
       // Another run may have been creating it too.
@@ -93,7 +96,7 @@ record OwnTable(String name, String columns) {
     if (find(session).isPresent()) {
       return false;
     } else if (Product.of(session) != Product.MYSQL) {
-      return place(session).isEmpty();
+      return place(session).isEmpty() && find(session).isEmpty();
     }
     // Preparing a statement checks the user's rights, and does not run it.
     session.run("SET SESSION TRANSACTION READ WRITE");
