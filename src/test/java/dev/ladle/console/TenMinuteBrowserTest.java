@@ -10,7 +10,6 @@ import dev.ladle.testing.ConsoleProcess;
 import dev.ladle.testing.Editor;
 import dev.ladle.testing.Tab;
 import java.time.LocalDate;
-import java.util.regex.Pattern;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
@@ -121,7 +120,9 @@ class TenMinuteBrowserTest {
     editor.field("path").pressSequentially(".csv");
     editor.press("Guess");
     assertThat(editor.field("delimiter")).hasValue(";");
-    assertThat(editor.field("columns.3.value.type")).hasValue(Pattern.compile("decimal"));
+    // Guess has read every day's file, and so has met the one "n/a".
+    assertThat(editor.field("columns.3.value.type")).hasValue("text");
+    editor.fill("columns.3.value.type", "decimal(10,2)");
     editor
         .add("compute", "average")
         .fill("columns.0.key", "per_order")
